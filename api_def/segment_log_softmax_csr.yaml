@@ -1,0 +1,7 @@
+segment_log_softmax_csr:
+  op_yaml: segment_statistic_op.yaml
+  py_method: segment_statistic
+  Ascend: pyboost
+  CPU: pyboost
+  GPU: py_method
+  interface: tensor, function

@@ -1,0 +1,39 @@
+#include "kernel/common/index_errors.h"
+
+#include "kernel/common/error.h"
+
+namespace gnn {
+namespace {
+
+std::string Quote(const IndexEntry &entry) {
+  Shape coordinates(entry.shape.size());
+  int64_t rest = entry.position;
+  for (size_t axis = coordinates.size(); axis-- > 0;) {
+    coordinates[axis] = rest % entry.shape[axis];
+    rest /= entry.shape[axis];
+  }
+  return entry.name + ToString(coordinates) + " = " + std::to_string(entry.value);
+}
+
+}  // namespace
+
+void FailNegative(const IndexEntry &entry) { FailValue(entry.caller, Quote(entry), " is negative"); }
+
+void FailUnsorted(const IndexEntry &entry, int64_t previous) {
+  FailValue(entry.caller, Quote(entry), " is below the ", previous, " before it: ", entry.name, " must be sorted");
+}
+
+void FailPastEnd(const IndexEntry &entry, int64_t length, const std::string &rows) {
+  FailValue(entry.caller, Quote(entry), " is past the ", length, " ", rows);
+}
+
+void FailOutOfRange(const IndexEntry &entry, int64_t size) {
+  if (entry.value < 0) FailNegative(entry);
+  FailValue(entry.caller, Quote(entry), " is out of range for size ", size);
+}
+
+void FailWrongTranspose(const std::string &caller) {
+  FailValue(caller, "transposed is not csr_transpose(indptr, indices, num_cols) of this graph");
+}
+
+}  // namespace gnn

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "kernel/common/array.h"
+#include "kernel/common/enums.h"
+#include "kernel/common/grouping.h"
+
+namespace gnn {
+
+// The gradient of SegmentStatistic for src, given `grad` for its output. It has saved's shape and is 0 outside indptr.
+//   kind         saved    out                                  except
+//   softmax      output   saved * (grad - sum(saved * grad))
+//   log_softmax  output   grad - exp(saved) * sum(grad)        0 in a segment of only -inf
+//   logsumexp    src      grad * softmax(saved)                0 in a segment of only -inf
+//   std          src      grad * (saved - mean) / (d * std)    0 where std is 0; d is n - 1, or n when biased
+struct SegmentStatisticGrad {
+  Array grad;
+  Array saved;
+  Array index;
+  Layout layout = Layout::kCsr;
+  int64_t dim = 0;
+  std::optional<int64_t> size;
+  Statistic kind = Statistic::kSoftmax;
+  std::string caller = "segment_statistic_grad";
+
+  Array out;
+
+  // Checks the arguments and sets the dtype and shape of each output.
+  void Infer();
+  Grouping Problem() const {
+    return MakeGrouping(layout, dim, saved.shape, index.shape, layout == Layout::kCsr ? index.shape.back() - 1 : *size);
+  }
+};
+
+}  // namespace gnn

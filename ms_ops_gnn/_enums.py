@@ -1,0 +1,29 @@
+"""The enum arguments of the primitives, as in kernel/common/enums.h. Exported MindIR stores these numbers."""
+
+# Layout
+CSR = 0
+COO = 1
+SCATTER = 2
+
+# Reduce
+SUM = 0
+MEAN = 1
+MUL = 2
+MIN = 3
+MAX = 4
+
+# Statistic
+SOFTMAX = 0
+LOG_SOFTMAX = 1
+LOGSUMEXP = 2
+STD = 3
+STD_BIASED = 4
+PROD_OTHERS = 5
+
+# EdgeOp
+EDGE_DOT = 0
+EDGE_ADD = 1
+EDGE_SUB = 2
+EDGE_MUL = 3
+EDGE_LEAKY_ADD = 4
+EDGE_LEAKY_SLOPE = 5
