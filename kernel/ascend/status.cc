@@ -1,0 +1,38 @@
+#include "kernel/ascend/status.h"
+
+#include <cstring>
+#include <optional>
+#include <utility>
+
+#include "kernel/common/index_errors.h"
+
+namespace gnn::ascend {
+
+void RaiseStatus(const void *host_copy) {
+  const auto order = [](const StatusSlot &slot) { return std::pair(slot.subject.ticket, slot.position); };
+  std::optional<StatusSlot> first;
+  for (int core = 0; core < kMaxCores; ++core) {
+    StatusSlot slot;
+    std::memcpy(&slot, static_cast<const char *>(host_copy) + core * sizeof slot, sizeof slot);
+    if (slot.fault != Fault::kNone && (!first || order(slot) < order(*first))) first = slot;
+  }
+  if (!first) return;
+
+  const Subject &subject = first->subject;
+  const IndexEntry entry{subject.caller, subject.name, Shape(subject.shape, subject.shape + subject.rank),
+                         first->position, first->value};
+  switch (first->fault) {
+    case Fault::kNegative:
+      FailNegative(entry);
+    case Fault::kUnsorted:
+      FailUnsorted(entry, first->bound);
+    case Fault::kPastEnd:
+      FailPastEnd(entry, first->bound, subject.rows);
+    case Fault::kOutOfRange:
+      FailOutOfRange(entry, first->bound);
+    default:
+      FailWrongTranspose(entry.caller);
+  }
+}
+
+}  // namespace gnn::ascend
