@@ -8,6 +8,7 @@ coo_to_csr:
       default: None
     num_rows:
       dtype: int
+      type_cast: tensor
     caller:
       dtype: str
   returns:

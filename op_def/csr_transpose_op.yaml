@@ -7,6 +7,7 @@ csr_transpose:
       dtype: tensor
     num_cols:
       dtype: int
+      type_cast: tensor
     caller:
       dtype: str
   returns:

@@ -14,6 +14,7 @@ segment_gather:
       dtype: int
     size:
       dtype: int
+      type_cast: tensor
       default: None
     mean:
       dtype: bool

@@ -14,6 +14,7 @@ segment_reduce:
       dtype: int
     size:
       dtype: int
+      type_cast: tensor
       default: None
     reduce:
       dtype: int

@@ -13,6 +13,7 @@ segment_statistic_grad:
       dtype: int
     size:
       dtype: int
+      type_cast: tensor
       default: None
     kind:
       dtype: int

@@ -11,6 +11,7 @@ segment_statistic:
       dtype: int
     size:
       dtype: int
+      type_cast: tensor
       default: None
     kind:
       dtype: int

@@ -1,0 +1,33 @@
+#include "kernel/common/ops/spmm.h"
+
+#include "infer/rules/graphs.h"
+
+namespace gnn {
+
+void Spmm::Infer() {
+  const Checker check(caller);
+  check.Float("x", x);
+  if (weight) check.SameDType("weight", *weight, "x", x.dtype);
+  const GraphSize graph = CheckGraph(check, indptr, indices);
+  check.Rank("x", x, 2, 3);
+  check.Enum("reduce", reduce, Reduce::kMax);
+  check.Require(reduce != Reduce::kMul, "reduce must be sum, mean, min or max, got mul");
+  check.Require(!with_arg || IsExtremum(reduce), "only min and max have an arg");
+  if (with_arg) check.Holds("indptr", indptr.dtype, graph.edges);
+  if (weight && weight->HasRank()) {
+    const bool per_head = weight->Rank() > 1 && (!x.HasRank() || x.Rank() == 3);
+    check.HasShape("weight", *weight, per_head ? Shape{graph.edges, LengthOf(x, 1)} : Shape{graph.edges});
+  }
+  if (transpose_to) {
+    check.Size("transpose_to", *transpose_to);
+    check.Require(!IsExtremum(reduce), "only sum and mean have a transpose");
+    check.HasShape("x", x, WithLength(x.shape, 0, graph.rows));
+  }
+  CheckTransposed(check, *this, transpose_to ? AsLength(*transpose_to) : LengthOf(x, 0));
+
+  Shape shape = WithLength(x.shape, 0, transpose_to ? AsLength(*transpose_to) : graph.rows);
+  check.Output(arg, indptr.dtype, with_arg ? shape : Shape{0});
+  check.Output(out, x.dtype, std::move(shape));
+}
+
+}  // namespace gnn
