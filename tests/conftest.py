@@ -1,0 +1,47 @@
+"""Set-up for every test. docs/routes.md lists the environment variables that aim the suite at a device."""
+
+import os
+from pathlib import Path
+
+import hypothesis
+import mindspore as ms
+import numpy as np
+import pytest
+
+pytest.register_assert_rewrite("support", "derivatives")
+
+DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+ms.set_device(os.environ.get("MS_OPS_GNN_TEST_DEVICE", "CPU"))
+
+hypothesis.settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(hypothesis.HealthCheck),
+)
+hypothesis.settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "eager: a contract test that compiles no graph and runs on any device or route")
+    config.addinivalue_line("markers", "large: has big inputs")
+
+
+@pytest.fixture
+def graph_mode():
+    ms.set_context(mode=ms.GRAPH_MODE)
+    yield
+    ms.set_context(mode=ms.PYNATIVE_MODE)
+
+
+@pytest.fixture(params=["cora", "pubmed", "github"])
+def real_graph(request):
+    """(row, col, number of nodes), sorted by row."""
+    path = DATA / f"{request.param}.npz"
+    if not path.exists():
+        pytest.skip(f"{path} is absent")
+    with np.load(path, allow_pickle=False) as graph:
+        return *graph["edge_index"], int(graph["num_nodes"])

@@ -1,0 +1,88 @@
+"""Half types accumulate in float32 and round once; long sums and large means lose nothing."""
+
+import numpy as np
+import pytest
+from layouts import LAYOUTS, STATISTIC_LAYOUTS, WIDTHS, columns, one_segment
+from support import HALVES, array, assert_close, assert_equal, ints, run, tested
+
+pytestmark = pytest.mark.eager
+
+# Adding 1 to this changes nothing in the type itself.
+STALLS_AT = {"float16": 2048, "bfloat16": 256}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("dtype", HALVES)
+def test_half_types_round_once(layout, dtype):
+    big = STALLS_AT[dtype]
+    cases = [
+        ("sum", [big, 1, 1, 1, 1], None, big + 4),
+        ("sum", [big, 1], 1, big + 2),
+        ("sum", [big, 1], None, big),
+        ("sum", [big, 3], None, big + 4),
+        ("sum", [49152, 49152, -49152], None, 49152),
+        ("mean", [49152] * 4, None, 49152),
+        ("mean", [1] * (big + 3), None, 1),
+        ("mul", [1024, 1024, 2**-10], None, 1024),
+        ("sum", [2**-24, 2**-24], None, 2**-23),
+    ]
+    for width in WIDTHS:
+        for reduce, values, start, result in cases:
+            assert_equal(one_segment(layout, reduce, values, dtype, width, start).run(), [[result] * width], dtype)
+
+
+@pytest.mark.parametrize("dtype", HALVES)
+def test_fused_half_types_round_once(dtype):
+    big = STALLS_AT[dtype]
+    values = [big, 1, 1, 1, 1]
+    graph = ints([0, 5]), np.arange(5)
+    assert_equal(run("spmm_csr", columns(values, 3, dtype), *graph), [[big + 4] * 3])
+    assert_equal(run("spmm_csr", columns([1] * 5, 3, dtype), *graph, array(values, dtype)), [[big + 4] * 3])
+    assert_equal(run("sddmm_csr", array([values], dtype), array([[1] * 5], dtype), ints([0, 1]), ints([0])), [big + 4])
+
+
+@pytest.mark.parametrize("dtype", HALVES)
+def test_every_half_value_survives_a_reduction(dtype):
+    src = np.arange(2**16, dtype=np.uint16).view(array(0, dtype).dtype).reshape(1, -1)
+    for reduce in ("sum", "max"):
+        assert_equal(run("segment_csr", src, ints([0, 1]), reduce=reduce), src)
+
+
+@pytest.mark.parametrize("layout", STATISTIC_LAYOUTS)
+@pytest.mark.parametrize("dtype", tested("float32", "float64"))
+def test_std_at_a_large_mean(layout, dtype):
+    mean = {"float32": 2.0**23, "float64": 2.0**52}[dtype]
+    for offsets in ([0, 1, 2], [0, 1], [0, 1, 1] * 100):
+        for width in WIDTHS:
+            actual = one_segment(layout, "std", mean + np.array(offsets), dtype, width).run()
+            assert_close(actual, [[np.std(offsets, ddof=1)] * width], dtype)
+
+
+@pytest.mark.parametrize("layout", STATISTIC_LAYOUTS)
+def test_std_of_equal_values_is_exactly_zero(layout):
+    for value in (0.1, 1e6 / 3):
+        for width in WIDTHS:
+            assert_equal(one_segment(layout, "std", [value] * 49, width=width).run(), [[0] * width])
+
+
+@pytest.mark.parametrize("dtype", tested("float32", "float64"))
+def test_softmax_keeps_the_relative_precision_of_small_weights(dtype):
+    gaps = array(np.linspace(-80, 0, 1001), dtype)
+    actual = run("segment_softmax_csr", np.stack([gaps, np.zeros_like(gaps)]), ints([0, 2]))[0]
+    expected = 1 / (1 + np.exp(-gaps.astype(np.float64)))
+    np.testing.assert_allclose(actual, expected, rtol=16 * np.finfo(dtype).eps)
+
+
+@pytest.mark.large
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_float32_sum_of_two_to_the_25_ones(layout):
+    call = one_segment(layout, "sum", np.ones(2**25, np.float32))
+    assert_equal(call.run(), [[33_554_432]])
+
+
+@pytest.mark.large
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_long_float32_sum_does_not_drift(layout):
+    tenth = float(np.float32(0.1))
+    actual = one_segment(layout, "mean", np.full(2**20, tenth), width=3).run()
+    np.testing.assert_allclose(actual, tenth, rtol=1e-4)
