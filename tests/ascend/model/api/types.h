@@ -1,0 +1,51 @@
+// AscendC's keywords and scalar types.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "runtime/calls.h"
+
+#define __global__
+#define __vector__
+#define __aicore__
+#define __gm__
+#define GM_ADDR uint8_t *
+
+struct half {
+  half() = default;
+  template <class T, class = std::enable_if_t<std::is_arithmetic_v<T>>>
+  half(T value) : bits(model::FloatToHalf(static_cast<float>(value))) {}
+  explicit operator float() const { return model::HalfToFloat(bits); }
+  uint16_t bits;
+};
+
+// The 910B's scalar unit cannot convert this type.
+struct bfloat16_t {
+#if __NPU_ARCH__ == 3510
+  bfloat16_t() = default;
+  bfloat16_t(float value) : bits(model::FloatToBFloat(value)) {}
+  explicit operator float() const { return model::BFloatToFloat(bits); }
+#endif
+  uint16_t bits;
+};
+
+namespace model {
+
+template <class T>
+constexpr Type kTypeOf = Type::kNone;
+// clang-format off
+template <> inline constexpr Type kTypeOf<half> = Type::kF16;
+template <> inline constexpr Type kTypeOf<bfloat16_t> = Type::kBF16;
+template <> inline constexpr Type kTypeOf<float> = Type::kF32;
+template <> inline constexpr Type kTypeOf<int8_t> = Type::kI8;
+template <> inline constexpr Type kTypeOf<uint8_t> = Type::kU8;
+template <> inline constexpr Type kTypeOf<int16_t> = Type::kI16;
+template <> inline constexpr Type kTypeOf<uint16_t> = Type::kU16;
+template <> inline constexpr Type kTypeOf<int32_t> = Type::kI32;
+template <> inline constexpr Type kTypeOf<uint32_t> = Type::kU32;
+template <> inline constexpr Type kTypeOf<int64_t> = Type::kI64;
+template <> inline constexpr Type kTypeOf<uint64_t> = Type::kU64;
+// clang-format on
+
+}  // namespace model

@@ -1,0 +1,125 @@
+// What the AscendC headers in api/ call. It has no templates and no STL, so kernels compile quickly, and one build of
+// the runtime serves both chips.
+#pragma once
+
+#include <cstdint>
+
+namespace model {
+
+enum class Type { kNone, kBit, kF16, kBF16, kF32, kI8, kU8, kI16, kU16, kI32, kU32, kI64, kU64 };
+
+uint16_t FloatToHalf(float value);
+float HalfToFloat(uint16_t bits);
+uint16_t FloatToBFloat(float value);
+float BFloatToFloat(uint16_t bits);
+
+// A place in the Unified Buffer. `lease` tells which AllocTensor or DeQue of the buffer it came from.
+struct Local {
+  int buffer = -1;
+  uint32_t lease = 0;
+  uint64_t offset = 0;
+};
+
+// A place in global memory, and the pointer that it was derived from.
+struct Global {
+  uintptr_t origin = 0;
+  uintptr_t address = 0;
+};
+
+// launch.cc
+struct LaunchShape {
+  int arch;
+  int64_t blocks, ub_bytes;
+  void *stream;
+};
+void Launch(const LaunchShape &shape, void (*block)(void *), void *context);
+int64_t BlockIndex();
+int64_t BlockCount();
+
+// pipe.cc. kLoad is MTE2 and kStore is MTE3.
+enum Pipe { kScalar, kVector, kLoad, kStore, kPipes };
+enum class Position { VECIN, VECOUT, VECCALC };
+constexpr int EventOf(Pipe from, Pipe to) { return from * kPipes + to; }
+
+void SetFlag(int event, int id);
+void WaitFlag(int event, int id);
+int FetchEvent(int event);
+void Barrier(Pipe pipe);
+void BarrierAll();
+void OpenPipe(void *pipe);
+void ClosePipe() noexcept;
+void *CurrentPipe();
+Local InitBuffer(Position position, uint32_t bytes);
+int InitQueue(Position from, Position to, int depth, int buffers, uint32_t bytes);
+Local AllocTensor(int queue);
+void EnQue(int queue, Local tensor);
+Local DeQue(int queue);
+void FreeTensor(int queue, Local tensor);
+
+// scalar.cc
+void ReadScalar(Local at, void *value, int bytes);
+void WriteScalar(Local at, const void *value, int bytes);
+void ReadScalar(Global at, void *value, int bytes);
+
+// copy.cc
+struct CopyShape {
+  int element_bytes;
+  int64_t rows, row_bytes;
+  int64_t global_gap;  // bytes
+  int64_t local_gap;   // 32-byte blocks
+};
+struct Padding {
+  int left, right;  // elements
+  const void *value;
+};
+void Load(Local dst, Global src, const CopyShape &shape, const Padding &padding);
+void Store(Global dst, Local src, const CopyShape &shape);
+
+// vector.cc
+// clang-format off
+enum class Op {
+  kAdd, kSub, kMul, kDiv, kMax, kMin, kAnd, kOr, kAdds, kMuls, kMaxs, kMins, kShiftLeft, kShiftRight, kExp, kLn, kSqrt,
+  kAbs, kNot, kDuplicate, kCast, kCompare, kCompareScalar, kSelect, kSelectScalar, kGather, kWholeReduceSum,
+};
+// clang-format on
+enum class Comparison { LT, GT, EQ, LE, GE, NE };
+enum class Rounding { CAST_NONE, CAST_RINT };
+
+struct Operand {
+  Local at;
+  int block_stride = 1, repeat_stride = 8;
+};
+
+// `count` elements in a row, or with `repeats`, `count` lanes in each repeat.
+struct Extent {
+  int64_t count;
+  int repeats = -1;
+};
+
+struct Instruction {
+  Op op;
+  Type type, result;
+  Extent extent;
+  Operand dst = {}, a = {}, b = {}, mask = {};
+  const void *scalar = nullptr;
+  Comparison comparison = Comparison::EQ;
+  Rounding rounding = Rounding::CAST_NONE;
+  bool mode_fits = true;  // whether Select's mode is that of its overload
+};
+void Execute(const Instruction &instruction);
+void Gather(const Instruction &instruction, uint32_t base);
+void WholeReduceSum(const Instruction &instruction);
+
+// simt.cc
+struct Dim3 {
+  Dim3(uint32_t x = 1, uint32_t y = 1, uint32_t z = 1) : x(x), y(y), z(z) {}
+  uint32_t x, y, z;
+};
+struct Thread {
+  Dim3 thread, threads, block, blocks;
+};
+const Thread &CurrentThread();
+void *Redirect(const void *pointer);
+void RunThreads(Dim3 threads, void (*thread)(void *), void *context);
+
+}  // namespace model

@@ -1,0 +1,65 @@
+// Sessions, and running the blocks of a launch one after another.
+#include "runtime/core.h"
+
+namespace model {
+namespace {
+
+thread_local Session *session = nullptr;
+thread_local Core *running = nullptr;
+
+// Each chip keeps 8 KiB for its own calls, such as Select.
+int64_t UsableBytes(int arch) { return (arch == 3510 ? 248 : 184) * 1024; }
+
+}  // namespace
+
+Work &Work::operator+=(const Work &other) {
+  bytes_in += other.bytes_in;
+  bytes_out += other.bytes_out;
+  copies += other.copies;
+  vector_repeats += other.vector_repeats;
+  scalar_accesses += other.scalar_accesses;
+  return *this;
+}
+
+Session::Session() : memory(std::make_unique<GlobalMemory>()) { session = this; }
+
+Session::~Session() {
+  if (session == this) session = nullptr;
+}
+
+void Session::Map(const std::string &name, const void *data, size_t bytes, Role role) {
+  memory->Map(name, data, bytes, role);
+}
+
+void Session::Finish() const { memory->CheckOutputs(); }
+
+Core::Core(const LaunchShape &launch, int64_t block, GlobalMemory &memory, Work &work)
+    : launch(launch), block(block), memory(memory), work(work), ub(UsableBytes(launch.arch), clocks) {}
+
+Core &ThisCore() {
+  if (running == nullptr) Break(Rule::kLaunch, "device code is called outside a launch");
+  return *running;
+}
+
+int64_t BlockIndex() { return ThisCore().block; }
+int64_t BlockCount() { return ThisCore().launch.blocks; }
+
+void Launch(const LaunchShape &shape, void (*block)(void *), void *context) {
+  Require(session != nullptr, Rule::kLaunch, "a launch outside a model::Session");
+  Require(shape.blocks >= 1 && shape.blocks <= 65535, Rule::kLaunch, "a launch of ", shape.blocks, " blocks");
+  struct Cleanup {
+    ~Cleanup() {
+      running = nullptr;
+      session->memory->EndLaunch();
+    }
+  } cleanup;
+  std::vector<Work> &work = session->launches.emplace_back(shape.blocks);
+  for (int64_t index = 0; index < shape.blocks; ++index) {
+    Core core(shape, index, *session->memory, work[index]);
+    running = &core;
+    block(context);
+    CheckDrained(core);
+  }
+}
+
+}  // namespace model
