@@ -1,0 +1,107 @@
+"""The command line."""
+
+import argparse
+import json
+import os
+import platform
+import re
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+from benchmarks import chart, figures, report, targets
+from benchmarks.graphs import GraphSource
+from benchmarks.race import Arena
+from benchmarks.sections import SECTIONS
+
+_PEERS = {
+    "mindspore": ("stock", "stock_model"),
+    "torch": ("with_torch", "pyg_model"),
+    "jax": ("with_jax",),
+    "scipy": ("with_scipy",),
+}
+
+
+def _arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks",
+        description="Times ms_ops_gnn beside its peers and the streaming limit, on Linux. Each time is the best of "
+        "interleaved rounds. A case is named op/graph/width/dtype/index/pass, where bwd is forward with backward. "
+        "MS_OPS_GNN_ISA=avx2 forces an instruction set.",
+    )
+    add = parser.add_argument
+    add("--only", default="", type=re.compile, metavar="REGEX", help="the cases whose names match")
+    add("--sections", nargs="+", choices=list(SECTIONS), help="default: all; with --quick, the grid")
+    add("--quick", action="store_true", help="for tuning: only the peers that are usually fastest, and few rounds")
+    add("--without", nargs="+", default=[], choices=list(_PEERS), help="peers to leave out")
+    add("--verbose", "-v", action="store_true", help="print every peer's time, or why it failed")
+    add("--threads", type=int, default=2, help="the cores that every library gets (default: 2)")
+    add("--graphs", type=Path, default=Path("../shared/data"), metavar="FOLDER", help="cora, pubmed and github.npz")
+    add("--shrink", type=int, default=1, metavar="N", help="divide generated graphs' sizes by N, to try the benchmark")
+    add("--output", type=Path, default=Path("build/bench/results.json"), help="the chart goes beside it, as .png")
+    add("--markdown", type=Path, metavar="JSON", help="measure nothing: print a results file as Markdown tables")
+    arguments = parser.parse_args()
+    if not 1 <= arguments.threads <= len(os.sched_getaffinity(0)):
+        parser.error(f"--threads must be from 1 to the {len(os.sched_getaffinity(0))} cores of this machine")
+    if arguments.shrink < 1:
+        parser.error("--shrink must be at least 1")
+    return arguments
+
+
+def _machine(threads: int) -> dict[str, Any]:
+    model = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    caches = Path("/sys/devices/system/cpu/cpu0/cache").glob("index*/size")
+    cache_bytes = max((1024 * int(size.read_text().strip("K\n")) for size in caches), default=32 << 20)
+    return {"cpu": model[0] if model else platform.machine(), "cache_bytes": cache_bytes, "threads": threads}
+
+
+def _measure(arguments: argparse.Namespace, arena: Arena) -> dict[str, list[figures.Row]]:
+    sections: dict[str, list[figures.Row]] = {}
+    absent = set()
+    for name in arguments.sections or (["grid"] if arguments.quick else SECTIONS):
+        for case in SECTIONS[name].cases:
+            if not arguments.only.search(case.name) or case.graph in absent:
+                continue
+            if not arena.source.has(case.graph):
+                print(f"Skipping the cases on {case.graph}: {arguments.graphs / case.graph}.npz is absent")
+                absent.add(case.graph)
+                continue
+            row = SECTIONS[name].measure(arena, case)
+            print(report.progress(name, row, name not in sections, arguments.verbose), flush=True)
+            sections.setdefault(name, []).append(row)
+    return sections
+
+
+def main() -> None:
+    arguments, start = _arguments(), time.perf_counter()
+    if arguments.markdown:
+        print(report.markdown(json.loads(arguments.markdown.read_text())))
+        return
+    # Workers inherit this. It is the only thread limit that JAX obeys.
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: arguments.threads])
+    rounds, seconds = (5, 0.3) if arguments.quick else (12, 1.0)
+    without = tuple(library for peer in arguments.without for library in _PEERS[peer])
+    source = GraphSource(arguments.graphs, arguments.shrink)
+    arena = Arena(source, arguments.threads, rounds, seconds, arguments.quick, without)
+    try:
+        sections = _measure(arguments, arena)
+    finally:
+        arena.close()
+    if not sections:
+        sys.exit("No case was measured: check --only, --sections and --graphs")
+    results = {"machine": _machine(arguments.threads) | arena.versions, "sections": sections}
+    arguments.output.parent.mkdir(parents=True, exist_ok=True)
+    arguments.output.write_text(json.dumps(results, indent=1))
+    print()
+    for verdict in targets.judge(results):
+        print(f"{'met   ' if verdict.met else 'MISSED'}  {verdict.target}. Measured: {verdict.measured}")
+    also = " and its chart" if chart.draw(results, arguments.output.with_suffix(".png")) else ""
+    print(f"\nWrote {arguments.output}{also} after {time.perf_counter() - start:.0f} s")
+    failures = [failure for rows in sections.values() for row in rows for failure in figures.our_failures(row)]
+    if failures:
+        sys.exit("\n".join(["ms_ops_gnn failed, so the targets above leave out:", *failures]))
+
+
+if __name__ == "__main__":
+    main()

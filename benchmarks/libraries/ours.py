@@ -1,0 +1,43 @@
+"""ms_ops_gnn's public functions, index checks included. A backward pass is given the transposed graph."""
+
+from collections.abc import Callable
+
+import mindspore as ms
+
+import ms_ops_gnn as gnn
+from benchmarks.libraries import Forms, select_lanes
+from benchmarks.libraries._mindspore import runner
+from benchmarks.problem import NEGATIVE_SLOPE, Problem
+
+to_numpy = select_lanes
+
+
+def describe() -> dict[str, str]:
+    return {"mindspore": ms.__version__, "instruction set": gnn.instruction_set()}
+
+
+def _function(problem: Problem) -> Callable[..., ms.Tensor]:
+    case, graph = problem.case, problem.graph
+    nodes, edges, reduce = graph.nodes, graph.edges, case.reduce
+    if case.family == "scatter":
+        index, scatter = ms.Tensor(problem.index.astype(case.index)), getattr(gnn, case.op)
+        return lambda src: scatter(src, index, dim_size=nodes)
+    indptr = ms.Tensor(graph.indptr.astype(case.index))
+    if case.family == "gather":
+        return lambda src: gnn.gather_csr(src, indptr, edges)
+    if case.family in ("segment", "softmax"):
+        segment = getattr(gnn, f"segment_{reduce or 'softmax'}_csr")
+        return lambda src: segment(src, indptr)
+    col = ms.Tensor(graph.col.astype(case.index))
+    transposed = gnn.csr_transpose(indptr, col, nodes) if case.backward else None
+    if case.weighted:
+        return lambda x, weight: gnn.spmm_csr(x, indptr, col, weight, transposed=transposed)
+    if case.family == "spmm":
+        return lambda x: gnn.spmm_csr(x, indptr, col, reduce=reduce, transposed=transposed)
+    if case.family == "sddmm":
+        return lambda a, b: gnn.sddmm_csr(a, b, indptr, col, transposed=transposed)
+    return lambda x, src, dst: gnn.gat_attention_csr(x, src, dst, indptr, col, NEGATIVE_SLOPE, transposed=transposed)
+
+
+def forms(problem: Problem) -> Forms:
+    return {"ms_ops_gnn": lambda: runner(problem, _function(problem))}

@@ -1,0 +1,42 @@
+"""MindSpore's own operators."""
+
+import mindspore as ms
+import numpy as np
+from mindspore import ops
+
+from benchmarks.libraries import Forms, select_lanes
+from benchmarks.libraries._composed import Blocks
+from benchmarks.libraries._mindspore import runner
+from benchmarks.problem import NEGATIVE_SLOPE, Problem
+
+to_numpy = select_lanes
+
+
+def describe() -> dict[str, str]:
+    return {"mindspore": ms.__version__}
+
+
+def _blocks(problem: Problem) -> Blocks:
+    nodes, index, col = problem.graph.nodes, ms.Tensor(problem.index), ms.Tensor(problem.graph.col)
+    count = np.bincount(problem.index, minlength=nodes).clip(1)
+    scale = ms.Tensor(1 / count.reshape(-1, *[1] * (len(problem.shapes[1]) - 1)), getattr(ms, problem.case.dtype))
+    # The bare primitives, which cost less a call than the functions around them.
+    segment_sum, segment_max = ops.UnsortedSegmentSum(), ops.UnsortedSegmentMax()
+    return Blocks(
+        sum=lambda src: segment_sum(src, index, nodes),
+        mean=lambda src: segment_sum(src, index, nodes) * scale,
+        max=lambda src: segment_max(src, index, nodes),
+        spread=lambda src: ops.gather(src, index, 0),
+        neighbours=lambda x: ops.gather(x, col, 0),
+        exp=ops.exp,
+        leaky_relu=lambda x: ops.leaky_relu(x, NEGATIVE_SLOPE),
+        detach=ops.stop_gradient,
+    )
+
+
+def forms(problem: Problem) -> Forms:
+    case = problem.case
+    if case.dtype == "bfloat16":  # Its gather and segment operators have no such kernel on CPU.
+        return {}
+    name = "MindSpore gather" if case.family == "gather" else "MindSpore unsorted_segment"
+    return {name: lambda: runner(problem, _blocks(problem).compose(case))}
