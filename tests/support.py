@@ -17,13 +17,13 @@ BFLOAT16 = ms.Tensor(np.zeros(1, np.float32), ms.bfloat16).asnumpy().dtype
 _SKIPPED = os.environ.get("MS_OPS_GNN_TEST_SKIP_DTYPES", "").split(",")
 
 
-def tested(*dtypes):
+def available(*dtypes):
     return [dtype for dtype in dtypes if dtype not in _SKIPPED]
 
 
-FLOATS = tested("float32", "float16", "bfloat16", "float64")
-HALVES = tested("float16", "bfloat16")
-INTEGERS = tested("int8", "uint8", "int16", "int32", "int64")
+FLOATS = available("float32", "float16", "bfloat16", "float64")
+HALVES = available("float16", "bfloat16")
+INTEGERS = available("int8", "uint8", "int16", "int32", "int64")
 DTYPES = FLOATS + INTEGERS
 INDEX_DTYPES = ["int32", "int64"]
 REDUCTIONS = ["sum", "mean", "mul", "min", "max"]

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from layouts import LAYOUTS, STATISTIC_LAYOUTS, WIDTHS, columns, one_segment
-from support import HALVES, array, assert_close, assert_equal, ints, run, tested
+from support import HALVES, array, assert_close, assert_equal, ints, run, available
 
 pytestmark = pytest.mark.eager
 
@@ -49,7 +49,7 @@ def test_every_half_value_survives_a_reduction(dtype):
 
 
 @pytest.mark.parametrize("layout", STATISTIC_LAYOUTS)
-@pytest.mark.parametrize("dtype", tested("float32", "float64"))
+@pytest.mark.parametrize("dtype", available("float32", "float64"))
 def test_std_at_a_large_mean(layout, dtype):
     mean = {"float32": 2.0**23, "float64": 2.0**52}[dtype]
     for offsets in ([0, 1, 2], [0, 1], [0, 1, 1] * 100):
@@ -65,7 +65,7 @@ def test_std_of_equal_values_is_exactly_zero(layout):
             assert_equal(one_segment(layout, "std", [value] * 49, width=width).run(), [[0] * width])
 
 
-@pytest.mark.parametrize("dtype", tested("float32", "float64"))
+@pytest.mark.parametrize("dtype", available("float32", "float64"))
 def test_softmax_keeps_the_relative_precision_of_small_weights(dtype):
     gaps = array(np.linspace(-80, 0, 1001), dtype)
     actual = run("segment_softmax_csr", np.stack([gaps, np.zeros_like(gaps)]), ints([0, 2]))[0]
