@@ -19,9 +19,9 @@ Check = Callable[["Entry", list[np.ndarray]], str | None]
 _HOPELESS_COLD, _HOPELESS_WARM = 8, 2.5
 _MIN_ROUNDS = 3
 _USUALLY_FASTEST = {
-    "segment": "sparse.mm|embedding_bag|SciPy|torch_scatter",
-    "gather": "MindSpore|index_select|gather/scatter",
-    "softmax": "gather/scatter|torch_scatter CSR|JAX",
+    "segment": "sparse.mm|embedding_bag|SciPy|JAX",
+    "gather": "MindSpore|index_select|JAX",
+    "softmax": "torch_scatter CSR|JAX",
     "scatter": "gather/scatter|SciPy|JAX",
     "spmm": "sparse.mm|embedding_bag|SciPy",
     "sddmm": "sampled_addmm|JAX",

@@ -56,7 +56,9 @@ def all_calls(problem: Problem, floats: list[Any]) -> dict[str, Call]:
     col = torch.arange(graph.edges, dtype=torch.int32) if case.family == "segment" else torch.tensor(graph.col)
     x, shape = floats[0], problem.shapes[1]
     values = floats[1].detach() if case.weighted else torch.ones(graph.edges, dtype=x.dtype)
-    matrix = _csr(indptr, col, values, len(x))
+    # With int32 indices, sparse.mm's gradient is wrong once rows times columns passes 2^31 (PyTorch 2.13).
+    wide = case.backward and graph.nodes * len(x) >= 2**31
+    matrix = _csr(indptr.long(), col.long(), values, len(x)) if wide else _csr(indptr, col, values, len(x))
     if case.family == "sddmm":
         pattern = matrix.float()  # It has no half-precision kernel, but converting on each call beats composing it.
 

@@ -24,7 +24,7 @@ def _convolution(layer: Layer, attention: bool) -> ms.nn.Cell:
 
 
 def _runner(task: Task, jit: bool) -> Run:
-    graph = nn.prepare_graph(ms.Tensor(task.edge_index), len(task.x), add_self_loops=True, normalize=not task.attention)
+    graph = nn.Graph(ms.Tensor(task.edge_index), len(task.x), add_self_loops=True, normalize=not task.attention)
     return trainer(task, [_convolution(layer, task.attention) for layer in task.layers], graph, jit)
 
 
