@@ -1,0 +1,58 @@
+// How segments are shared between cores.
+//
+// A segment of at least twice `cut` items is long, and is cut into pieces of `cut` items, the last taking the
+// remainder. Any other segment is one piece. A piece belongs to the core whose share of [0, length + count) holds its
+// first item plus its segment's number, which weighs an item read and a segment written alike. The cuts do not depend
+// on the number of cores, so neither do the bits of a result.
+#pragma once
+
+#include "kernel/ascend/device/indices.h"
+
+namespace gnn::ascend {
+
+struct Piece {
+  int64_t segment;
+  Range items;
+  Range whole;  // the segment's items
+
+  __aicore__ inline bool IsWhole() const { return items.end - items.begin == whole.end - whole.begin; }
+};
+
+// The rows of a table of partial results that these items of a long segment own. Pieces start at least `cut` apart.
+__aicore__ inline Range SlotsOf(const Range &items, int64_t cut) {
+  return {items.begin / cut, items.begin / cut + (items.end - items.begin) / cut};
+}
+
+// The pieces of one lane that start within `share`, in order. A copy looks ahead.
+class Pieces {
+ public:
+  __aicore__ inline Pieces(const Offsets &offsets, int64_t cut, const Range &share)
+      : offsets_(offsets), cut_(cut), end_(share.end), segment_(offsets.Search(share.begin - 1, 0, 1)) {
+    if (segment_ == offsets.count()) return;
+    whole_ = {offsets[segment_], offsets[segment_ + 1]};
+    const int64_t passed = Greatest(0, share.begin - segment_ - whole_.begin);
+    at_ = whole_.begin + (passed + cut - 1) / cut * cut;
+    if (passed > 0 && at_ + cut > whole_.end) NextSegment();
+  }
+
+  __aicore__ inline bool Next(Piece &piece) {
+    if (segment_ == offsets_.count() || at_ + segment_ >= end_) return false;
+    piece = {segment_, {at_, at_ + 2 * cut_ > whole_.end ? whole_.end : at_ + cut_}, whole_};
+    at_ = piece.items.end;
+    if (at_ == whole_.end) NextSegment();
+    return true;
+  }
+
+ private:
+  __aicore__ inline void NextSegment() {
+    at_ = whole_.end;
+    if (++segment_ < offsets_.count()) whole_ = {at_, offsets_[segment_ + 1]};
+  }
+
+  const Offsets &offsets_;
+  int64_t cut_, end_, segment_;
+  Range whole_ = {0, 0};
+  int64_t at_ = 0;
+};
+
+}  // namespace gnn::ascend

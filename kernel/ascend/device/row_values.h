@@ -1,0 +1,42 @@
+// Tiles whose rows each hold one number that follows from a RowList.
+#pragma once
+
+#include "kernel/ascend/device/row_list.h"
+#include "kernel/ascend/device/vector.h"
+
+namespace gnn::ascend {
+
+// The row's number.
+template <class T>
+__aicore__ inline void FillRowNumbers(const LocalTensor<T> &tile, const RowList &rows, int32_t pitch) {
+  int32_t at = 0;
+  for (const RowList::Run &run : rows) {
+    const LocalTensor<T> first = tile[at * pitch];
+    if constexpr (kIsScalar<T>) {
+      for (int32_t i = 0; i < run.count; ++i) Fill(first[i * pitch], run.first + i * run.step, pitch);
+    } else {
+      Fill(first, static_cast<T>(run.first), pitch);
+      for (int32_t done = 1; done < run.count; done *= 2) {
+        const int32_t count = static_cast<int32_t>(Least(done, run.count - done)) * pitch;
+        AscendC::Adds(first[done * pitch], first, static_cast<T>(done * run.step), count);
+      }
+    }
+    at += run.count;
+  }
+}
+
+// The size of the segment with the row's number, and at least 1.
+__aicore__ inline void FillSizes(const LocalTensor<float> &tile, const Offsets &offsets, const RowList &rows,
+                                 int32_t pitch) {
+  int32_t at = 0;
+  for (const RowList::Run &run : rows) {
+    const int32_t alike = run.step == 0 ? run.count : 1;
+    for (int32_t i = 0; i < run.count; i += alike) {
+      const int64_t size = offsets.count() > 0 ? Greatest(offsets.SizeOf(run.first + i), 1) : 1;
+      Fill(tile[(at + i) * pitch], static_cast<float>(size), alike * pitch);
+    }
+    at += run.count;
+  }
+}
+
+}  // namespace gnn::ascend

@@ -1,0 +1,159 @@
+#pragma once
+
+#include "kernel/ascend/device/convert.h"
+#include "kernel/ascend/device/row_list.h"
+
+namespace gnn::ascend {
+
+// The part of a matrix's rows that a tile holds, and the distance between rows in the tile.
+struct Columns {
+  int64_t lane, first;
+  int32_t width, pitch;
+};
+
+// Unit `lane * column_tiles + tile` of a problem with rows of `features`.
+__aicore__ inline Columns ColumnsOf(const TilePlan &plan, int64_t features, int64_t unit) {
+  const int64_t first = unit % plan.column_tiles * plan.width;
+  return {unit / plan.column_tiles, first, static_cast<int32_t>(Least(plan.width, features - first)), plan.pitch};
+}
+
+// The buffers of a TilePlan, and the only way that rows travel between them and global memory. Copies go through
+// double-buffered queues, so those of the next tile overlap the arithmetic on this one. Lanes of a tile between
+// `width` and `pitch` hold garbage, which is computed on and never stored.
+class Tiles {
+ public:
+  __aicore__ inline Tiles(TPipe &pipe, const TilePlan &plan) {
+    pipe.InitBuffer(in_, kQueueBuffers, plan.queue_bytes);
+    pipe.InitBuffer(out_, kQueueBuffers, plan.queue_bytes);
+    pipe.InitBuffer(mask_, plan.mask_bytes);
+    for (int32_t i = 0; i < plan.tiles; ++i) pipe.InitBuffer(tiles_[i], plan.tile_bytes);
+  }
+
+  template <class T>
+  __aicore__ inline LocalTensor<T> Get(int32_t tile) {
+    return tiles_[kScratchTiles + tile].Get<T>();
+  }
+
+  // Loading or storing integers changes these.
+  template <class T>
+  __aicore__ inline LocalTensor<T> Scratch(int32_t tile) {
+    return tiles_[tile].Get<T>();
+  }
+
+  // Loads rows and widens them to T.
+  template <class T>
+  __aicore__ inline void Load(const LocalTensor<T> &to, const Matrix &from, const Columns &columns,
+                              const RowList &rows) {
+    const int32_t count = rows.size() * columns.pitch;
+    // There is no row to clamp a bad index to.
+    if (from.rows == 0) return Fill(to, T{0}, count);
+
+    const int32_t pitch_bytes = columns.pitch * static_cast<int32_t>(from.bytes);
+    const int32_t bytes = columns.width * static_cast<int32_t>(from.bytes);
+    const AscendC::DataCopyPadExtParams<uint8_t> zeros{true, 0, static_cast<uint8_t>(Align(bytes, kBlockBytes) - bytes),
+                                                       0};
+    Bytes raw = in_.AllocTensor<uint8_t>();
+    int32_t at = 0;
+    for (const RowList::Run &run : rows) {
+      const int32_t distinct = run.step == 0 ? 1 : run.count;
+      for (int32_t done = 0; done < distinct; done += RowsPerCopy(from)) {
+        AscendC::DataCopyPad(raw[(at + done) * pitch_bytes], Address(from, columns, run.first + done),
+                             Describe(from, columns, distinct - done, true), zeros);
+      }
+      at += run.count;
+    }
+    in_.EnQue(raw);
+
+    raw = in_.DeQue<uint8_t>();
+    at = 0;
+    for (const RowList::Run &run : rows) {
+      if (run.step == 0) Replicate(raw[at * pitch_bytes], run.count, pitch_bytes);
+      at += run.count;
+    }
+    Widen(to, raw, from.dtype, count, Scratch<uint8_t>(0), Scratch<uint8_t>(1));
+    in_.FreeTensor(raw);
+  }
+
+  // Narrows rows to the matrix's dtype and stores them. No row may repeat.
+  template <class T>
+  __aicore__ inline void Store(const Matrix &to, const Columns &columns, const RowList &rows,
+                               const LocalTensor<T> &from) {
+    Bytes raw = out_.AllocTensor<uint8_t>();
+    Narrow(raw, from, to.dtype, rows.size() * columns.pitch, Scratch<uint8_t>(0), Scratch<uint8_t>(1));
+    out_.EnQue(raw);
+
+    raw = out_.DeQue<uint8_t>();
+    const int32_t pitch_bytes = columns.pitch * static_cast<int32_t>(to.bytes);
+    int32_t at = 0;
+    for (const RowList::Run &run : rows) {
+      for (int32_t done = 0; done < run.count; done += RowsPerCopy(to)) {
+        AscendC::DataCopyPad(Address(to, columns, run.first + done), raw[(at + done) * pitch_bytes],
+                             Describe(to, columns, run.count - done, false));
+      }
+      at += run.count;
+    }
+    out_.FreeTensor(raw);
+  }
+
+  // to = a == b ? yes : no, or another comparison for floats. T and U have one size. A NaN compares false.
+  template <AscendC::CMPMODE kMode = AscendC::CMPMODE::EQ, class T, class U>
+  __aicore__ inline void Choose(const LocalTensor<U> &to, const LocalTensor<T> &a, const LocalTensor<T> &b,
+                                const LocalTensor<U> &yes, const LocalTensor<U> &no, const Extent &extent) {
+    if constexpr (kIsScalar<T>) {
+      const ScalarScope scalar;
+      for (const int32_t i : extent) to.SetValue(i, (a.GetValue(i) == b.GetValue(i) ? yes : no).GetValue(i));
+    } else {
+      const int32_t count = extent.Count();
+      const Bytes mask = mask_.Get<uint8_t>();
+      constexpr AscendC::SELMODE kTensors = AscendC::SELMODE::VSEL_TENSOR_TENSOR_MODE;
+      AscendC::Compare(mask, a, b, kMode, Align(count, kCompareLanes));
+      if constexpr (kSame<U, int32_t>) {
+        // The 910B selects only floats, and that moves bits.
+        AscendC::Select(As<float>(to), mask, As<float>(yes), As<float>(no), kTensors, count);
+      } else {
+        AscendC::Select(to, mask, yes, no, kTensors, count);
+      }
+    }
+  }
+
+  // to = a == key ? value : to. It changes both scratch tiles.
+  __aicore__ inline void Overrule(const LocalTensor<float> &to, const LocalTensor<float> &a, float key, float value,
+                                  int32_t count) {
+    Fill(Scratch<float>(0), key, count);
+    Fill(Scratch<float>(1), value, count);
+    Choose(to, a, Scratch<float>(0), Scratch<float>(1), to, Extent::Flat(count));
+  }
+
+ private:
+  __aicore__ inline static int64_t RowBytes(const Matrix &matrix) {
+    return matrix.groups * matrix.features * matrix.bytes;
+  }
+
+  // The gap between the rows of one copy has 32 bits on the 910B.
+  __aicore__ inline static int32_t RowsPerCopy(const Matrix &matrix) {
+    return RowBytes(matrix) <= UINT32_MAX ? kMaxRows : 1;
+  }
+
+  __aicore__ inline static AscendC::GlobalTensor<uint8_t> Address(const Matrix &matrix, const Columns &columns,
+                                                                  int64_t row) {
+    const int64_t outer = columns.lane / matrix.groups, group = columns.lane % matrix.groups;
+    return Global<uint8_t>(matrix.address + (outer * matrix.rows + row) * RowBytes(matrix) +
+                           (group * matrix.features + columns.first) * matrix.bytes);
+  }
+
+  __aicore__ inline static AscendC::DataCopyExtParams Describe(const Matrix &matrix, const Columns &columns,
+                                                               int32_t rows, bool inward) {
+    rows = static_cast<int32_t>(Least(rows, RowsPerCopy(matrix)));
+    const uint32_t bytes = columns.width * matrix.bytes, pitch_bytes = columns.pitch * matrix.bytes;
+    if (rows == 1 || (bytes == pitch_bytes && bytes == RowBytes(matrix))) return {1, rows * bytes, 0, 0, 0};
+    const uint32_t global_gap = RowBytes(matrix) - bytes, local_gap = (pitch_bytes - bytes) / kBlockBytes;
+    return {static_cast<uint16_t>(rows), bytes, inward ? global_gap : local_gap, inward ? local_gap : global_gap, 0};
+  }
+
+  AscendC::TQue<TPosition::VECIN, 1> in_;
+  AscendC::TQue<TPosition::VECOUT, 1> out_;
+  AscendC::TBuf<TPosition::VECCALC> mask_;
+  AscendC::TBuf<TPosition::VECCALC> tiles_[kMaxTiles];
+};
+
+}  // namespace gnn::ascend

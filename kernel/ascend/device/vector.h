@@ -1,0 +1,140 @@
+// Element-wise work on float, int32 and int64 tensors in UB. The 910B has no 64-bit vector arithmetic and loops.
+// Counts are positive, and operands either coincide or are disjoint.
+#pragma once
+
+#include "kernel/ascend/device/core.h"
+
+namespace gnn::ascend {
+
+constexpr float kInfinity = __builtin_inff();
+constexpr float kLowestFloat = -__FLT_MAX__;
+
+template <class T>
+constexpr bool kIsScalar = sizeof(T) == sizeof(int64_t) && !kIs950;
+
+// The integer type of T's size, which holds positions beside values.
+template <class T>
+struct WordOf {
+  using Type = int32_t;
+};
+template <>
+struct WordOf<int64_t> {
+  using Type = int64_t;
+};
+template <class T>
+using Word = typename WordOf<T>::Type;
+
+template <class T>
+constexpr T kHighest = sizeof(T) == sizeof(int64_t) ? static_cast<T>(INT64_MAX) : static_cast<T>(INT32_MAX);
+template <>
+constexpr float kHighest<float> = kInfinity;
+template <class T>
+constexpr T kLowest = -kHighest<T> - 1;
+
+template <class U, class T>
+__aicore__ inline LocalTensor<U> As(const LocalTensor<T> &tensor) {
+  return tensor.template ReinterpretCast<U>();
+}
+
+// Rows of a tile. Vector instructions run over the padding between them, and scalar loops, which iterate over an
+// Extent, skip it.
+struct Extent {
+  int32_t rows, width, pitch;
+
+  struct Iterator {
+    int32_t row_start, column, width, pitch;
+
+    __aicore__ inline int32_t operator*() const { return row_start + column; }
+    __aicore__ inline bool operator!=(const Iterator &end) const { return row_start != end.row_start; }
+    __aicore__ inline void operator++() {
+      if (++column < width) return;
+      column = 0;
+      row_start += pitch;
+    }
+  };
+
+  __aicore__ inline static Extent Flat(int32_t count) { return {1, count, count}; }
+  __aicore__ inline int32_t Count() const { return rows * pitch; }
+  __aicore__ inline Iterator begin() const { return {0, 0, width, pitch}; }
+  __aicore__ inline Iterator end() const { return {Count(), 0, width, pitch}; }
+};
+
+// Orders the scalar reads and writes of UB in its scope against vector instructions.
+struct ScalarScope {
+  __aicore__ inline ScalarScope() { Sync<HardEvent::V_S>(); }
+  __aicore__ inline ~ScalarScope() { Sync<HardEvent::S_V>(); }
+};
+
+// Bit for bit, as an integer addition. The bytes must make whole 32-bit words.
+template <class T>
+__aicore__ inline void Copy(const LocalTensor<T> &to, const LocalTensor<T> &from, int32_t count) {
+  AscendC::Adds(As<int32_t>(to), As<int32_t>(from), int32_t{0}, static_cast<int32_t>(count * sizeof(T) / 4));
+}
+
+template <class T>
+__aicore__ inline void Fill(const LocalTensor<T> &to, T value, int32_t count) {
+  if constexpr (kIsScalar<T>) {
+    if (value == 0) return Fill(As<int32_t>(to), int32_t{0}, 2 * count);
+    const ScalarScope scalar;
+    for (int32_t i = 0; i < count; ++i) to.SetValue(i, value);
+  } else {
+    AscendC::Duplicate(to, value, count);
+  }
+}
+
+enum class Binary { kAdd, kMul, kMin, kMax };
+
+// Integers wrap, and a NaN wins kMin and kMax.
+template <class T>
+__aicore__ inline void Apply(Binary op, const LocalTensor<T> &to, const LocalTensor<T> &a, const LocalTensor<T> &b,
+                             const Extent &extent) {
+  if constexpr (kIsScalar<T>) {
+    const ScalarScope scalar;
+    for (const int32_t i : extent) {
+      const int64_t x = a.GetValue(i), y = b.GetValue(i);
+      const uint64_t u = x, v = y;
+      if (op == Binary::kAdd || op == Binary::kMul) {
+        to.SetValue(i, static_cast<int64_t>(op == Binary::kAdd ? u + v : u * v));
+      } else {
+        to.SetValue(i, op == Binary::kMin ? Least(x, y) : Greatest(x, y));
+      }
+    }
+  } else if (op == Binary::kAdd) {
+    AscendC::Add(to, a, b, extent.Count());
+  } else if (op == Binary::kMul) {
+    AscendC::Mul(to, a, b, extent.Count());
+  } else if (op == Binary::kMin) {
+    AscendC::Min(to, a, b, extent.Count());
+  } else {
+    AscendC::Max(to, a, b, extent.Count());
+  }
+}
+
+// Reduces the rows into the first, pairwise, and leaves the others changed.
+template <class T>
+__aicore__ inline void Collapse(Binary op, const LocalTensor<T> &tile, const Extent &extent) {
+  for (int32_t rows = extent.rows; rows > 1;) {
+    const int32_t kept = (rows + 1) / 2;
+    Apply(op, tile, tile, tile[kept * extent.pitch], {rows - kept, extent.width, extent.pitch});
+    rows = kept;
+  }
+}
+
+// Copies the first row into the `rows` - 1 after it.
+template <class T>
+__aicore__ inline void Replicate(const LocalTensor<T> &tile, int32_t rows, int32_t pitch) {
+  for (int32_t done = 1; done < rows; done *= 2) {
+    Copy(tile[done * pitch], tile, static_cast<int32_t>(Least(done, rows - done)) * pitch);
+  }
+}
+
+// z = z > 0 ? z : slope * z, changing `spare`.
+__aicore__ inline void LeakyRelu(const LocalTensor<float> &z, float slope, const LocalTensor<float> &spare,
+                                 int32_t count) {
+  AscendC::Mins(spare, z, 0.0f, count);
+  AscendC::Muls(spare, spare, slope, count);
+  AscendC::Maxs(z, z, 0.0f, count);
+  AscendC::Add(z, z, spare, count);
+}
+
+}  // namespace gnn::ascend

@@ -1,0 +1,50 @@
+#include "kernel/common/ops/spmm.h"
+
+#include "kernel/ascend/stages/check.h"
+#include "kernel/ascend/stages/fold.h"
+#include "kernel/ascend/stages/transpose.h"
+
+namespace gnn::ascend {
+
+namespace {
+
+// Makes `fold`, which is over the graph, run over its transpose.
+void UseTranspose(const Spmm &op, Job &job, Fold &fold) {
+  const Segments graph = fold.segments;
+  if (op.t_indptr) {
+    fold.segments = CheckTranspose(job, graph, op.indices, *op.t_indptr, *op.t_indices, *op.t_perm);
+    fold.rows = Shared(IndexOf(*op.t_indices));
+    fold.weight_rows = Shared(IndexOf(*op.t_perm));
+  } else {
+    const int64_t columns = *op.transpose_to;
+    fold.segments = {Shared(job.NewIndex({columns + 1})), {}, 1, graph.length, columns};
+    fold.rows = Shared(job.NewIndex({graph.length}));
+    fold.weight_rows = Shared(job.NewIndex({graph.length}));
+    Transpose(job, graph, IndexOf(op.indices), columns, fold.segments.ptr.first, fold.rows.first,
+              fold.weight_rows.first);
+  }
+  if (op.reduce == Reduce::kMean) fold.degrees = graph;
+  fold.kind = FoldKind::kSum;
+}
+
+}  // namespace
+
+void Enqueue(const Spmm &op, Job &job) {
+  job.RequireDType("x", op.x);
+  Fold fold{};
+  fold.segments = CheckGraph(job, op.indptr, op.indices, op.transpose_to.value_or(op.x.shape[0]));
+  if (op.out.Count() == 0) return;
+
+  fold.kind = FoldKindOf(op.reduce, op.with_arg);
+  fold.src = MatrixOf(op.x);
+  fold.rows = Shared(IndexOf(op.indices));
+  fold.weight = MatrixOf(op.weight);
+  fold.out[0] = MatrixOf(op.out);
+  if (op.with_arg) fold.out[1] = MatrixOf(op.arg);
+  if (op.transpose_to) UseTranspose(op, job, fold);
+  Enqueue(fold, job);
+}
+
+GNN_ASCEND_OP(Spmm);
+
+}  // namespace gnn::ascend

@@ -1,0 +1,29 @@
+// Checks of index values, which report through the status block (status.h). They are kernels of their own, so that the
+// others only have to clamp.
+#pragma once
+
+#include <string>
+
+#include "kernel/ascend/host/job.h"
+
+namespace gnn::ascend {
+
+constexpr int64_t kNoBound = -1;
+
+// Offsets along the last axis: sorted, and from 0 to `length`. `rows` says what they count: "rows of src".
+Verdict CheckOffsets(Job &job, const char *name, const Array &indptr, int64_t length, const std::string &rows);
+
+// Entries sorted along the last axis, from 0 to below `size`.
+Verdict CheckSorted(Job &job, const char *name, const Array &index, int64_t size);
+
+// Entries from 0 to below `size`, which may be kNoBound. With `within`, only those that a segment covers.
+void CheckRange(Job &job, const char *name, const Array &index, int64_t size, const Segments *within = nullptr);
+
+// Checks the arguments `indptr` and `indices` of a graph with `columns` columns, and returns its rows.
+Segments CheckGraph(Job &job, const Array &indptr, const Array &indices, int64_t columns);
+
+// Checks that the t_ arrays are CsrTranspose of the graph, and returns the transpose's rows.
+Segments CheckTranspose(Job &job, const Segments &graph, const Array &indices, const Array &t_indptr,
+                        const Array &t_indices, const Array &t_perm);
+
+}  // namespace gnn::ascend

@@ -1,0 +1,35 @@
+// Turns the index of a segment primitive, in any layout, into what the kernels read.
+#pragma once
+
+#include <string>
+
+#include "kernel/ascend/host/job.h"
+#include "kernel/common/grouping.h"
+
+namespace gnn::ascend {
+
+struct Grouped {
+  Grouping problem;
+  // Its offsets are absent for COO and scatter until BuildOffsets.
+  Segments segments;
+  // Each position's segment; absent for CSR.
+  LanedIndex owner;
+  // The position of each item of `segments`; absent when items are positions, which is for all but scatter.
+  LanedIndex order;
+
+  // An array with a row per position, or per segment.
+  Matrix Positions(const Array &array) const {
+    return MatrixOf(array, problem.length, problem.groups, problem.features);
+  }
+  Matrix PerSegment(const Array &array) const {
+    return MatrixOf(array, problem.segments, problem.groups, problem.features);
+  }
+};
+
+// Checks the index. `positions` names the array whose rows an indptr counts.
+Grouped CheckGrouping(Job &job, const Grouping &problem, const Array &index, const std::string &positions);
+
+// Brings COO and scatter to CSR form. There must be a lane.
+void BuildOffsets(Job &job, Grouped &grouped);
+
+}  // namespace gnn::ascend

@@ -1,0 +1,21 @@
+// Index arrays made from other index arrays, in scalar loops shared between the cores. Every `out` is dense.
+#pragma once
+
+#include "kernel/ascend/host/job.h"
+
+namespace gnn::ascend {
+
+// out[i] = table[at[i]] for i below `count`, or table[i] when `at` is absent. `at` holds valid positions.
+void Take(Job &job, const IndexArray &table, const IndexArray &at, int64_t count, const IndexArray &out);
+
+// out[run, s] = how many of the run's `length` sorted keys are below s, for s from 0 to `segments`.
+void OffsetsOfKeys(Job &job, const LanedIndex &keys, int64_t runs, int64_t length, int64_t segments,
+                   const IndexArray &out);
+
+// out[item] = the item's segment in the only lane, or 0 for none.
+void SegmentOfItems(Job &job, const Segments &segments, const IndexArray &out);
+
+// out[0] = the largest of `count` entries plus `extra`, saturating and never below 0.
+void Largest(Job &job, const IndexArray &index, int64_t count, int64_t extra, const IndexArray &out);
+
+}  // namespace gnn::ascend
