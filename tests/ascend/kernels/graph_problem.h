@@ -1,0 +1,69 @@
+#pragma once
+
+#include <algorithm>
+#include <numeric>
+
+#include "tests/ascend/kernels/trial.h"
+
+namespace gnn::test {
+
+// The positions of `keys` in stable order.
+inline Numbers StableOrder(const Numbers &keys) {
+  Numbers order(keys.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) { return keys[a] < keys[b]; });
+  return order;
+}
+
+inline Numbers Taken(const Numbers &table, Numbers at) {
+  for (Number &entry : at) entry = table[entry];
+  return at;
+}
+
+// For 0 to `count`, how many keys are below it.
+inline Numbers OffsetsOf(const Numbers &keys, int64_t count) {
+  Numbers offsets(count + 2, 0);
+  for (const Number key : keys) ++offsets[key + 1];
+  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+  offsets.pop_back();
+  return offsets;
+}
+
+// A random graph in CSR form. Entries of `indices` outside indptr are out of range, since nothing may read them.
+struct GraphProblem {
+  explicit GraphProblem(Trial &trial) {
+    do {
+      rows = trial.Pick<int64_t>({1, 3, 40, 300});
+      columns = trial.Pick<int64_t>({1, 4, 50, 256, 700});
+      edges = trial.Pick<int64_t>({0, 1, 9, 140, 400, 1500, 5000});
+      heads = trial.Pick<int64_t>({1, 1, 2, 3, 20});
+      features = trial.Pick<int64_t>({1, 5, 8, 64, 70, 300, 1100});
+    } while (std::max({rows, columns, edges}) * heads * features > 100000);
+    ptr = trial.Offsets(rows, edges);
+    column_of = trial.Keys(edges, columns);
+    row_of.assign(edges, 0);
+    for (int64_t edge = 0; edge < edges; ++edge) {
+      if (!Covers(edge)) column_of[edge] = columns;
+      if (Covers(edge)) row_of[edge] = std::upper_bound(ptr.begin(), ptr.end(), edge) - ptr.begin() - 1;
+    }
+    indptr = trial.Make(trial.IndexType(), {rows + 1}, ptr);
+    indices = trial.Make(trial.IndexType(), {edges}, column_of);
+  }
+
+  bool Covers(int64_t edge) const { return edge >= ptr.front() && edge < ptr.back(); }
+  int64_t Width() const { return heads * features; }
+
+  template <class Op>
+  Op Make() const {
+    Op op;
+    op.indptr = indptr;
+    op.indices = indices;
+    return op;
+  }
+
+  int64_t rows, columns, edges, heads, features;
+  Numbers ptr, row_of, column_of;
+  Array indptr, indices;
+};
+
+}  // namespace gnn::test

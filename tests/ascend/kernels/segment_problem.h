@@ -1,0 +1,88 @@
+// A random problem for the segment primitives, in any layout, with a 1-D, batched, broadcast or element-wise index.
+#pragma once
+
+#include <algorithm>
+
+#include "kernel/common/enums.h"
+#include "tests/ascend/kernels/trial.h"
+
+namespace gnn::test {
+
+// Data is [batch, batch, length, group, feature].
+struct SegmentProblem {
+  static constexpr int64_t kAxis = 2;
+
+  explicit SegmentProblem(Trial &trial) : layout(trial.Pick({Layout::kCsr, Layout::kCoo, Layout::kScatter})) {
+    do {
+      length = trial.Pick<int64_t>({0, 1, 7, 40, 130, 300, 300, 700, 1500, 5000});
+      segments = trial.Pick<int64_t>({1, 2, 5, 33, 300});
+      rows = {trial.Pick<int64_t>({1, 1, 2}), trial.Pick<int64_t>({1, 1, 3}), length, trial.Pick<int64_t>({1, 1, 2}),
+              trial.Pick<int64_t>({1, 1, 3, 8, 32, 33, 64, 150, 700})};
+    } while (Product(rows, 0, 5) > 100000 || Product(PerSegment(), 0, 5) > 30000);
+    if (trial.OneIn(30)) rows[trial.Pick({0, 4})] = 0;
+
+    Shape shape = {trial.OneIn(2) ? rows[0] : 1, trial.OneIn(2) ? rows[1] : 1, length};
+    Numbers entries;
+    if (layout == Layout::kScatter) {
+      shape.push_back(trial.OneIn(2) ? rows[3] : 1);
+      shape.push_back(rows[4] < 9 && trial.OneIn(2) ? rows[4] : 1);
+      if (trial.OneIn(15)) shape[kAxis] = 1;
+      entries = trial.Keys(Product(shape, 0, 5), segments);
+    }
+    for (int64_t run = 0; layout != Layout::kScatter && run < shape[0] * shape[1]; ++run) {
+      Numbers part = layout == Layout::kCsr ? trial.Offsets(segments, length) : trial.Keys(length, segments);
+      std::sort(part.begin(), part.end());
+      entries.insert(entries.end(), part.begin(), part.end());
+    }
+    if (layout == Layout::kCsr) shape[kAxis] = segments + 1;
+    index = trial.Make(trial.IndexType(), shape, entries);
+  }
+
+  Shape PerSegment() const { return {rows[0], rows[1], segments, rows[3], rows[4]}; }
+  int64_t Inner() const { return rows[3] * rows[4]; }
+  int64_t PositionOf(int64_t element) const { return element / Inner() % length; }
+
+  // For each element of a per-segment array, the elements of a per-position array that belong to it, in order.
+  std::vector<std::vector<int64_t>> Members() const {
+    std::vector<std::vector<int64_t>> members(Product(PerSegment(), 0, 5));
+    const Numbers entries = ValuesOf(index);
+    for (int64_t element = 0; element < Product(rows, 0, 5); ++element) {
+      int64_t at = 0;
+      for (int64_t axis = 0; axis < index.Rank(); ++axis) {
+        const int64_t coordinate = element / Product(rows, axis + 1, 5) % rows[axis];
+        const bool fixed = index.shape[axis] == 1 || (layout == Layout::kCsr && axis == kAxis);
+        at = at * index.shape[axis] + (fixed ? 0 : coordinate);
+      }
+      const auto run = entries.begin() + at;
+      const int64_t segment =
+          layout == Layout::kCsr ? std::upper_bound(run, run + segments + 1, PositionOf(element)) - run - 1 : *run;
+      if (segment < 0 || segment == segments) continue;
+      members[(element / Inner() / length * segments + segment) * Inner() + element % Inner()].push_back(element);
+    }
+    return members;
+  }
+
+  // Sets the arguments that the segment primitives share.
+  template <class Op>
+  Op Make(int64_t size) const {
+    Op op;
+    op.index = index;
+    op.layout = layout;
+    op.dim = kAxis;
+    op.size = size;
+    return op;
+  }
+
+  Layout layout;
+  int64_t length, segments;
+  Shape rows;
+  Array index;
+};
+
+inline Numbers At(const Numbers &values, const std::vector<int64_t> &elements) {
+  Numbers picked;
+  for (const int64_t element : elements) picked.push_back(values[element]);
+  return picked;
+}
+
+}  // namespace gnn::test
