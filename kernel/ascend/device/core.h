@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "kernel/ascend/host/chip.h"
 #include "kernel/ascend/host/job.h"
 #include "kernel/ascend/host/ub_plan.h"
 #include "kernel_operator.h"

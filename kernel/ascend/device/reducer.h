@@ -91,10 +91,11 @@ class Reducer {
     return kind_ == FoldKind::kMul ? Binary::kMul : Binary::kAdd;
   }
 
-  // An empty min or max is 0, unless it must leave a starting value unchanged.
+  // An empty segment is 0 or 1. With a starting value it must leave that unchanged, even a -0.0.
   __aicore__ inline T Empty() const {
     if (Op() == Binary::kMul) return 1;
-    if (Op() == Binary::kAdd || (fold_.start.bytes == 0 && !HasExp())) return 0;
+    if (fold_.start.bytes == 0 && !HasExp()) return 0;
+    if (Op() == Binary::kAdd) return -T{0};
     return Op() == Binary::kMin ? kHighest<T> : kLowest<T>;
   }
 

@@ -27,7 +27,7 @@ using Word = typename WordOf<T>::Type;
 template <class T>
 constexpr T kHighest = sizeof(T) == sizeof(int64_t) ? static_cast<T>(INT64_MAX) : static_cast<T>(INT32_MAX);
 template <>
-constexpr float kHighest<float> = kInfinity;
+inline constexpr float kHighest<float> = kInfinity;
 template <class T>
 constexpr T kLowest = -kHighest<T> - 1;
 

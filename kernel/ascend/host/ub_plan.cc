@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernel/ascend/host/chip.h"
 #include "kernel/ascend/host/job.h"
 #include "kernel/common/error.h"
 

@@ -7,10 +7,6 @@
 
 namespace gnn::ascend {
 
-constexpr bool kIs950 = GNN_NPU_ARCH == 3510;
-
-// What a kernel may take. The last 8 KiB that the chip offers are scratch for Select and WholeReduceSum.
-constexpr int64_t kUbBytes = (kIs950 ? 240 : 184) * 1024;
 // The alignment of every UB address.
 constexpr int32_t kBlockBytes = 32;
 // Compare works on whole multiples of this many elements, so it reads past the end of what it is asked for.

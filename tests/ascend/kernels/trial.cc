@@ -131,10 +131,11 @@ std::string Trial::RunOnEach(const std::vector<Array *> &outputs,
   std::string first_error;
   for (const int cores : core_counts) {
     const bool first = cores == core_counts[0];
-    std::vector<char> workspace(workspace_bytes = size({cores})), status(ascend::kStatusBytes);
+    std::vector<char> workspace(size({cores})), status(ascend::kStatusBytes);
     std::list<std::vector<char>> results;
     model::Session session;
     for (const auto &input : inputs_) session.Map("an input", input.data(), input.size(), model::Role::kInput);
+    for (const Array &input : borrowed) session.Map("an input", input.data, input.Bytes(), model::Role::kInput);
     for (Array *out : outputs) {
       out->data = results.emplace_back(out->Bytes()).data();
       session.Map("an output", out->data, out->Bytes(), model::Role::kOutput);

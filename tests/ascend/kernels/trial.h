@@ -68,9 +68,10 @@ class Trial {
   }
 
   std::vector<int> core_counts = {1, 3, 48};
+  // Inputs that Make did not make.
+  std::vector<Array> borrowed;
   // Of the latest run.
   std::vector<std::vector<model::Work>> launches;
-  size_t workspace_bytes = 0;
 
  private:
   std::string RunOnEach(const std::vector<Array *> &outputs, const std::function<size_t(const ascend::Device &)> &size,
@@ -86,6 +87,6 @@ bool AddTest(const char *name, int seeds, void (*test)(Trial &));
 #define KERNEL_TEST(name, seeds)                                        \
   void name(Trial &trial);                                              \
   const bool k##name##Added = ::gnn::test::AddTest(#name, seeds, name); \
-  void name(Trial &trial)
+  void name([[maybe_unused]] Trial &trial)
 
 }  // namespace gnn::test
