@@ -61,7 +61,8 @@ def second_gradients(call, weights, along):
     differentiate = ms.ops.GradOperation(get_all=True)
 
     def slope(*floats):
-        first = differentiate(lambda *inner: curved_loss(function(*inner), weights))(*floats)
+        # The products put an op between ours and the leaves, as in a model.
+        first = differentiate(lambda *inner: curved_loss(function(*(x * 1 for x in inner)), weights))(*floats)
         return sum((gradient * direction).sum() for gradient, direction in zip(first, along))
 
     return to_arrays(differentiate(slope)(*to_tensors(_floats(call))))

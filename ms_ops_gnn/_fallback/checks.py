@@ -16,12 +16,13 @@ from mindspore import Tensor, ops
 from mindspore.ops.operations._sequence_ops import TensorToScalar
 from numpy.typing import NDArray
 
-from .tensors import filled
+from .tensors import append, filled
 
 UNBOUNDED = -1
 _LARGEST_SIZE = 2**31 - 2  # stock ops count segments in int32, and one is added
 
 _to_scalar = TensorToScalar()
+_shape_of = ops.TensorShape()
 
 
 def _first_fault(index: NDArray[Any], limit: int, skip: Any, name: str, is_sorted: bool, rows: str) -> str | None:
@@ -42,23 +43,19 @@ def _first_fault(index: NDArray[Any], limit: int, skip: Any, name: str, is_sorte
     return f"{entry} is below the {index[(*at[:-1], at[-1] - 1)]} before it: {name} must be sorted"
 
 
-def _on_host(check: Callable[..., object]) -> ops.Custom:
-    """An op that runs `check` on NumPy arrays and gives [0]."""
-
-    def run(*arrays: NDArray[Any]) -> NDArray[Any]:
-        check(*arrays)
-        return np.zeros(1, np.int64)
-
-    return ops.Custom(run, lambda *_: (1,), lambda *_: ms.int64, func_type="pyfunc")
+def _on_host(check: Callable[..., NDArray[Any]]) -> ops.Custom:
+    """An op that calls `check` with NumPy arrays, none of which may be empty. `check` returns one int64."""
+    return ops.Custom(check, lambda *_: (1,), lambda *_: ms.int64, func_type="pyfunc")
 
 
 @ops.constexpr
 @cache
 def _checker(caller: str, name: str, is_sorted: bool, rows: str) -> ops.Custom:
-    def check(index: NDArray[Any], limit: NDArray[Any], skip: NDArray[Any]) -> None:
-        fault = _first_fault(index, int(limit), skip, name, is_sorted, rows)
+    def check(padded: NDArray[Any], shape: NDArray[Any], limit: NDArray[Any], skip: NDArray[Any]) -> NDArray[Any]:
+        fault = _first_fault(padded[:-1].reshape(shape), int(limit), skip, name, is_sorted, rows)
         if fault:
             raise ValueError(f"{caller}: {fault}")
+        return np.zeros(1, np.int64)
 
     return _on_host(check)
 
@@ -75,7 +72,7 @@ def _check_size(caller: str, name: str, size: int) -> int:
 @ops.constexpr
 @cache
 def _size_checker(caller: str, name: str) -> ops.Custom:
-    return _on_host(lambda size: _check_size(caller, name, int(size)))
+    return _on_host(lambda size: np.array([_check_size(caller, name, int(size))], np.int64))
 
 
 def checked_size(caller: str, name: str, size: int | Tensor) -> int:
@@ -83,13 +80,14 @@ def checked_size(caller: str, name: str, size: int | Tensor) -> int:
         if ops.isconstant(size):
             return _check_size(caller, name, int(size))
         size = ops.scalar_to_tensor(size, ms.int64)
-    return _to_scalar((size.astype(ms.int64) + _size_checker(caller, name)(size)).reshape(()))
+    return _to_scalar(_size_checker(caller, name)(size).reshape(()))
 
 
 def _checked(checker: ops.Custom, index: Tensor, limit: int, skip: Tensor | None) -> Tensor:
     skip = filled((1,), False, ms.bool_) if skip is None else skip
-    zero = checker(index, ops.scalar_to_tensor(limit, ms.int64), skip)
-    return ops.stop_gradient(index.astype(ms.int64) + zero)
+    index = index.astype(ms.int64)
+    zero = checker(append(index.reshape(-1), 0), _shape_of(index), ops.scalar_to_tensor(limit, ms.int64), skip)
+    return ops.stop_gradient(index + zero)
 
 
 def checked_indptr(caller: str, indptr: Tensor, length: int, rows: str) -> Tensor:

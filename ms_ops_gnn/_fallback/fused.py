@@ -6,16 +6,17 @@ from mindspore import Tensor, ops
 
 from .._enums import EDGE_ADD, EDGE_DOT, EDGE_SUB, SOFTMAX, SUM
 from .reductions import reduce_rows
-from .segments import clear_outside, from_rows, has_no_columns, spread, to_rows
+from .segments import clear_outside, from_rows, spread, to_rows
 from .statistics import exponential_statistic
 from .structure import edge_ids
-from .tensors import filled
+from .tensors import filled, is_empty, reshape
 
 
 def _weighted(messages: Tensor, weight: Tensor) -> Tensor:
     """`weight` has one column for each head."""
-    heads, columns = weight.shape[1], messages.shape[1]
-    return (messages.reshape((-1, heads, columns // heads)) * weight.expand_dims(2)).reshape((-1, columns))
+    edges, heads = weight.shape
+    by_head = reshape(messages, (edges, heads, messages.shape[1] // heads))
+    return reshape(by_head * reshape(weight, (edges, heads, 1)), messages.shape)
 
 
 def spmm(
@@ -34,7 +35,7 @@ def spmm(
     rows = indptr.shape[0] - 1
     row, col = edge_ids(caller, indptr, indices, x.shape[0])
     shape = (rows,) + x.shape[1:]
-    if has_no_columns(shape, 0):
+    if is_empty(shape):
         return ops.depend(filled(shape, 0, x.dtype), col), filled(shape if with_arg else (0,), 0, indptr.dtype)
     messages = spread(to_rows(x, 0), col)
     if weight is not None:
@@ -59,12 +60,15 @@ def sddmm(
 ) -> Tensor:
     row, col = edge_ids(caller, indptr, indices, b.shape[0])
     shape = indices.shape + (a.shape[1:-1] if op == EDGE_DOT else a.shape[1:])
-    if has_no_columns(a.shape, 0):
+    if is_empty(shape + a.shape[1:]):
         return ops.depend(filled(shape, 0, a.dtype), col)
     left, right = spread(to_rows(a, 0), row), spread(to_rows(b, 0), col)
     out = left + right if op == EDGE_ADD else left - right if op == EDGE_SUB else left * right
     if op == EDGE_DOT:
-        out = out.reshape((out.shape[0], out.shape[1] // a.shape[-1], a.shape[-1])).sum(2)
+        # Not a sum over the axis, whose second derivative PyNative loses.
+        edges, heads, width = out.shape[0], out.shape[1] // a.shape[-1], a.shape[-1]
+        dots = ops.matmul(reshape(out, (edges * heads, width)), ops.ones((width, 1), out.dtype))
+        out = reshape(dots, (edges, heads))
     return from_rows(out, shape, 0, a.dtype)
 
 
@@ -84,7 +88,7 @@ def gat_attention(
     rows = indptr.shape[0] - 1
     row, col = edge_ids(caller, indptr, indices, x.shape[0])
     shape = (rows,) + x.shape[1:]
-    if has_no_columns(shape, 0):
+    if is_empty(shape):
         return ops.depend(filled(shape, 0, x.dtype), col)
     score = spread(to_rows(score_dst, 0), row) + spread(to_rows(score_src, 0), col)
     score = ops.select(score > 0, score, score * filled((1,), negative_slope, score.dtype))

@@ -14,7 +14,6 @@ from .segments import (
     count,
     count_segments,
     from_rows,
-    has_no_columns,
     reduced_axis,
     resized,
     spread,
@@ -24,7 +23,7 @@ from .segments import (
     unsorted_min,
     unsorted_sum,
 )
-from .tensors import append_row, arange, count_below, filled, replace, stable_order, widen
+from .tensors import arange, count_below, filled, is_empty, pad_rows, replace, stable_order, widen
 
 _WORD = 2**32
 
@@ -49,10 +48,14 @@ def _integer_mean(rows: Tensor, ids: Tensor, segments: int, divisor: Tensor) -> 
     return quotient * _WORD + _floor_divide((high - quotient * divisor) * _WORD + low, divisor)
 
 
+def _take_or_one(rows: Tensor, positions: Tensor, absent: Tensor) -> Tensor:
+    return replace(absent.reshape((-1, 1)), 1, ops.gather(rows, replace(absent, 0, positions), 0))
+
+
 def _unsorted_product(rows: Tensor, ids: Tensor, segments: int) -> Tensor:
     """A tree of plain products. The derivatives of UnsortedSegmentProd divide by the factors, which may be 0."""
     length, order = ids.shape[0], stable_order(ids)
-    rows, ids = append_row(ops.gather(rows, order, 0), 1), ops.gather(ids, order, 0)
+    rows, ids = ops.gather(rows, order, 0), ops.gather(ids, order, 0)
     position, bounds = arange(length), count_below(ids, arange(segments + 1))
     offset, end = position - ops.gather(bounds, ids, 0), ops.gather(bounds, ids + 1, 0)
     for level in range(31):
@@ -60,10 +63,8 @@ def _unsorted_product(rows: Tensor, ids: Tensor, segments: int) -> Tensor:
         if ops.isconstant(length) and step >= length:
             break
         alone = ops.logical_or(ops.bitwise_and(offset, Tensor(2 * step - 1, ms.int64)) != 0, position + step >= end)
-        partner = ops.concat((ops.select(alone, ops.zeros_like(end) + length, position + step), bounds[-1:]))
-        rows = rows * ops.gather(rows, partner, 0)
-    first = ops.select(bounds[:-1] == bounds[1:], ops.zeros_like(bounds[1:]) + length, bounds[:-1])
-    return ops.gather(rows, first, 0)
+        rows = rows * _take_or_one(rows, position + step, alone)
+    return _take_or_one(rows, bounds[:-1], bounds[:-1] == bounds[1:])
 
 
 def _extremum(rows: Tensor, ids: Tensor, segments: int, reduce: int) -> tuple[Tensor, Tensor]:
@@ -85,7 +86,7 @@ def reduce_rows(rows: Tensor, ids: Tensor, segments: int, start: Tensor | None, 
     if start is not None:
         skipped = segments + 1
         own_ids = ops.broadcast_to(arange(skipped).reshape((-1, 1)), (skipped, ids.shape[1]))
-        rows, ids = ops.concat((start, rows)), ops.concat((own_ids, ids))
+        rows, ids = pad_rows(start, 0, length + 1) + pad_rows(rows, skipped, 0), ops.concat((own_ids, ids))
     if reduce == SUM:
         return combine(unsorted_sum, rows, ids, segments), counts
     if reduce == MUL:
@@ -114,7 +115,7 @@ def segment_reduce(
     segments = count_segments(caller, index, layout, size) if optional_out is None else optional_out.shape[axis]
     valid = checked(caller, index, layout, src.shape[axis], segments, "rows of src")
     shape = resized(src.shape, axis, segments)
-    if has_no_columns(shape, axis):
+    if is_empty(shape):
         return ops.depend(filled(shape, 0, src.dtype), valid), filled(shape if with_arg else (0,), 0, index.dtype)
     start = None if optional_out is None else to_rows(optional_out, axis)
     out, arg = reduce_rows(
@@ -132,7 +133,7 @@ def segment_gather(
     segments = src.shape[axis]
     valid = checked(caller, index, layout, length, segments, "rows of the output")
     shape = resized(src.shape, axis, length)
-    if has_no_columns(shape, axis):
+    if is_empty(shape):
         return ops.depend(filled(shape, 0, src.dtype), valid)
     return from_rows(spread(to_rows(src, axis), to_ids(valid, layout, shape, axis, segments)), shape, axis, src.dtype)
 

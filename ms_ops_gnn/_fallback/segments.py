@@ -14,13 +14,30 @@ from mindspore import Tensor, ops
 
 from .._enums import COO, CSR, SCATTER
 from .checks import checked_index, checked_indptr, checked_size
-from .tensors import append_row, arange, count_up_to, filled, is_empty, replace, widen
+from .tensors import arange, before_view, count_up_to, filled, is_empty, pad_rows, replace, reshape, widen
 
 Shape = tuple[int, ...]
 
-unsorted_sum = ops.UnsortedSegmentSum()
-unsorted_min = ops.UnsortedSegmentMin()
-unsorted_max = ops.UnsortedSegmentMax()
+_sum = ops.UnsortedSegmentSum()
+_min = ops.UnsortedSegmentMin()
+_max = ops.UnsortedSegmentMax()
+
+
+def _operand(count: int) -> int | Tensor:
+    """The stock ops take a count that a graph leaves open only as a Tensor."""
+    return count if ops.isconstant(count) else ops.scalar_to_tensor(count, ms.int64)
+
+
+def unsorted_sum(rows: Tensor, ids: Tensor, count: int) -> Tensor:
+    return _sum(rows, ids, _operand(count))
+
+
+def unsorted_min(rows: Tensor, ids: Tensor, count: int) -> Tensor:
+    return _min(rows, ids, _operand(count))
+
+
+def unsorted_max(rows: Tensor, ids: Tensor, count: int) -> Tensor:
+    return _max(rows, ids, _operand(count))
 
 
 def reduced_axis(src: Tensor, index: Tensor, layout: int, dim: int) -> int:
@@ -31,27 +48,23 @@ def resized(shape: Shape, axis: int, length: int) -> Shape:
     return shape[:axis] + (length,) + shape[axis + 1 :]
 
 
-def has_no_columns(shape: Shape, axis: int) -> bool:
-    return is_empty(shape[:axis] + shape[axis + 1 :])
-
-
 def _as_matrix(data: Tensor, axis: int) -> Tensor:
     columns = 1
     for length in data.shape[:axis] + data.shape[axis + 1 :]:
         columns = columns * length
     if axis:
-        data = ops.transpose(data, (axis,) + tuple(range(axis)) + tuple(range(axis + 1, data.ndim)))
-    return data.reshape((data.shape[0], columns))
+        data = ops.transpose(before_view(data), (axis,) + tuple(range(axis)) + tuple(range(axis + 1, data.ndim)))
+    return reshape(data, (data.shape[0], columns))
 
 
 def to_rows(data: Tensor, axis: int) -> Tensor:
-    return append_row(_as_matrix(widen(data), axis), 0)
+    return pad_rows(_as_matrix(widen(data), axis), 0, 1)
 
 
 def from_rows(rows: Tensor, shape: Shape, axis: int, dtype: ms.Type) -> Tensor:
     data = rows[:-1].reshape((shape[axis],) + shape[:axis] + shape[axis + 1 :])
     if axis:
-        data = ops.transpose(data, tuple(range(1, axis + 1)) + (0,) + tuple(range(axis + 1, len(shape))))
+        data = ops.transpose(before_view(data), tuple(range(1, axis + 1)) + (0,) + tuple(range(axis + 1, len(shape))))
     return data.astype(dtype)
 
 
@@ -86,20 +99,27 @@ def clear_outside(rows: Tensor, ids: Tensor, segments: int) -> Tensor:
     return replace(ids == segments, 0, rows)
 
 
+def _by_lane(rows: Tensor, lanes: int) -> Tensor:
+    return reshape(rows, (rows.shape[0] * lanes, rows.shape[1] // lanes))
+
+
 def _flat_ids(ids: Tensor) -> Tensor:
-    return (ids * ids.shape[1] + arange(ids.shape[1])).reshape(-1)
+    lanes = ids.shape[1]
+    if ops.isconstant(lanes) and lanes == 1:
+        return ids.reshape(-1)
+    return (ids * lanes + arange(lanes)).reshape(-1)
 
 
 def combine(op: Callable[[Tensor, Tensor, int], Tensor], rows: Tensor, ids: Tensor, segments: int) -> Tensor:
     """One row per segment, by `op`, which has the signature of UnsortedSegmentSum."""
     lanes, columns = ids.shape[1], rows.shape[1]
-    flat = op(rows.reshape((-1, columns // lanes)), _flat_ids(ids), (segments + 1) * lanes)
-    return flat.reshape((-1, columns))
+    flat = op(_by_lane(rows, lanes), _flat_ids(ids), (segments + 1) * lanes)
+    return reshape(flat, (segments + 1, columns))
 
 
 def spread(per_segment: Tensor, ids: Tensor) -> Tensor:
-    lanes, columns = ids.shape[1], per_segment.shape[1]
-    return ops.gather(per_segment.reshape((-1, columns // lanes)), _flat_ids(ids), 0).reshape((-1, columns))
+    flat = ops.gather(_by_lane(per_segment, ids.shape[1]), _flat_ids(ids), 0)
+    return reshape(flat, (ids.shape[0], per_segment.shape[1]))
 
 
 def count(ids: Tensor, segments: int) -> Tensor:

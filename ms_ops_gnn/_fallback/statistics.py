@@ -12,7 +12,6 @@ from .segments import (
     count,
     count_segments,
     from_rows,
-    has_no_columns,
     reduced_axis,
     resized,
     spread,
@@ -21,7 +20,7 @@ from .segments import (
     unsorted_max,
     unsorted_sum,
 )
-from .tensors import filled, replace
+from .tensors import filled, is_empty, replace
 
 _INFINITY = float("inf")
 
@@ -66,7 +65,7 @@ def segment_statistic(
     valid = checked(caller, index, layout, src.shape[axis], segments, "rows of src")
     per_position = kind in (SOFTMAX, LOG_SOFTMAX)
     shape = src.shape if per_position else resized(src.shape, axis, segments)
-    if has_no_columns(shape, axis):
+    if is_empty(shape):
         return ops.depend(filled(shape, 0, src.dtype), valid)
     ids = to_ids(valid, layout, src.shape, axis, segments)
     rows = clear_outside(to_rows(src, axis), ids, segments)

@@ -8,7 +8,7 @@ from mindspore import Tensor, ops
 from .._enums import CSR
 from .checks import UNBOUNDED, checked_index, checked_indptr, checked_size
 from .segments import to_ids
-from .tensors import append_row, arange, count_below, filled, rank, replace, sort, stable_order
+from .tensors import append, arange, count_below, filled, rank, replace, sort, stable_order
 
 _LARGEST = 2**63 - 1
 
@@ -17,13 +17,13 @@ def edge_ids(caller: str, indptr: Tensor, indices: Tensor, cols: int) -> tuple[T
     """The row and the column of each edge, as ids. Edges outside indptr get the extra row and the extra column."""
     rows, edges = indptr.shape[0] - 1, indices.shape[0]
     row = to_ids(checked_indptr(caller, indptr, edges, "entries of indices"), CSR, (edges,), 0, rows)
-    outside, col = row.reshape(-1) == rows, append_row(indices.astype(ms.int64), 0)
+    outside, col = row.reshape(-1) == rows, append(indices.astype(ms.int64), 0)
     col = checked_index(caller, "indices", col, cols, skip=outside)
     return row, ops.select(outside, ops.zeros_like(col) + cols, col).reshape((-1, 1))
 
 
 def index_size(index: Tensor, layout: int, caller: str) -> Tensor:
-    largest = append_row(index.astype(ms.int64).reshape(-1), 0 if layout == CSR else -1).max()
+    largest = append(index.astype(ms.int64).reshape(-1), 0 if layout == CSR else -1).max()
     return largest if layout == CSR else largest + (largest < _LARGEST).astype(ms.int64)
 
 
@@ -54,4 +54,4 @@ def edge_rank(row: Tensor, col: Tensor, caller: str) -> Tensor:
     first = rank(rank(major) * row.shape[0] + rank(minor))
     ordered = sort(first)
     starts = (ordered == arange(row.shape[0])).astype(ms.int64)
-    return (ops.gather(ops.cumsum(append_row(starts, 0), 0), first, 0) - 1).astype(row.dtype)
+    return (ops.gather(ops.cumsum(append(starts, 0), 0), first, 0) - 1).astype(row.dtype)

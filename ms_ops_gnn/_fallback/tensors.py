@@ -29,8 +29,30 @@ def replace(mask: Tensor, value: float, data: Tensor) -> Tensor:
     return ops.select(ops.broadcast_to(mask, data.shape), filled(data.shape, value, data.dtype), data)
 
 
-def append_row(data: Tensor, value: float) -> Tensor:
-    return ops.concat((data, filled((1,) + data.shape[1:], value, data.dtype)))
+def before_view(data: Tensor) -> Tensor:
+    """Goes before each op whose gradient is a view: reshape and transpose.
+
+    In PyNative most ops take such a gradient for a constant, which silently zeroes the second derivative. A slice
+    does not.
+    """
+    return data[:] if data.is_floating_point() and data.ndim and not is_empty(data.shape) else data
+
+
+def reshape(data: Tensor, shape: tuple[int, ...]) -> Tensor:
+    if ops.isconstant(data.shape) and ops.isconstant(shape) and data.shape == shape:
+        return data
+    return before_view(data).reshape(shape)
+
+
+def append(vector: Tensor, value: int) -> Tensor:
+    return ops.concat((vector, filled((1,), value, vector.dtype)))
+
+
+def pad_rows(matrix: Tensor, before: int, after: int) -> Tensor:
+    """Adds rows of zeros. Unlike concat, its gradient is not a view."""
+    if is_empty(matrix.shape):
+        return filled((before + after, matrix.shape[1]), 0, matrix.dtype)
+    return ops.pad(matrix, (0, 0, before, after))
 
 
 def is_empty(shape: tuple[int, ...]) -> bool:

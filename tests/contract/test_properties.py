@@ -30,8 +30,8 @@ def data(rng, shape, dtype, kind, special):
     if "float" in dtype:
         pool += [-np.inf] * 6 if kind in STATISTICS else [np.nan, np.inf, -np.inf]
     chosen = rng.random(shape) < rng.choice([0.05, 0.8])
-    values[chosen] = array(rng.choice(pool, chosen.sum()), dtype)
-    return values
+    wide = "float64" if "float" in dtype else dtype
+    return array(np.where(chosen, array(rng.choice(pool, shape), wide), values.astype(wide)), dtype)
 
 
 @st.composite

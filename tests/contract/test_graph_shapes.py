@@ -1,0 +1,93 @@
+"""What a graph knows of shapes while it compiles, and what it may leave open."""
+
+import mindspore as ms
+import numpy as np
+import pytest
+from calls import RECIPES, Inputs, function_of
+from derivatives import cotangent, gradients
+from graphs import Program, calls_of, compiled_graphs, nodes_of
+from support import assert_close, bits
+
+
+def is_sized_by_data(label):
+    name, given = function_of(label), {"indptr", "optional_out", "dim_size"}
+    if name in ("gather_csr", "ptr2ind"):
+        return "output_size" not in RECIPES[label]
+    if "softmax" in name or name == "gather_coo":
+        return False
+    return name == "coalesce_edges" or (name.startswith(("scatter", "segment")) and not given & set(RECIPES[label]))
+
+
+def inferred_shape(proto):
+    if proto.HasField("sequence_type"):
+        return [inferred_shape(element) for element in proto.sequence_type.elem_types]
+    return tuple(dim.size for dim in proto.tensor_type.shape.dim) if proto.HasField("tensor_type") else None
+
+
+def expected_shape(result, open_axis):
+    if isinstance(result, tuple):
+        return [expected_shape(part, open_axis) for part in result]
+    if result is None:
+        return None
+    open_axis = None if open_axis is None else open_axis % result.ndim
+    return tuple(-1 if axis == open_axis else length for axis, length in enumerate(result.shape))
+
+
+def test_static_shapes_are_exact_but_for_an_axis_sized_by_data():
+    program = Program(calls_of([label for label in RECIPES if label != "coalesce_edges"]), "package")
+    before = compiled_graphs()
+    program.run(ms.jit(program.function("values")))
+    (phase,) = compiled_graphs() - before
+    shapes = inferred_shape(nodes_of(phase)[-1].output_type)
+    assert len(shapes) == len(program.calls)
+    for (label, call), shape in zip(program.calls.items(), shapes):
+        open_axis = call.arguments.get("dim", 0) if is_sized_by_data(label) else None
+        assert shape == expected_shape(call.expected(), open_axis), label
+
+
+def opened(argument, rank_too):
+    if not isinstance(argument, ms.Tensor):
+        return argument
+    return ms.Tensor(shape=None if rank_too else [None] * argument.ndim, dtype=argument.dtype)
+
+
+SIZES = [Inputs(), Inputs(degrees=(0, 9, 3), width=5, cols=7)]
+
+
+def run_on_every_size(labels, name, rank_too):
+    programs = [Program(calls_of(labels, inputs), "package", open_sizes=True) for inputs in SIZES]
+    net = programs[0].cell(name)
+    net.set_inputs(*(opened(argument, rank_too) for argument in programs[0].arguments))
+    outcomes = [(program, program.run(net)) for program in programs]
+    assert len(net.compile_cache) == 1
+    ms.set_context(mode=ms.PYNATIVE_MODE)
+    return outcomes
+
+
+@pytest.mark.parametrize("rank_too", [False, True], ids=["dynamic_shape", "dynamic_rank"])
+def test_one_graph_serves_every_size(graph_mode, rank_too):
+    for program, (results, slopes) in run_on_every_size(RECIPES, "values_and_gradients", rank_too):
+        for (label, call), result in zip(program.calls.items(), results):
+            assert_close(result, call.expected(), call.dtype, label)
+        for label, actual in program.split(slopes).items():
+            call = program.calls[label]
+            assert bits(actual) == bits(gradients(call, cotangent(call))), label
+
+
+@pytest.mark.any_route
+def test_a_sample_with_dynamic_shapes(graph_mode):
+    labels = ["segment_max_csr-start", "scatter_mean", "gather_csr", "spmm_csr-sum-weight", "coo_to_csr"]
+    for program, results in run_on_every_size(labels, "values", False):
+        for (label, call), result in zip(program.calls.items(), results):
+            assert_close(result, call.expected(), call.dtype, label)
+
+
+def test_one_graph_serves_every_rank(graph_mode):
+    program = Program(calls_of(["segment_max_csr"]), "package")
+    net, call = program.cell("values"), program.calls["segment_max_csr"]
+    net.set_inputs(*(opened(argument, True) for argument in program.arguments))
+    src, indptr = call.arguments.values()
+    for arrays in ((src[:, 0], indptr), (src, indptr), (np.stack([src, -src]), indptr[None])):
+        program.arguments[:2] = (ms.Tensor(array.copy()) for array in arrays)
+        assert_close(program.run(net)[0], call.replace(src=arrays[0], indptr=arrays[1]).expected())
+    assert len(net.compile_cache) == 1

@@ -1,0 +1,204 @@
+"""Every call by every spelling in PyNative, under ms.jit and in GRAPH_MODE: the same values, gradients and bits."""
+
+from functools import cache
+
+import mindspore as ms
+import numpy as np
+import pytest
+from calls import ANY_DTYPE, DIFFERENTIABLE, RECIPES, Inputs, make_call
+from derivatives import (
+    assert_gradients_close,
+    cotangent,
+    directions,
+    expected_gradients,
+    expected_second_gradients,
+    gradients,
+)
+from graphs import SPELLINGS, Program, calls_of, compiled_graphs, nodes_of
+from support import assert_close, bits, to_arrays
+
+import ms_ops_gnn
+
+SMALL = Inputs(width=2)
+# One call for each path through a primitive or a gradient rule.
+SAMPLE = [
+    "segment_max_csr-start",
+    "segment_mul_csr",
+    "segment_mean_coo-start",
+    "scatter_add",
+    "gather_csr",
+    "segment_log_softmax_csr",
+    "scatter_std-biased",
+    "spmm_csr-max-heads",
+    "sddmm_csr-dot",
+    "gat_attention_csr-scaled",
+    "coalesce_edges-weight",
+    "coo_to_csr",
+    "csr_transpose",
+    "ptr2ind",
+    "add_sample",
+]
+
+
+@cache
+def expected_first(label):
+    call = make_call(label, SMALL)
+    return expected_gradients(call, cotangent(call))
+
+
+def check_values(program, results):
+    assert len(results) == len(program.calls)
+    for (label, call), result in zip(program.calls.items(), results):
+        assert_close(result, call.expected(), call.dtype, label)
+
+
+def check_against_reference(program, results, slopes):
+    check_values(program, results)
+    for label, actual in program.split(slopes).items():
+        assert_gradients_close(program.calls[label], actual, expected_first(label))
+
+
+def check_against_eager(program, results, slopes):
+    for (label, call), result in zip(program.calls.items(), results):
+        assert bits(result) == bits(call.run()), label
+    for label, actual in program.split(slopes).items():
+        call = program.calls[label]
+        assert bits(actual) == bits(gradients(call, cotangent(call))), label
+
+
+def run_natively(program, function):
+    """Runs a function that compiles, and checks that our primitives are nodes of its graph and Python is not."""
+    before = compiled_graphs()
+    result = program.run(function)
+    kinds = {node.op_type for phase in compiled_graphs() - before for node in nodes_of(phase)}
+    assert "GnnSegmentReduce" in kinds and not kinds & {"PyExecute", "PyInterpret", "Custom"}
+    return result
+
+
+def in_mode(request, mode, program, name):
+    if mode == "GRAPH_MODE":
+        request.getfixturevalue("graph_mode")
+        return program.cell(name)
+    return ms.jit(program.function(name))
+
+
+@pytest.mark.eager
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_pynative(spelling):
+    program = Program(calls_of(RECIPES, SMALL), spelling)
+    check_against_reference(program, *program.run(program.function("values_and_gradients")))
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+@pytest.mark.parametrize("mode", ["jit", "GRAPH_MODE"])
+def test_graph(request, mode, spelling):
+    program = Program(calls_of(RECIPES, SMALL), spelling)
+    outcome = run_natively(program, in_mode(request, mode, program, "values_and_gradients"))
+    ms.set_context(mode=ms.PYNATIVE_MODE)
+    check_against_reference(program, *outcome)
+    check_against_eager(program, *outcome)
+
+
+@pytest.mark.any_route
+@pytest.mark.parametrize("mode", ["jit", "GRAPH_MODE"])
+def test_a_sample_in_a_graph(request, mode):
+    program = Program(calls_of(SAMPLE, SMALL), "method")
+    check_against_reference(program, *program.run(in_mode(request, mode, program, "values_and_gradients")))
+
+
+def check_second(program, slopes):
+    for label, actual in program.split(slopes).items():
+        call = program.calls[label]
+        assert_gradients_close(call, actual, expected_second_gradients(call, cotangent(call), directions(call)))
+
+
+def test_second_derivatives_under_jit():
+    program = Program(calls_of(DIFFERENTIABLE, Inputs(width=1)), "package")
+    check_second(program, run_natively(program, ms.jit(program.function("second_gradients"))))
+
+
+@pytest.mark.any_route
+def test_second_derivatives_in_graph_mode(graph_mode):
+    program = Program(calls_of(["segment_max_csr", "scatter_mul", "segment_softmax_csr", "sddmm_csr-dot"], SMALL), "method")
+    check_second(program, program.run(program.cell("second_gradients")))
+
+
+@pytest.mark.parametrize(
+    ("options", "spelling"),
+    [
+        ({}, "method"),
+        ({"fullgraph": True}, "method"),
+        ({"jit_level": "O1"}, "package"),
+        *(({"capture_mode": capture}, spelling) for capture in ("trace", "bytecode") for spelling in SPELLINGS),
+    ],
+    ids=str,
+)
+def test_an_eager_gradient_of_a_jitted_function(options, spelling):
+    program = Program(calls_of(SAMPLE, SMALL), spelling)
+    program.module.values = ms.jit(program.function("values"), **options)
+    for _ in range(2):  # the first call of a trace runs eagerly
+        check_against_reference(program, *program.run(program.function("values_and_gradients")))
+
+
+@pytest.mark.parametrize("capture", ["ast", "trace", "bytecode"])
+def test_a_captured_graph_follows_new_values(capture):
+    """The second graph has the same shapes, but implies other sizes."""
+    first, second = (Program(calls_of(RECIPES, Inputs(degrees=d)), "package") for d in ((2, 0, 4, 1, 0), (1, 3, 0, 0, 3)))
+    function = ms.jit(first.function("values"), capture_mode=capture)
+    for program in (first, second, first):
+        check_values(program, program.run(function))
+
+
+@pytest.mark.parametrize(("dtype", "labels"), [("bfloat16", DIFFERENTIABLE), ("int8", ANY_DTYPE)], ids=["bf16", "int8"])
+def test_other_dtypes_in_a_graph(dtype, labels):
+    program = Program(calls_of([label for label in SAMPLE if label in labels], Inputs(dtype, "int32")), "package")
+    check_values(program, run_natively(program, ms.jit(program.function("values"))))
+
+
+@pytest.mark.parametrize("dtype", ["float16", "float64"])
+def test_other_float_gradients_in_a_graph(dtype):
+    program = Program(calls_of(SAMPLE, Inputs(dtype, "int32")), "package")
+    check_against_eager(program, *run_natively(program, ms.jit(program.function("values_and_gradients"))))
+
+
+@pytest.mark.parametrize("sizes", [{"degrees": (0, 0)}, {"width": 0}], ids=["no_edges", "no_features"])
+def test_zero_sizes_in_a_graph(sizes):
+    program = Program(calls_of(SAMPLE, Inputs(**sizes)), "package")
+    results, slopes = program.run(ms.jit(program.function("values_and_gradients")))
+    check_values(program, results)
+    for label, actual in program.split(slopes).items():
+        call = program.calls[label]
+        assert_gradients_close(call, actual, expected_gradients(call, cotangent(call)))
+
+
+def test_views_into_and_inside_a_graph():
+    @ms.jit
+    def function(src, indptr):
+        return ms_ops_gnn.segment_max_csr(src, indptr), ms_ops_gnn.segment_max_csr(src.transpose(1, 0)[::2].T, indptr)
+
+    call = make_call("segment_max_csr")
+    src, indptr = call.arguments.values()
+    whole, part = to_arrays(function(ms.Tensor(src.T.copy()).permute(1, 0), ms.Tensor(np.repeat(indptr, 2))[::2]))
+    assert_close((whole, part), (call.expected(), call.expected()[:, ::2]))
+
+
+class _Namesake(ms.nn.Cell):
+    def segment_sum_csr(self, src):
+        return src * 100
+
+
+class _Receivers(_Namesake):
+    def __init__(self):
+        super().__init__()
+        self.weight, self.other = ms.Parameter(ms.Tensor([1.0, 2.0, 4.0])), _Namesake()
+
+    def construct(self, src, indptr):
+        tensors = self.weight.segment_sum_csr(indptr) + (src * 2).segment_max_csr(indptr).add_sample(src[:2])
+        return tensors + self.segment_sum_csr(src[0]) + self.other.segment_sum_csr(src[1])
+
+
+def test_methods_of_parameters_and_temporaries_beside_a_cells_own(graph_mode):
+    net, arguments = _Receivers(), (ms.Tensor([1.0, 3.0, 2.0]), ms.Tensor([0, 1, 3]))
+    assert_close(to_arrays(net(*arguments)), [404, 415])
+    slopes = ms.grad(net, 0, net.trainable_params())(*arguments)
+    assert_close(to_arrays(slopes), ([203, 203, 0], ([1, 1, 1],)))
