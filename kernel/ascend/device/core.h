@@ -20,6 +20,14 @@
     if ((job).live()) kernel GNN_GRID(cores, 0, (job).stream())(args); \
   } while (false)
 
+// For a kernel template over the type that it computes in; `accumulator` is an AccumulatorOf.
+#define GNN_LAUNCH_FOR(accumulator, job, cores, kernel, args)                          \
+  do {                                                                                 \
+    if ((accumulator) == DType::kFloat32) GNN_LAUNCH(job, cores, kernel<float>, args); \
+    if ((accumulator) == DType::kInt32) GNN_LAUNCH(job, cores, kernel<int32_t>, args); \
+    if ((accumulator) == DType::kInt64) GNN_LAUNCH(job, cores, kernel<int64_t>, args); \
+  } while (false)
+
 namespace gnn::ascend {
 
 using AscendC::HardEvent;

@@ -43,12 +43,4 @@ constexpr DType AccumulatorOf(DType dtype) {
   return IsFloat(dtype) ? DType::kFloat32 : dtype == DType::kInt64 ? dtype : DType::kInt32;
 }
 
-// Calls visit(T()) for the accumulator type T.
-template <class Visitor>
-void WithAccumulator(DType accumulator, const Visitor &visit) {
-  if (accumulator == DType::kFloat32) return visit(float());
-  if (accumulator == DType::kInt32) return visit(int32_t());
-  visit(int64_t());
-}
-
 }  // namespace gnn::ascend
