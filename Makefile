@@ -1,0 +1,43 @@
+# Every target does its own set-up, in $(VENV). `make help` lists them.
+VENV ?= .venv
+PYTHON := $(abspath $(VENV))/bin/python
+JOBS ?= $(shell nproc)
+export PATH := $(abspath $(VENV))/bin:$(PATH)
+
+.DEFAULT_GOAL := help
+.PHONY: help env build test lint format clean
+
+help: ## List the targets
+	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 20
+
+env: $(VENV)/.ready
+$(VENV)/.ready: requirements-dev.txt
+	test -x $(PYTHON) || python3 -m venv $(VENV)
+	$(PYTHON) -m pip install --quiet --disable-pip-version-check -r requirements-dev.txt
+	touch $@
+
+build: env ## Build the package in place, recompiling only what changed
+	cmake -S . -B build/python -G Ninja --log-level=WARNING -DPython_EXECUTABLE=$(PYTHON) $(CMAKE_ARGS)
+	cmake --build build/python --parallel $(JOBS)
+	cmake --install build/python --prefix ms_ops_gnn > /dev/null
+
+test: build ## Run the CPU test suite
+	$(PYTHON) -m pytest --ignore=tests/ascend --numprocesses=$(JOBS) --dist=loadfile $(PYTEST_ARGS)
+
+CXX_FILES = $(shell find infer kernel tests benchmarks examples -name '*.h' -o -name '*.cc' -o -name '*.asc')
+
+lint: build ## Check Python with ruff and mypy, and C++ with clang-format
+	ruff check .
+	ruff format --check .
+	mypy
+	@clang-format --dry-run --Werror $(CXX_FILES)
+
+format: env ## Format Python and C++
+	ruff check --fix-only .
+	ruff format .
+	@clang-format -i $(CXX_FILES)
+
+clean: ## Remove what the build made
+	rm -rf build dist *.egg-info ms_ops_gnn/*.so ms_ops_gnn/_generated
+
+include $(wildcard scripts/make/*.mk)

@@ -1,0 +1,40 @@
+# gnn_cpu: the CPU kernels, compiled once per instruction set and chosen at load time (kernel/cpu/runtime/isa.cc).
+find_package(Threads REQUIRED)
+
+file(GLOB runtime_sources CONFIGURE_DEPENDS kernel/cpu/runtime/*.cc)
+file(GLOB kernel_sources CONFIGURE_DEPENDS kernel/cpu/engine/*.cc kernel/cpu/ops/*.cc)
+add_library(gnn_cpu STATIC ${runtime_sources})
+target_link_libraries(gnn_cpu PUBLIC gnn_common Threads::Threads)
+
+set(isas baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND isas avx2 avx512)
+  set(avx2_flags -mavx2 -mfma -mf16c)
+  set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  list(APPEND isas neon)
+endif()
+
+set(GNN_ISAS ${isas} CACHE STRING "The instruction sets to build for; one alone builds three times as fast")
+foreach(isa IN LISTS GNN_ISAS)
+  if(NOT isa IN_LIST isas)
+    message(FATAL_ERROR "GNN_ISAS names ${isa}, but this processor family has only ${isas}")
+  endif()
+endforeach()
+
+# The order matters. The linker keeps the first copy of an inline function that several objects share, such as one of
+# the standard library's, and that copy must run on the narrowest CPU that can reach it.
+foreach(isa IN LISTS isas)
+  if(NOT isa IN_LIST GNN_ISAS)
+    continue()
+  endif()
+  add_library(gnn_cpu_${isa} OBJECT ${kernel_sources})
+  target_link_libraries(gnn_cpu_${isa} PRIVATE gnn_common)
+  string(TOUPPER ${isa} upper)
+  target_compile_definitions(gnn_cpu_${isa} PRIVATE GNN_ISA=${isa} GNN_ISA_${upper})
+  target_compile_options(gnn_cpu_${isa} PRIVATE ${${isa}_flags} -fwrapv -fno-math-errno -fno-trapping-math
+                                                -ffp-contract=fast -ftree-vectorize -Wno-psabi
+                                                $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+  target_compile_definitions(gnn_cpu PUBLIC GNN_WITH_${upper})
+  target_sources(gnn_cpu PRIVATE $<TARGET_OBJECTS:gnn_cpu_${isa}>)
+endforeach()

@@ -1,0 +1,118 @@
+// Fills an op's struct from MindSpore's view of its arguments: values (eager), abstracts (compiling) or kernel tensors.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "abstract/abstract_value.h"
+#include "generated/ops.h"
+#include "ir/tensor.h"
+#include "kernel/common/error.h"
+#include "utils/value_utils.h"
+
+namespace gnn {
+
+constexpr std::pair<DType, mindspore::TypeId> kTypeIds[] = {
+    {DType::kFloat32, mindspore::kNumberTypeFloat32},   {DType::kFloat16, mindspore::kNumberTypeFloat16},
+    {DType::kBFloat16, mindspore::kNumberTypeBFloat16}, {DType::kFloat64, mindspore::kNumberTypeFloat64},
+    {DType::kInt8, mindspore::kNumberTypeInt8},         {DType::kUInt8, mindspore::kNumberTypeUInt8},
+    {DType::kInt16, mindspore::kNumberTypeInt16},       {DType::kInt32, mindspore::kNumberTypeInt32},
+    {DType::kInt64, mindspore::kNumberTypeInt64}};
+
+inline mindspore::TypeId ToTypeId(DType dtype) { return kTypeIds[static_cast<int>(dtype)].second; }
+
+inline Array MakeArray(mindspore::TypeId type, const Shape &shape, void *data = nullptr) {
+  for (const auto &[dtype, id] : kTypeIds) {
+    if (id == type) return {data, dtype, shape};
+  }
+  return {data, DType::kOther, shape, mindspore::TypeIdToString(type, true)};
+}
+
+// A source of arguments has IsNone, ToArray and ToScalar<T>, which is empty for a value that a graph leaves open.
+struct FromValues {
+  static bool IsNone(const mindspore::ValuePtr &value) { return value->isa<mindspore::None>(); }
+  // The eager binding passes anything that is not a Tensor as the name of its type.
+  static Array ToArray(const mindspore::ValuePtr &value) {
+    if (const auto *tensor = value->cast_ptr<mindspore::tensor::Tensor>()) {
+      return MakeArray(tensor->data_type(), tensor->shape());
+    }
+    return {nullptr, DType::kOther, {}, value->ToString()};
+  }
+  template <class T>
+  static std::optional<T> ToScalar(const mindspore::ValuePtr &value) {
+    return mindspore::GetScalarValue<T>(value);
+  }
+};
+
+struct FromAbstracts {
+  template <class Pointer>
+  static bool IsNone(const Pointer &abstract) {
+    return abstract->GetType()->template isa<mindspore::TypeNone>();
+  }
+  template <class Pointer>
+  static Array ToArray(const Pointer &abstract) {
+    const mindspore::TypePtr type = abstract->GetType();
+    if (const auto *tensor = type->cast_ptr<mindspore::TensorType>()) {
+      return MakeArray(tensor->element()->type_id(), abstract->GetShape()->GetShapeVector());
+    }
+    return {nullptr, DType::kOther, {}, type->ToString()};
+  }
+  template <class T, class Pointer>
+  static std::optional<T> ToScalar(const Pointer &abstract) {
+    const mindspore::TypePtr type = abstract->GetType();
+    const mindspore::ValuePtr value = abstract->GetValue();
+    // Graphs hold a Python float as float32, and a size read from an int32 Tensor as int32.
+    if constexpr (std::is_same_v<T, double>) {
+      if (type->type_id() == mindspore::kNumberTypeFloat32) return mindspore::GetScalarValue<float>(value);
+    } else if constexpr (std::is_same_v<T, int64_t>) {
+      if (type->type_id() == mindspore::kNumberTypeInt32) return mindspore::GetScalarValue<int32_t>(value);
+    }
+    return mindspore::GetScalarValue<T>(value);
+  }
+};
+
+template <class From, class Argument, class Field>
+void ReadArgument(const Argument &argument, Field &field) {
+  if constexpr (std::is_same_v<Field, Array>) {
+    field = From::ToArray(argument);
+  } else if constexpr (std::is_enum_v<Field> || std::is_same_v<Field, int64_t>) {
+    field = static_cast<Field>(From::template ToScalar<int64_t>(argument).value_or(kAnyValue));
+  } else {
+    field = From::template ToScalar<Field>(argument).value_or(field);
+  }
+}
+
+template <class From, class Argument, class Field>
+void ReadArgument(const Argument &argument, std::optional<Field> &field) {
+  if (!From::IsNone(argument)) ReadArgument<From>(argument, field.emplace());
+}
+
+template <class Op, class From, class Argument>
+Op ReadArguments(const std::vector<Argument> &arguments) {
+  Op op;
+  ReadArgument<From>(arguments.at(OpTraits<Op>::kCallerPosition), op.caller);
+  size_t next = 0;
+  OpTraits<Op>::ForEachArg(op, [&](const char *name, auto &field) {
+    const Argument &argument = arguments.at(next++);
+    ReadArgument<From>(argument, field);
+    if constexpr (std::is_same_v<decltype(field), bool &>) {
+      // A flag can decide an output's shape, and bool has no room for "open".
+      if (!From::template ToScalar<bool>(argument)) FailValue(op.caller, name, " must be a constant in a graph");
+    }
+  });
+  return op;
+}
+
+// MindSpore's compiler and graph executor keep the kind and text of its own exceptions only.
+template <class Body>
+auto WithMindSporeErrors(Body &&body) {
+  try {
+    return body();
+  } catch (const Error &error) {
+    if (error.kind() == ErrorKind::kType) MS_EXCEPTION(mindspore::TypeError) << error.what();
+    MS_EXCEPTION(mindspore::ValueError) << error.what();
+  }
+}
+
+}  // namespace gnn

@@ -1,0 +1,169 @@
+#include "kernel/cpu/engine/matrix.h"
+
+#include <algorithm>
+
+#include "kernel/cpu/runtime/threads.h"
+
+namespace gnn::cpu::GNN_ISA {
+namespace {
+
+// An array this large will not be in the cache when it is next read.
+constexpr int64_t kStreamingBytes = 24 << 20;
+constexpr int64_t kPrefetchRows = 16;
+
+// Whole cache lines are streamed; the ends, which a neighbouring call shares, are not. The stores are complete once
+// the thread has passed a locked instruction, as it does when it leaves ParallelFor.
+void CopyStreaming(char *to, const char *from, int64_t bytes) {
+  const int64_t head = std::min<int64_t>(bytes, -reinterpret_cast<uintptr_t>(to) % kCacheLine);
+  const int64_t tail = head + (bytes - head) / kCacheLine * kCacheLine;
+  if (head > 0) std::memcpy(to, from, head);
+  for (int64_t i = head; i < tail; i += kVectorBytes) StoreStreaming(to + i, LoadAs<Vec<float>>(from + i));
+  if (tail < bytes) std::memcpy(to + tail, from + tail, bytes - tail);
+}
+
+// Calls body(copy), where copy(to, from) moves exactly `bytes` with no call and, for common sizes, no loop.
+template <class Body>
+void WithCopier(int64_t bytes, Body &&body) {
+  bool done = false;
+  Unroll<7>([&](auto i) {
+    constexpr int kSize = 1 << i;
+    if (bytes == kSize) done = true, body([](char *to, const char *from) GNN_LAMBDA { std::memcpy(to, from, kSize); });
+  });
+  if (done) return;
+  if (bytes < kVectorBytes) return body([bytes](char *to, const char *from) GNN_LAMBDA { CopyShort(to, from, bytes); });
+  body([last = bytes - kVectorBytes](char *to, const char *from) GNN_LAMBDA {
+    for (int64_t i = 0; i < last; i += kVectorBytes) StoreAs(to + i, LoadAs<Vec<float>>(from + i));
+    StoreAs(to + last, LoadAs<Vec<float>>(from + last));
+  });
+}
+
+// body(i, row) for each of the rows, with picked ones prefetched.
+template <class Body>
+GNN_INLINE void ForEachRow(const Matrix &matrix, Rows rows, Body body) {
+  char *const data = matrix.data;
+  const int64_t step = matrix.stride * matrix.element_bytes;
+  // The hardware follows a long row by itself.
+  const int64_t prefetched = std::min<int64_t>(matrix.RowBytes(), 8 * kCacheLine);
+  if (rows.picks == nullptr) {
+    for (int64_t i = 0; i < rows.count; ++i) body(i, data + (rows.first + i) * step);
+  } else if (prefetched <= 8) {
+    for (int64_t i = 0; i < rows.count; ++i) body(i, data + rows.picks[i] * step);
+  } else {
+    for (int64_t i = 0; i < rows.count; ++i) {
+      const int64_t ahead = rows.picks[i + kPrefetchRows] * step;
+      for (int64_t byte = 0; byte < prefetched; byte += kCacheLine) Prefetch(data, ahead + byte);
+      body(i, data + rows.picks[i] * step);
+    }
+  }
+}
+
+// May write up to a vector past `count`.
+template <class T>
+GNN_INLINE void Widen(const T *from, const T *end, int64_t count, Acc<T> *to) {
+  for (int64_t i = 0; i < count; i += kLanes<Acc<T>>) Store(to + i, LoadBefore(from + i, end));
+}
+
+template <class T>
+GNN_INLINE void Narrow(const Acc<T> *from, int64_t count, T *to) {
+  int64_t i = 0;
+  for (; i + kLanes<Acc<T>> <= count; i += kLanes<Acc<T>>) Store(to + i, Load(from + i));
+  if (i < count) StoreFirst(to + i, Load(from + i), count - i);
+}
+
+}  // namespace
+
+Matrix::Matrix(const Array &array, int64_t offset, int64_t width, int64_t stride)
+    : dtype(array.dtype), width(width), stride(stride), element_bytes(SizeOf(array.dtype)) {
+  const int64_t bytes = array.Bytes();
+  data = array.As<char>() + (bytes == 0 ? 0 : offset * element_bytes);
+  end = array.As<char>() + bytes;
+  streaming = bytes >= kStreamingBytes;
+}
+
+void CopyRowsIn(const Matrix &matrix, Rows rows, char *scratch) {
+  const int64_t bytes = matrix.RowBytes();
+  if (rows.count * bytes == 0) return;
+  if (rows.picks == nullptr && matrix.IsDense()) {
+    std::memcpy(scratch, matrix.Row(rows.first), rows.count * bytes);
+    return;
+  }
+  WithCopier(bytes, [&](auto copy) {
+    ForEachRow(matrix, rows, [=](int64_t i, const char *row) GNN_LAMBDA { copy(scratch + i * bytes, row); });
+  });
+}
+
+void CopyRowsOut(const Matrix &matrix, Rows rows, const char *scratch) {
+  const int64_t bytes = matrix.RowBytes();
+  if (rows.count * bytes == 0) return;
+  if (rows.picks == nullptr && matrix.IsDense()) {
+    if (matrix.streaming) return CopyStreaming(matrix.Row(rows.first), scratch, rows.count * bytes);
+    std::memcpy(matrix.Row(rows.first), scratch, rows.count * bytes);
+    return;
+  }
+  WithCopier(bytes, [&](auto copy) {
+    ForEachRow(matrix, rows, [=](int64_t i, char *row) GNN_LAMBDA { copy(row, scratch + i * bytes); });
+  });
+}
+
+template <class A>
+void LoadRows(const Matrix &matrix, Rows rows, A *scratch) {
+  if (matrix.dtype == kDTypeOf<A>) return CopyRowsIn(matrix, rows, reinterpret_cast<char *>(scratch));
+  const int64_t width = matrix.width;
+  if (rows.count * width == 0) return;
+  WithStoredType<A>(matrix.dtype, [&](auto stored) {
+    using T = decltype(stored);
+    const auto *end = reinterpret_cast<const T *>(matrix.end);
+    if (rows.picks == nullptr && matrix.IsDense()) {
+      return Widen(reinterpret_cast<const T *>(matrix.Row(rows.first)), end, rows.count * width, scratch);
+    }
+    ForEachRow(matrix, rows, [=](int64_t i, const char *row) GNN_LAMBDA {
+      Widen(reinterpret_cast<const T *>(row), end, width, scratch + i * width);
+    });
+  });
+}
+
+template <class A>
+void StoreRows(const Matrix &matrix, Rows rows, const A *scratch) {
+  if (matrix.dtype == kDTypeOf<A>) return CopyRowsOut(matrix, rows, reinterpret_cast<const char *>(scratch));
+  const int64_t width = matrix.width;
+  if (rows.count * width == 0) return;
+  WithStoredType<A>(matrix.dtype, [&](auto stored) {
+    using T = decltype(stored);
+    if (rows.picks != nullptr || !matrix.IsDense()) {
+      return ForEachRow(matrix, rows, [=](int64_t i, char *row) GNN_LAMBDA {
+        Narrow(scratch + i * width, width, reinterpret_cast<T *>(row));
+      });
+    }
+    auto *out = reinterpret_cast<T *>(matrix.Row(rows.first));
+    const int64_t count = rows.count * width;
+    if (!matrix.streaming) return Narrow(scratch, count, out);
+    constexpr int64_t kBlock = 2048 / sizeof(T);
+    T block[kBlock];
+    // The first block ends on a cache line, so that the others are whole lines.
+    int64_t size = kBlock - reinterpret_cast<uintptr_t>(out) % kCacheLine / sizeof(T);
+    for (int64_t i = 0; i < count; i += size, size = kBlock) {
+      size = std::min(size, count - i);
+      Narrow(scratch + i, size, block);
+      CopyStreaming(reinterpret_cast<char *>(out + i), reinterpret_cast<const char *>(block), size * sizeof(T));
+    }
+  });
+}
+
+void ZeroRows(const Matrix &matrix, int64_t begin, int64_t end) {
+  if (matrix.width == 0) return;
+  ParallelRanges(end - begin, matrix.RowBytes(), [&](int64_t first, int64_t last) {
+    const int64_t together = matrix.IsDense() ? last - first : 1;
+    for (int64_t row = first; row < last; row += together) {
+      std::memset(matrix.Row(begin + row), 0, together * matrix.RowBytes());
+    }
+  });
+}
+
+template void LoadRows(const Matrix &, Rows, float *);
+template void LoadRows(const Matrix &, Rows, double *);
+template void LoadRows(const Matrix &, Rows, int64_t *);
+template void StoreRows(const Matrix &, Rows, const float *);
+template void StoreRows(const Matrix &, Rows, const double *);
+template void StoreRows(const Matrix &, Rows, const int64_t *);
+
+}  // namespace gnn::cpu::GNN_ISA

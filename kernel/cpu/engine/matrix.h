@@ -1,0 +1,73 @@
+// Moving rows between an array of any dtype and dense scratch of its accumulator type.
+#pragma once
+
+#include "kernel/common/array.h"
+#include "kernel/common/grouping.h"
+#include "kernel/cpu/simd/convert.h"
+
+namespace gnn::cpu::GNN_ISA {
+
+// Rows of `width` elements, `stride` elements apart. A default one stands for an absent argument.
+struct Matrix {
+  char *data = nullptr;
+  // The end of the whole array: a load may run past a row, but not past this.
+  const char *end = nullptr;
+  DType dtype = DType::kOther;
+  int64_t width = 0, stride = 0, element_bytes = 0;
+  // Whether stores should bypass the cache.
+  bool streaming = false;
+
+  Matrix() = default;
+  // The first axis by the rest.
+  explicit Matrix(const Array &array) : Matrix(array, 0, Product(array.shape, 1, array.Rank())) {}
+  Matrix(const Array &array, int64_t offset, int64_t width) : Matrix(array, offset, width, width) {}
+  Matrix(const Array &array, int64_t offset, int64_t width, int64_t stride);
+  // One lane of an array with `rows` rows.
+  Matrix(const Array &array, const Grouping &grouping, int64_t lane, int64_t rows)
+      : Matrix(array, grouping.DataOffset(lane, rows), grouping.features, grouping.RowStride()) {}
+
+  // Over a Buffer, whose slack lets loads run past its last row.
+  template <class A>
+  static Matrix Scratch(A *rows, int64_t count, int64_t width) {
+    Matrix matrix;
+    matrix.data = reinterpret_cast<char *>(rows);
+    matrix.end = matrix.data + count * width * sizeof(A) + kVectorBytes;
+    matrix.dtype = kDTypeOf<A>, matrix.width = matrix.stride = width, matrix.element_bytes = sizeof(A);
+    return matrix;
+  }
+
+  explicit operator bool() const { return dtype != DType::kOther; }
+  bool IsDense() const { return stride == width; }
+  int64_t RowBytes() const { return width * element_bytes; }
+  char *Row(int64_t row) const { return data + row * stride * element_bytes; }
+  Matrix From(int64_t row) const {
+    Matrix rest = *this;
+    rest.data = Row(row);
+    return rest;
+  }
+};
+
+// How many entries follow a list of picked rows, for prefetching only. They may hold any value.
+constexpr int64_t kLookAhead = 32;
+
+// `count` rows: picks[0], picks[1], ... or, when picks is null, first, first + 1, ...
+struct Rows {
+  int64_t first = 0, count = 0;
+  const int64_t *picks = nullptr;
+
+  int64_t operator[](int64_t i) const { return picks ? picks[i] : first + i; }
+};
+
+// `scratch` is a Buffer of rows.count * matrix.width elements.
+template <class A>
+void LoadRows(const Matrix &matrix, Rows rows, A *scratch);
+template <class A>
+void StoreRows(const Matrix &matrix, Rows rows, const A *scratch);
+
+// The same with no conversion.
+void CopyRowsIn(const Matrix &matrix, Rows rows, char *scratch);
+void CopyRowsOut(const Matrix &matrix, Rows rows, const char *scratch);
+
+void ZeroRows(const Matrix &matrix, int64_t begin, int64_t end);
+
+}  // namespace gnn::cpu::GNN_ISA

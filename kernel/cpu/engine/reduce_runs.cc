@@ -1,0 +1,204 @@
+#include "kernel/cpu/engine/reduce_runs.h"
+
+#include <array>
+
+namespace gnn::cpu::GNN_ISA {
+namespace {
+
+// How a row's weights reach the lanes.
+enum class Weights {
+  kNone,
+  kPerRow,
+  kPerVector,  // no vector spans two heads
+  kPerLane,
+};
+
+template <class A>
+struct Job {
+  const Tile &tile;
+  const RunInput<A> &input;
+  A empty;
+  A *values;
+  Int<A> *args;
+};
+
+// 0, 1, 2, ...: consecutive rows as a list of picks, so that one loop serves both.
+constexpr auto kConsecutive = [] {
+  std::array<int64_t, kMostTileRows + kLookAhead> rows{};
+  for (size_t i = 0; i < rows.size(); ++i) rows[i] = static_cast<int64_t>(i);
+  return rows;
+}();
+
+constexpr int64_t kPrefetchBytes = 3072;
+
+template <class A, Reduce kReduce, bool kArg>
+GNN_INLINE void Emit(const Reducer<A, kReduce, kArg> &reducer, bool is_empty, Vec<A> empty, A *value, Int<A> *arg) {
+  const auto none = Splat<Int<A>>(-Int<A>{is_empty});
+  Store(value, none < 0 ? empty : reducer.Result());
+  if constexpr (kArg) StoreAs(arg, reducer.arg | none);
+}
+
+// kVectors vectors of columns, from `column`. A last vector that would pass the row's end is moved back to overlap the
+// one before it. In a row narrower than one vector, the spare lanes hold garbage that the next run's result overwrites.
+template <class T, Reduce kReduce, bool kArg, Weights kWeights, int kVectors>
+void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
+  using A = Acc<T>;
+  constexpr int kWidth = kLanes<A>;
+  const RunInput<A> &input = job.input;
+  const int64_t width = input.source.width, stride = input.source.stride, heads = input.heads;
+  const int64_t last = std::max<int64_t>(0, std::min(column + (kVectors - 1) * kWidth, width - kWidth)) - column;
+  const auto offset = [last](int j) GNN_LAMBDA { return j == kVectors - 1 ? last : int64_t{j} * kWidth; };
+
+  const int64_t *const picks = input.rows.picks ? input.rows.picks : kConsecutive.data();
+  const T *const base = reinterpret_cast<const T *>(input.source.Row(input.rows.first)) + column;
+  const T *const end = reinterpret_cast<const T *>(input.source.end);
+  const int64_t *const ahead =
+      picks + std::clamp<int64_t>(kPrefetchBytes / (kVectors * kWidth * sizeof(T)), 4, kLookAhead);
+
+  int64_t head[kVectors] = {};
+  Vec<Int<A>> lane_heads[kVectors] = {};
+  if constexpr (kWeights >= Weights::kPerVector) {
+    const int64_t features = width / heads;
+    for (int j = 0; j < kVectors; ++j) {
+      head[j] = (column + offset(j)) / features;
+      int64_t feature = (column + offset(j)) % features;
+      for (int lane = 0, step = 0; kWeights == Weights::kPerLane && lane < kWidth; ++lane) {
+        lane_heads[j][lane] = step;
+        if (++feature == features) feature = 0, ++step;
+      }
+    }
+  }
+
+  const int32_t *const bounds = job.tile.bounds;
+  const A *const weights = input.weights;
+  const Vec<A> empty = Splat(job.empty);
+  A *const values = job.values + column;
+  Int<A> *const args = kArg ? job.args + column : nullptr;
+  for (int64_t run = 0, runs = job.tile.runs; run < runs; ++run) {
+    const int64_t begin = bounds[run], stop = bounds[run + 1];
+    auto at = Splat(static_cast<Int<A>>(begin));
+    Reducer<A, kReduce, kArg> reducers[kVectors];
+    Unroll<kVectors>([&](auto j) GNN_LAMBDA { reducers[j].Start(at); });
+    for (int64_t i = begin; i < stop; ++i, at += 1) {
+      const T *const row = base + picks[i] * stride;
+      const int64_t next = ahead[i] * stride * static_cast<int64_t>(sizeof(T));
+      Unroll<(kVectors * kWidth * sizeof(T) + kCacheLine - 1) / kCacheLine>(
+          [&](auto line) GNN_LAMBDA { Prefetch(base, next + line * kCacheLine); });
+      Unroll<kVectors>([&](auto j) GNN_LAMBDA {
+        Vec<A> value = kVectors == 1 ? LoadBefore(row + last, end) : Load(row + offset(j));
+        if constexpr (kWeights == Weights::kPerRow) value *= weights[i];
+        if constexpr (kWeights == Weights::kPerVector) value *= weights[i * heads + head[j]];
+        if constexpr (kWeights == Weights::kPerLane)
+          value *= Permute(Load(weights + i * heads + head[j]), lane_heads[j]);
+        reducers[j].Add(value, at);
+      });
+    }
+    Unroll<kVectors>([&](auto j) GNN_LAMBDA {
+      const int64_t to = run * width + offset(j);
+      Emit(reducers[j], begin == stop, empty, values + to, kArg ? args + to : nullptr);
+    });
+  }
+}
+
+// Rows wider than the registers take several passes, of nearly equal width.
+template <class T, Reduce kReduce, bool kArg, Weights kWeights>
+void ReduceAcross(const Job<Acc<T>> &job) {
+  constexpr int kWidth = kLanes<Acc<T>>;
+  // Fewer variants are built where registers run out, and for the types and reductions that are seldom hot.
+  constexpr int kMostVectors = kReduce == Reduce::kMul || sizeof(T) == 8 ? 2 : kArg ? 4 : 8;
+  int64_t vectors = (job.input.source.width + kWidth - 1) / kWidth, column = 0;
+  for (int64_t passes = (vectors + kMostVectors - 1) / kMostVectors; passes > 0; --passes) {
+    const int64_t now = (vectors + passes - 1) / passes;
+    Unroll<kMostVectors>([&](auto i) {
+      if (now == i + 1) ReduceColumns<T, kReduce, kArg, kWeights, i + 1>(job, column);
+    });
+    vectors -= now, column += now * kWidth;
+  }
+}
+
+// One run of dense rows of 2^shift columns, several rows to a vector. The first `width` lanes hold the result.
+template <class T, Reduce kReduce, bool kArg>
+GNN_INLINE auto ReducePacked(const T *base, const T *end, int64_t begin, int64_t stop, int shift) {
+  using A = Acc<T>;
+  using I = Int<A>;
+  constexpr int kWidth = kLanes<A>;
+  Reducer<A, kReduce, kArg> reducer;
+  Vec<I> at = (Iota<I>() >> shift) + static_cast<I>(begin);
+  reducer.Start(at);
+  int64_t i = begin << shift;
+  for (const int64_t last = (stop << shift) - kWidth; i < last; i += kWidth, at += kWidth >> shift) {
+    Prefetch(base + i, kPrefetchBytes);
+    reducer.Add(Load(base + i), at);
+  }
+  reducer.Add(at < static_cast<I>(stop) ? LoadBefore(base + i, end) : Splat(reducer.kStart), at);
+  Unroll<4>([&](auto level) GNN_LAMBDA {
+    constexpr int kDistance = kWidth >> (level + 1);
+    if constexpr (kDistance > 0) {
+      if (kDistance >> shift) reducer.template FoldLanes<kDistance>();
+    }
+  });
+  return reducer;
+}
+
+template <class T, Reduce kReduce, bool kArg>
+void ReduceAlong(const Job<Acc<T>> &job) {
+  using A = Acc<T>;
+  const Matrix &source = job.input.source;
+  const auto *const base = reinterpret_cast<const T *>(source.Row(job.input.rows.first));
+  const auto *const end = reinterpret_cast<const T *>(source.end);
+  const int shift = __builtin_ctzll(source.width);
+  const int32_t *const bounds = job.tile.bounds;
+  const Vec<A> empty = Splat(job.empty);
+  A *const values = job.values;
+  Int<A> *const args = job.args;
+  for (int64_t run = 0, runs = job.tile.runs; run < runs; ++run) {
+    const int64_t begin = bounds[run], stop = bounds[run + 1];
+    auto reducer = ReducePacked<T, kReduce, kArg>(base, end, begin, stop, shift);
+    if constexpr (IsExtremum(kReduce) && !kArg && std::is_floating_point_v<A>) {
+      // -0 ties with +0, and only positions can say which came first.
+      if (Any(reducer.value == 0)) reducer.value = ReducePacked<T, kReduce, true>(base, end, begin, stop, shift).value;
+    }
+    Emit(reducer, begin == stop, empty, values + (run << shift), kArg ? args + (run << shift) : nullptr);
+  }
+}
+
+template <class T, Reduce kReduce, bool kArg>
+void Choose(const Job<Acc<T>> &job) {
+  constexpr int kWidth = kLanes<Acc<T>>;
+  const RunInput<Acc<T>> &input = job.input;
+  const int64_t width = input.source.width;
+  if (input.weights == nullptr) {
+    const bool packs = width < kWidth && kWidth % width == 0 && input.source.IsDense() && input.rows.picks == nullptr;
+    return packs ? ReduceAlong<T, kReduce, kArg>(job) : ReduceAcross<T, kReduce, kArg, Weights::kNone>(job);
+  }
+  if constexpr (!std::is_integral_v<T> && kReduce == Reduce::kSum) {
+    if (input.heads == 1) return ReduceAcross<T, kReduce, kArg, Weights::kPerRow>(job);
+    if (width / input.heads % kWidth == 0) return ReduceAcross<T, kReduce, kArg, Weights::kPerVector>(job);
+  }
+  if constexpr (!std::is_integral_v<T> && (kReduce == Reduce::kSum || kArg)) {
+    ReduceAcross<T, kReduce, kArg, Weights::kPerLane>(job);
+  }
+}
+
+}  // namespace
+
+template <class A>
+void ReduceRuns(Reduce reduce, const Tile &tile, const RunInput<A> &input, A empty, A *values, Int<A> *args) {
+  const Job<A> job{tile, input, empty, values, args};
+  WithStoredType<A>(input.source.dtype, [&](auto stored) {
+    using T = std::conditional_t<std::is_integral_v<A>, A, decltype(stored)>;
+    WithReduce(reduce, [&](auto kind) {
+      constexpr Reduce kReduce = decltype(kind)::value;
+      if constexpr (IsExtremum(kReduce)) {
+        if (args != nullptr) return Choose<T, kReduce, true>(job);
+      }
+      Choose<T, kReduce, false>(job);
+    });
+  });
+}
+
+template void ReduceRuns(Reduce, const Tile &, const RunInput<float> &, float, float *, int32_t *);
+template void ReduceRuns(Reduce, const Tile &, const RunInput<double> &, double, double *, int64_t *);
+template void ReduceRuns(Reduce, const Tile &, const RunInput<int64_t> &, int64_t, int64_t *, int64_t *);
+
+}  // namespace gnn::cpu::GNN_ISA

@@ -1,0 +1,37 @@
+// The inner loop of every reduction: one result row for each run of a tile, accumulated in registers.
+#pragma once
+
+#include "kernel/cpu/engine/tiles.h"
+#include "kernel/cpu/simd/reducer.h"
+
+namespace gnn::cpu::GNN_ISA {
+
+template <class A>
+struct RunInput {
+  // Of a float dtype that accumulates in A, or of int64.
+  Matrix source;
+  // The row at each of the tile's positions.
+  Rows rows;
+  // A Buffer of [positions, heads], or null. Each head's weight multiplies source.width / heads columns.
+  const A *weights = nullptr;
+  int64_t heads = 1;
+};
+
+// `values` and `args` are Buffers of [runs, width]. An empty run gives `empty`. `args`, which may be null unless there
+// are weights to a min or max, gets each winner's position in the tile, or -1. A mean is left as its sum.
+template <class A>
+void ReduceRuns(Reduce reduce, const Tile &tile, const RunInput<A> &input, A empty, A *values, Int<A> *args);
+
+// The same over a Buffer of [positions, width], where an empty run gives the reduction's identity.
+template <class A>
+void ReduceRuns(Reduce reduce, const Tile &tile, A *rows, int64_t width, A *values) {
+  const RunInput<A> input{Matrix::Scratch(rows, tile.Positions(), width), {0, tile.Positions()}};
+  ReduceRuns<A>(reduce, tile, input, IsExtremum(reduce) ? Identity<A>(reduce) : A{0}, values, nullptr);
+}
+
+// Whether `source` is best loaded into dense scratch first.
+inline bool NeedsStaging(const Matrix &source, bool dense_rows) {
+  return (!IsFloat(source.dtype) && source.dtype != DType::kInt64) || (source.width == 1 && !dense_rows);
+}
+
+}  // namespace gnn::cpu::GNN_ISA

@@ -1,0 +1,230 @@
+#include "kernel/cpu/engine/reduction.h"
+
+#include "kernel/cpu/engine/reduce_runs.h"
+#include "kernel/cpu/engine/spread.h"
+
+namespace gnn::cpu::GNN_ISA {
+namespace {
+
+constexpr int64_t kTileElements = 1 << 16;
+constexpr int64_t kStagedTileElements = 1 << 12;
+
+bool IsStaged(const Reduction &reduction, const Segments &segments) {
+  const bool dense = reduction.source.IsDense() && !reduction.sources && segments.order.count == 0;
+  return NeedsStaging(reduction.source, dense);
+}
+
+template <class A>
+class Worker {
+ public:
+  // The parts of a long float32 sum are merged in double, so that its error does not grow with its length.
+  using Wide = std::conditional_t<std::is_integral_v<A>, A, double>;
+  struct Summary {
+    std::vector<Wide> values;
+    std::vector<int64_t> args;
+  };
+  static constexpr bool kMayWritePositions = false;
+
+  Worker(const Reduction &reduction, const Segments &segments, const Tiling &tiling)
+      : reduction_(reduction),
+        output_(reduction.output),
+        segments_(segments),
+        width_(reduction.source.width),
+        heads_(reduction.weights ? reduction.weights.width : reduction.source_lengths.has_value()),
+        picks_(tiling.rows + kLookAhead),
+        weight_picks_(reduction.weight_order && reduction.weights ? tiling.rows + kLookAhead : 0),
+        weights_(tiling.rows * heads_),
+        staged_(IsStaged(reduction, segments) ? tiling.rows * width_ : 0),
+        values_(tiling.runs * width_),
+        start_(output_.start ? tiling.runs * width_ : 0),
+        winners_(output_.args || (heads_ > 0 && IsExtremum(output_.reduce)) ? tiling.runs * width_ : 0),
+        args_(output_.args ? tiling.runs * width_ : 0) {}
+
+  void Whole(const Tile &tile) {
+    Accumulate(tile);
+    const int64_t count = tile.runs * width_;
+    if (output_.start) {
+      LoadRows(output_.start, tile.SegmentRows(), start_.get());
+      FoldStart(output_.reduce, start_.get(), count, values_.get(), winners_.get());
+    }
+    if (output_.reduce == Reduce::kMean) DivideByLength(tile.bounds, tile.runs, width_, values_.get());
+    StoreRows(output_.values, tile.SegmentRows(), values_.get());
+    if (!output_.args) return;
+    ToArgs(tile, count, args_.get());
+    StoreRows(output_.args, tile.SegmentRows(), args_.get());
+  }
+
+  Summary Summarise(const Tile &tile) {
+    Accumulate(tile);
+    Summary summary{{values_.get(), values_.get() + width_}, std::vector<int64_t>(output_.args ? width_ : 0)};
+    if (output_.args) ToArgs(tile, width_, summary.args.data());
+    return summary;
+  }
+
+  void Merge(Summary &summary, Summary next) const {
+    int64_t *const args = output_.args ? next.args.data() : nullptr;
+    FoldStart(output_.reduce, summary.values.data(), width_, next.values.data(), args);
+    for (int64_t i = 0; args != nullptr && i < width_; ++i) args[i] = args[i] < 0 ? summary.args[i] : args[i];
+    summary = std::move(next);
+  }
+
+  void Finish(const Span &span, Summary &summary) {
+    const Rows row{span.first_segment, 1};
+    if (output_.start) {
+      LoadRows(output_.start, row, start_.get());
+      Summary start{{start_.get(), start_.get() + width_}, std::vector<int64_t>(summary.args.size(), output_.no_arg)};
+      Merge(start, std::move(summary));
+      summary = std::move(start);
+    }
+    const auto divisor = static_cast<Wide>(output_.reduce == Reduce::kMean ? span.end - span.begin : 1);
+    for (int64_t i = 0; i < width_; ++i) values_[i] = static_cast<A>(summary.values[i] / divisor);
+    StoreRows(output_.values, row, values_.get());
+    if (!output_.args) return;
+    std::copy(summary.args.begin(), summary.args.end(), args_.get());
+    StoreRows(output_.args, row, args_.get());
+  }
+
+ private:
+  void Accumulate(const Tile &tile) {
+    const int64_t first = tile.first_position, count = tile.Positions();
+    RunInput<A> input{reduction_.source,
+                      reduction_.sources ? reduction_.sources->Pick(reduction_.source_rows, first, count, picks_.get())
+                                         : segments_.RowsAt(first, count, picks_.get())};
+    if (heads_ > 0) {
+      LoadWeights(tile, input.rows);
+      input.weights = weights_.get(), input.heads = heads_;
+    }
+    if (staged_.get() != nullptr) {
+      LoadRows(input.source, input.rows, staged_.get());
+      // Only rows of one element are both staged and weighted.
+      if (heads_ > 0)
+        std::transform(staged_.get(), staged_.get() + count, weights_.get(), staged_.get(), std::multiplies<>());
+      input = {Matrix::Scratch(staged_.get(), count, width_), {0, count}};
+    }
+    ReduceRuns(output_.reduce, tile, input, output_.template Empty<A>(), values_.get(), winners_.get());
+  }
+
+  void LoadWeights(const Tile &tile, Rows sources) {
+    const std::optional<Indices> &order = reduction_.weight_order;
+    if (reduction_.weights) {
+      const Rows rows =
+          order ? order->Pick(reduction_.weight_rows, tile.first_position, sources.count, weight_picks_.get())
+                : tile.PositionRows();
+      LoadRows(reduction_.weights, rows, weights_.get());
+    } else {
+      std::fill_n(weights_.get(), sources.count, A{1});
+    }
+    if (!reduction_.source_lengths) return;
+    reduction_.source_lengths->Visit([=, weights = weights_.get(), heads = heads_](const auto *offsets) {
+      for (int64_t i = 0; i < sources.count; ++i) {
+        const auto length = static_cast<A>(offsets[sources.picks[i] + 1] - offsets[sources.picks[i]]);
+        for (int64_t head = 0; head < heads; ++head) weights[i * heads + head] /= length;
+      }
+    });
+  }
+
+  // From positions in the tile to positions in the source.
+  void ToArgs(const Tile &tile, int64_t count, int64_t *args) const {
+    const Int<A> *const winners = winners_.get();
+    const int64_t none = output_.no_arg, first = tile.first_position;
+    if (segments_.order.count == 0) {
+      for (int64_t i = 0; i < count; ++i) args[i] = winners[i] < 0 ? none : first + winners[i];
+    } else {
+      for (int64_t i = 0; i < count; ++i) args[i] = winners[i] < 0 ? none : picks_[winners[i]];
+    }
+  }
+
+  const Reduction &reduction_;
+  const ReductionOutput &output_;
+  const Segments &segments_;
+  const int64_t width_, heads_;
+  Buffer<int64_t> picks_, weight_picks_;
+  Buffer<A> weights_, staged_, values_, start_;
+  Buffer<Int<A>> winners_;
+  Buffer<int64_t> args_;
+};
+
+// An integer mean floors the exact sum, which for int64 needs 128 bits.
+class IntegerMeanWorker {
+ public:
+  __extension__ using Exact = __int128;
+  using Summary = std::vector<Exact>;
+  static constexpr bool kMayWritePositions = false;
+
+  IntegerMeanWorker(const Reduction &reduction, const Segments &segments, const Tiling &tiling)
+      : reduction_(reduction),
+        segments_(segments),
+        width_(reduction.source.width),
+        picks_(tiling.rows + kLookAhead),
+        rows_(tiling.rows * width_),
+        values_(tiling.runs * width_) {}
+
+  void Whole(const Tile &tile) {
+    Stage(tile);
+    Write(tile.SegmentRows(), [&](int64_t run, int64_t column) {
+      return std::pair(Sum(tile, run, column), int64_t{tile.bounds[run + 1] - tile.bounds[run]});
+    });
+  }
+
+  Summary Summarise(const Tile &tile) {
+    Stage(tile);
+    Summary sums(width_);
+    for (int64_t column = 0; column < width_; ++column) sums[column] = Sum(tile, 0, column);
+    return sums;
+  }
+
+  void Merge(Summary &summary, const Summary &next) const {
+    for (int64_t column = 0; column < width_; ++column) summary[column] += next[column];
+  }
+
+  void Finish(const Span &span, const Summary &summary) {
+    Write({span.first_segment, 1},
+          [&](int64_t, int64_t column) { return std::pair(summary[column], span.end - span.begin); });
+  }
+
+ private:
+  void Stage(const Tile &tile) {
+    LoadRows(reduction_.source, segments_.RowsAt(tile.first_position, tile.Positions(), picks_.get()), rows_.get());
+  }
+
+  Exact Sum(const Tile &tile, int64_t run, int64_t column) const {
+    Exact sum = 0;
+    for (int64_t i = tile.bounds[run]; i < tile.bounds[run + 1]; ++i) sum += rows_[i * width_ + column];
+    return sum;
+  }
+
+  template <class SumAndLength>
+  void Write(Rows segments, SumAndLength sum_and_length) {
+    const ReductionOutput &output = reduction_.output;
+    output.start ? LoadRows(output.start, segments, values_.get())
+                 : static_cast<void>(std::fill_n(values_.get(), segments.count * width_, 0));
+    for (int64_t run = 0; run < segments.count; ++run) {
+      for (int64_t column = 0; column < width_; ++column) {
+        int64_t &value = values_[run * width_ + column];
+        const auto [sum, length] = sum_and_length(run, column);
+        const Exact total = sum + value, divisor = std::max<int64_t>(length, 1);
+        value = static_cast<int64_t>(total >= 0 ? total / divisor : -((divisor - 1 - total) / divisor));
+      }
+    }
+    StoreRows(output.values, segments, values_.get());
+  }
+
+  const Reduction &reduction_;
+  const Segments &segments_;
+  const int64_t width_;
+  Buffer<int64_t> picks_, rows_, values_;
+};
+
+}  // namespace
+
+void RunReduction(const Reduction &reduction, const Segments &segments) {
+  const Matrix &source = reduction.source;
+  if (!IsFloat(source.dtype) && reduction.output.reduce == Reduce::kMean) {
+    return ReduceTiles<IntegerMeanWorker>(segments, Tiling(segments, source.width, kStagedTileElements, 8), reduction);
+  }
+  const Tiling tiling = IsStaged(reduction, segments) ? Tiling(segments, source.width, kStagedTileElements, 16)
+                                                      : Tiling(segments, source.width, kTileElements, 64);
+  WithAccumulator(source.dtype, [&](auto zero) { ReduceTiles<Worker<decltype(zero)>>(segments, tiling, reduction); });
+}
+
+}  // namespace gnn::cpu::GNN_ISA

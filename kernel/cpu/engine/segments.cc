@@ -1,0 +1,94 @@
+#include "kernel/cpu/engine/segments.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "kernel/common/memory.h"
+#include "kernel/cpu/engine/sort.h"
+#include "kernel/cpu/runtime/threads.h"
+
+namespace gnn::cpu::GNN_ISA {
+namespace {
+
+class LaneSegments : public Segments {
+ public:
+  LaneSegments(const Grouping &grouping, const Indices &index, Need need, const char *rows) {
+    if (grouping.layout == Layout::kCsr) {
+      index.CheckOffsets(grouping.length, rows);
+      offsets = index;
+      return;
+    }
+    CheckAllocation(*index.caller, "a table of segments", {grouping.segments}, 8);
+    offsets = own_offsets_ = OwnedIndices(*index.caller, grouping.segments + 1, grouping.length);
+    if (grouping.layout == Layout::kCoo) {
+      SortedToOffsets(index, offsets);
+    } else if (need == Need::kOffsets) {
+      CountingSort(index, offsets, nullptr);
+    } else {
+      order = own_order_ = OwnedIndices(*index.caller, grouping.length, grouping.length);
+      CountingSort(index, offsets, PlacePositions(order));
+    }
+  }
+
+ private:
+  OwnedIndices own_offsets_, own_order_;
+};
+
+}  // namespace
+
+OwnedIndices::OwnedIndices(const std::string &caller, int64_t length, int64_t highest) {
+  wide = highest > std::numeric_limits<int32_t>::max();
+  CheckAllocation(caller, "a scratch index", {length}, wide ? 8 : 4);
+  memory_ = RawBuffer(length * (wide ? 8 : 4));
+  data = memory_.data(), count = length;
+}
+
+Segments GraphRows(const Array &indptr, const Array &indices, const std::string &caller) {
+  const Indices offsets(indptr, caller, "indptr");
+  offsets.CheckOffsets(indices.Count(), "entries of indices");
+  return {offsets};
+}
+
+void CheckColumns(const Segments &graph, const Indices &columns, int64_t size) {
+  int64_t block[kSortBlock];
+  for (int64_t first = graph.Begin(); first < graph.End(); first += kSortBlock) {
+    columns.ReadBelow(size, first, std::min(kSortBlock, graph.End() - first), block);
+  }
+}
+
+Indices LaneIndex(const Grouping &grouping, const Array &index, const std::string &caller, int64_t lane) {
+  const int64_t count = grouping.layout == Layout::kCsr ? grouping.segments + 1 : grouping.length;
+  const int64_t offset = lane == 0 ? 0 : grouping.IndexOffset(lane);
+  return Indices(index, caller, IndexName(grouping.layout)).Slice(offset, count, grouping.index_step);
+}
+
+void ForEachLane(const Grouping &grouping, const std::function<void(int64_t)> &body) {
+  const int64_t lanes = grouping.Lanes(),
+                bytes = 256 + (grouping.length + grouping.segments) * (grouping.features + 1) * 4;
+  const auto run = [&](int64_t begin, int64_t end) {
+    for (int64_t lane = begin; lane < end; ++lane) body(lane);
+  };
+  if (lanes > 1 && (lanes >= 4 * NumThreads() || TaskCount(bytes) == 1)) return ParallelRanges(lanes, bytes, run);
+  run(0, lanes);
+}
+
+void ForEachLane(const Grouping &grouping, const Array &index, const std::string &caller, Need need,
+                 const std::function<void(int64_t, const Segments &)> &body, const char *rows) {
+  const auto segments_of = [&](int64_t lane) {
+    return LaneSegments(grouping, LaneIndex(grouping, index, caller, lane), need, rows);
+  };
+  if (grouping.Lanes() == 0 && index.Count() == 0) return;
+  // With no features there is nothing to compute, but a bad index is still an error.
+  const bool has_work = grouping.features > 0;
+  if (grouping.SharesIndex() || grouping.Lanes() == 0) {
+    const LaneSegments shared = segments_of(0);
+    if (has_work) ForEachLane(grouping, [&](int64_t lane) { body(lane, shared); });
+    return;
+  }
+  ForEachLane(grouping, [&](int64_t lane) {
+    const LaneSegments own = segments_of(lane);
+    if (has_work) body(lane, own);
+  });
+}
+
+}  // namespace gnn::cpu::GNN_ISA

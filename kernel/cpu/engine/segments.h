@@ -1,0 +1,59 @@
+// Every layout of index, brought to one form: offsets, and for a scatter the order of the rows.
+#pragma once
+
+#include <functional>
+
+#include "kernel/common/grouping.h"
+#include "kernel/cpu/engine/indices.h"
+#include "kernel/cpu/runtime/buffer.h"
+
+namespace gnn::cpu::GNN_ISA {
+
+// Scratch indices, as narrow as values up to `highest` allow.
+struct OwnedIndices : Indices {
+  OwnedIndices() = default;
+  OwnedIndices(const std::string &caller, int64_t count, int64_t highest);
+
+ private:
+  RawBuffer memory_;
+};
+
+// Segment s is positions offsets[s] to offsets[s + 1]. The offsets have been checked.
+struct Segments {
+  Indices offsets;
+  // The row at each position. Empty when that is the position itself.
+  Indices order = {};
+
+  int64_t Count() const { return offsets.count - 1; }
+  int64_t Begin() const { return offsets[0]; }
+  int64_t End() const { return offsets[Count()]; }
+  // The rows at `count` positions. `scratch` has room for kLookAhead more.
+  Rows RowsAt(int64_t first, int64_t count, int64_t *scratch) const {
+    return order.count == 0 ? Rows{first, count} : order.Pick(order.count, first, count, scratch);
+  }
+  // Zeroes the rows of `length` that belong to no segment.
+  void ZeroOutside(const Matrix &matrix, int64_t length) const {
+    ZeroRows(matrix, 0, Begin());
+    ZeroRows(matrix, End(), length);
+  }
+};
+
+// The checked rows of a graph.
+Segments GraphRows(const Array &indptr, const Array &indices, const std::string &caller);
+
+// Checks the columns of the graph's edges, for a kernel that has no features to read them for.
+void CheckColumns(const Segments &graph, const Indices &columns, int64_t size);
+
+// One lane's run of the index, unchecked.
+Indices LaneIndex(const Grouping &grouping, const Array &index, const std::string &caller, int64_t lane);
+
+// Runs body(lane) for every lane: side by side when there are many, else one by one, each free to use all threads.
+void ForEachLane(const Grouping &grouping, const std::function<void(int64_t)> &body);
+
+enum class Need { kOffsets, kOffsetsAndOrder };
+
+// ForEachLane, with each lane's index checked and brought to Segments. `rows` names what indptr counts, for errors.
+void ForEachLane(const Grouping &grouping, const Array &index, const std::string &caller, Need need,
+                 const std::function<void(int64_t, const Segments &)> &body, const char *rows = "rows of src");
+
+}  // namespace gnn::cpu::GNN_ISA

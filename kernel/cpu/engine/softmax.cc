@@ -1,0 +1,149 @@
+#include "kernel/cpu/engine/softmax.h"
+
+#include "kernel/cpu/engine/statistics.h"
+
+namespace gnn::cpu::GNN_ISA {
+namespace {
+
+template <class A>
+class SoftmaxWorker : public StatisticWorker {
+ public:
+  using Summary = SoftmaxSummary;
+
+  SoftmaxWorker(const StatisticProblem &problem, const Segments &segments, const Tiling &tiling)
+      : StatisticWorker(problem, segments, tiling),
+        softmax_(tiling, width_),
+        grad_(problem.grad ? tiling.runs * width_ : 0) {}
+
+  void Whole(const Tile &tile) {
+    LoadSource(tile, softmax_.x());
+    softmax_.Measure(tile);
+    if (problem_.WritesPositions()) return WritePositions(tile);
+    StoreRows(problem_.out, tile.SegmentRows(), softmax_.LogSumExp(tile.runs));
+  }
+
+  Summary Summarise(const Tile &tile) {
+    LoadSource(tile, softmax_.x());
+    softmax_.Measure(tile);
+    return softmax_.Summary();
+  }
+
+  void Merge(Summary &summary, const Summary &next) const {
+    for (int64_t column = 0; column < width_; ++column) summary.Merge(next, column);
+  }
+
+  void Finish(const Span &span, const Summary &summary) {
+    if (problem_.WritesPositions()) return;
+    softmax_.Restore(summary);
+    StoreRows(problem_.out, {span.first_segment, 1}, softmax_.LogSumExp(1));
+  }
+
+  void Apply(const Tile &tile, const Span &, const Summary &summary) {
+    LoadSource(tile, softmax_.x());
+    softmax_.Resume(tile, summary);
+    WritePositions(tile);
+  }
+
+ private:
+  void WritePositions(const Tile &tile) {
+    if (problem_.grad) LoadRows(problem_.grad, tile.SegmentRows(), grad_.get());
+    problem_.kind == Statistic::kLogSoftmax ? softmax_.LogSoftmax(tile) : softmax_.Softmax(tile, grad_.get());
+    StoreRows(problem_.out, rows_, softmax_.x());
+  }
+
+  TileSoftmax<A> softmax_;
+  Buffer<A> grad_;
+};
+
+template <class A>
+class SoftmaxGradWorker : public StatisticWorker {
+ public:
+  // Per column, the sum in the formula of SegmentStatisticGrad; then, for log_softmax, the sum of exp(saved), which
+  // is 0 only in a segment of -inf.
+  using Summary = std::vector<double>;
+
+  SoftmaxGradWorker(const StatisticProblem &problem, const Segments &segments, const Tiling &tiling)
+      : StatisticWorker(problem, segments, tiling),
+        is_log_(problem.kind == Statistic::kLogSoftmax),
+        y_(tiling.rows * width_),
+        grad_(tiling.rows * width_),
+        spare_(tiling.rows * width_),
+        sum_(tiling.runs * width_),
+        mass_(is_log_ ? tiling.runs * width_ : 0) {}
+
+  void Whole(const Tile &tile) {
+    Measure(tile);
+    Write(tile);
+  }
+
+  Summary Summarise(const Tile &tile) {
+    Measure(tile);
+    Summary summary(sum_.get(), sum_.get() + width_);
+    if (is_log_) summary.insert(summary.end(), mass_.get(), mass_.get() + width_);
+    return summary;
+  }
+
+  void Merge(Summary &summary, const Summary &next) const {
+    for (size_t i = 0; i < summary.size(); ++i) summary[i] += next[i];
+  }
+
+  void Finish(const Span &, const Summary &) const {}
+
+  void Apply(const Tile &tile, const Span &, const Summary &summary) {
+    Stage(tile);
+    std::copy_n(summary.begin(), width_, sum_.get());
+    std::copy(summary.begin() + width_, summary.end(), mass_.get());
+    Write(tile);
+  }
+
+ private:
+  // Leaves the probabilities in y_.
+  void Stage(const Tile &tile) {
+    LoadSource(tile, y_.get());
+    LoadRows(problem_.grad, rows_, grad_.get());
+    if (!is_log_) return;
+    ForEachVector<A>(tile.Positions() * width_,
+                     [y = y_.get()](int64_t i) GNN_LAMBDA { Store(y + i, Exp(Load(y + i))); });
+  }
+
+  void Measure(const Tile &tile) {
+    Stage(tile);
+    A *const y = y_.get(), *const grad = grad_.get(), *const product = spare_.get();
+    if (is_log_) {
+      ReduceRuns(Reduce::kSum, tile, y, width_, mass_.get());
+    } else {
+      ForEachVector<A>(tile.Positions() * width_,
+                       [=](int64_t i) GNN_LAMBDA { Store(product + i, Load(y + i) * Load(grad + i)); });
+    }
+    ReduceRuns(Reduce::kSum, tile, is_log_ ? grad : product, width_, sum_.get());
+  }
+
+  void Write(const Tile &tile) {
+    A *const y = y_.get(), *const grad = grad_.get();
+    if (is_log_) {
+      ForEachVector(tile, sum_.get(), width_, spare_.get(),
+                    [=](int64_t i, Vec<A> sum) GNN_LAMBDA { Store(grad + i, Load(grad + i) - Load(y + i) * sum); });
+      ForEachVector(tile, mass_.get(), width_, spare_.get(),
+                    [=](int64_t i, Vec<A> mass) GNN_LAMBDA { Store(grad + i, mass == 0 ? Vec<A>{} : Load(grad + i)); });
+    } else {
+      ForEachVector(tile, sum_.get(), width_, spare_.get(),
+                    [=](int64_t i, Vec<A> sum) GNN_LAMBDA { Store(grad + i, Load(y + i) * (Load(grad + i) - sum)); });
+    }
+    StoreRows(problem_.out, rows_, grad);
+  }
+
+  const bool is_log_;
+  Buffer<A> y_, grad_, spare_, sum_, mass_;
+};
+
+}  // namespace
+
+void RunSoftmax(const StatisticProblem &problem, const Segments &segments) {
+  RunStatisticWorker<SoftmaxWorker>(problem, segments);
+}
+
+void RunSoftmaxGrad(const StatisticProblem &problem, const Segments &segments) {
+  RunStatisticWorker<SoftmaxGradWorker>(problem, segments);
+}
+
+}  // namespace gnn::cpu::GNN_ISA

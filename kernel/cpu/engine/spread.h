@@ -1,0 +1,46 @@
+// The opposite of reducing a tile: one row for each run, repeated over its positions.
+#pragma once
+
+#include "kernel/cpu/engine/tiles.h"
+
+namespace gnn::cpu::GNN_ISA {
+
+// `rows` is a Buffer of [runs, row_bytes], and `out` one of [positions, row_bytes].
+void Spread(const Tile &tile, const void *rows, int64_t row_bytes, void *out);
+
+// body(i) for i = 0, kLanes<A>, ... below `count`. The last vector may run into a Buffer's slack.
+template <class A, class Body>
+GNN_INLINE void ForEachVector(int64_t count, Body body) {
+  for (int64_t i = 0; i < count; i += kLanes<A>) body(i);
+}
+
+// ForEachVector over [positions, width], calling body(i, vector) with the matching elements of `by_run`, a Buffer of
+// [runs, width]. `spare` is one of [positions, width].
+template <class A, class Body>
+GNN_INLINE void ForEachVector(const Tile &tile, const A *by_run, int64_t width, A *spare, Body body) {
+  if (width % kLanes<A> != 0 || width < 4 * kLanes<A>) {
+    Spread(tile, by_run, width * sizeof(A), spare);
+    return ForEachVector<A>(tile.Positions() * width, [=](int64_t i) GNN_LAMBDA { body(i, Load(spare + i)); });
+  }
+  for (int64_t run = 0, i = 0; run < tile.runs; ++run, by_run += width) {
+    for (const int64_t end = tile.bounds[run + 1] * width; i < end;) {
+      for (int64_t column = 0; column < width; column += kLanes<A>, i += kLanes<A>) body(i, Load(by_run + column));
+    }
+  }
+}
+
+// Divides each of `runs` rows of `values` by bounds[run + 1] - bounds[run], or by 1.
+template <class A, class I>
+void DivideByLength(const I *bounds, int64_t runs, int64_t width, A *values) {
+  const auto length = [=](int64_t run) { return static_cast<A>(std::max<I>(bounds[run + 1] - bounds[run], 1)); };
+  if (width == 1) {
+    for (int64_t run = 0; run < runs; ++run) values[run] /= length(run);
+    return;
+  }
+  for (int64_t run = 0; run < runs; ++run, values += width) {
+    const A divisor = length(run);
+    for (int64_t column = 0; column < width; ++column) values[column] /= divisor;
+  }
+}
+
+}  // namespace gnn::cpu::GNN_ISA

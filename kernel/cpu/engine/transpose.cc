@@ -1,0 +1,80 @@
+#include "kernel/cpu/engine/transpose.h"
+
+#include <atomic>
+#include <numeric>
+
+#include "kernel/common/error.h"
+#include "kernel/cpu/engine/sort.h"
+#include "kernel/cpu/engine/spread.h"
+
+namespace gnn::cpu::GNN_ISA {
+namespace {
+
+// Sets out[i] to the segment of the tile's position i.
+template <class I>
+void SegmentNumbers(const Tile &tile, I *out) {
+  I numbers[kMostTileRuns];
+  std::iota(numbers, numbers + tile.runs, static_cast<I>(tile.first_segment));
+  Spread(tile, numbers, sizeof(I), out);
+}
+
+// The sum over edges of a hash of (row, column, edge). Each segment is a row, or with kByColumn a column.
+template <bool kByColumn>
+uint32_t Checksum(const Segments &segments, const Indices &others, const Indices &order) {
+  std::atomic<uint32_t> total{0};
+  MapTiles(segments, Tiling(segments, 1, kMostTileRows, 1), [&] {
+    return [&](const Tile &tile) {
+      uint32_t own[kMostTileRows + kBufferSlack / sizeof(uint32_t)], sum = 0;
+      SegmentNumbers(tile, own);
+      const int64_t first = tile.first_position, count = tile.Positions();
+      const auto hash_all = [&](const auto *other, auto edge) {
+        for (int64_t i = 0; i < count; ++i) {
+          const auto theirs = static_cast<uint32_t>(other[first + i]);
+          const uint32_t row = kByColumn ? theirs : own[i], column = kByColumn ? own[i] : theirs;
+          uint32_t hash = row * 0x9e3779b1 + column * 0x85ebca6b + static_cast<uint32_t>(edge(i));
+          hash = (hash ^ hash >> 15) * 0xc2b2ae35;
+          sum += hash ^ hash >> 13;
+        }
+      };
+      others.Visit([&](const auto *other) {
+        if constexpr (kByColumn) {
+          order.Visit([&](const auto *edges) { hash_all(other, [=](int64_t i) { return edges[first + i]; }); });
+        } else {
+          hash_all(other, [=](int64_t i) { return static_cast<uint32_t>(first) + static_cast<uint32_t>(i); });
+        }
+      });
+      total += sum;
+    };
+  });
+  return total;
+}
+
+}  // namespace
+
+void Transpose(const Segments &graph, const Indices &columns, const Transposed &transposed) {
+  const int64_t begin = graph.Begin();
+  const Place place_order = PlacePositions(transposed.order, begin);
+  const auto place = [&](int64_t first, int64_t count, const int64_t *slots) {
+    if (transposed.order.count > 0) place_order(first, count, slots);
+    Tile tile;
+    int64_t rows[kSortBlock + kBufferSlack / sizeof(int64_t)];
+    const int64_t end = begin + first + count;
+    for (int64_t position = begin + first; position < end; position += tile.Positions(), slots += tile.Positions()) {
+      tile.SetWithin(graph.offsets, position, end);
+      SegmentNumbers(tile, rows);
+      transposed.rows.Scatter(slots, tile.Positions(), rows);
+    }
+  };
+  CountingSort(columns.Slice(begin, graph.End() - begin), transposed.offsets, place);
+}
+
+void CheckTransposed(const Segments &graph, const Indices &columns, const Transposed &transposed) {
+  const Segments by_column{transposed.offsets};
+  transposed.offsets.CheckOffsets(columns.count, "entries of indices");
+  if (by_column.End() - by_column.Begin() != graph.End() - graph.Begin() ||
+      Checksum<false>(graph, columns, {}) != Checksum<true>(by_column, transposed.rows, transposed.order)) {
+    FailWrongTranspose(*columns.caller);
+  }
+}
+
+}  // namespace gnn::cpu::GNN_ISA

@@ -1,0 +1,20 @@
+#include "kernel/common/ops/csr_transpose.h"
+
+#include "kernel/cpu/engine/kernel.h"
+#include "kernel/cpu/engine/transpose.h"
+
+namespace gnn::cpu::GNN_ISA {
+
+GNN_CPU_KERNEL(CsrTranspose, op) {
+  const Segments graph = GraphRows(op.indptr, op.indices, op.caller);
+  const Transposed transposed{Indices(op.t_indptr), Indices(op.t_indices), Indices(op.t_perm)};
+  Transpose(graph, Indices(op.indices, op.caller, "indices"), transposed);
+
+  const int64_t inside = graph.End() - graph.Begin(), edges = op.indices.Count();
+  ZeroRows(Matrix(op.t_indices), inside, edges);
+  transposed.order.Visit([&](auto *order) {
+    for (int64_t i = 0; i < edges - inside; ++i) order[inside + i] = i < graph.Begin() ? i : i + inside;
+  });
+}
+
+}  // namespace gnn::cpu::GNN_ISA

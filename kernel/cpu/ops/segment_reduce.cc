@@ -1,0 +1,21 @@
+#include "kernel/common/ops/segment_reduce.h"
+
+#include "kernel/cpu/engine/kernel.h"
+#include "kernel/cpu/engine/narrow_scatter.h"
+#include "kernel/cpu/engine/reduction.h"
+
+namespace gnn::cpu::GNN_ISA {
+
+GNN_CPU_KERNEL(SegmentReduce, op) {
+  const Grouping grouping = op.Problem();
+  if (TryNarrowScatter(op, grouping)) return;
+  ForEachLane(grouping, op.index, op.caller, Need::kOffsetsAndOrder, [&](int64_t lane, const Segments &segments) {
+    const auto by_segment = [&](const Array &array) { return Matrix(array, grouping, lane, grouping.segments); };
+    const ReductionOutput output{op.reduce, by_segment(op.out),
+                                 op.optional_out ? by_segment(*op.optional_out) : Matrix(),
+                                 op.with_arg ? by_segment(op.arg) : Matrix(), grouping.length};
+    RunReduction({Matrix(op.src, grouping, lane, grouping.length), output}, segments);
+  });
+}
+
+}  // namespace gnn::cpu::GNN_ISA

@@ -1,0 +1,19 @@
+#include "kernel/common/ops/segment_statistic_grad.h"
+
+#include "kernel/cpu/engine/kernel.h"
+#include "kernel/cpu/engine/statistics.h"
+
+namespace gnn::cpu::GNN_ISA {
+
+GNN_CPU_KERNEL(SegmentStatisticGrad, op) {
+  const Grouping grouping = op.Problem();
+  const auto run = !IsPerSegment(op.kind) ? RunSoftmaxGrad : op.kind == Statistic::kLogSumExp ? RunSoftmax : RunStd;
+  ForEachLane(grouping, op.index, op.caller, Need::kOffsetsAndOrder, [&](int64_t lane, const Segments &segments) {
+    const Matrix grad(op.grad, grouping, lane, IsPerSegment(op.kind) ? grouping.segments : grouping.length);
+    const Matrix out(op.out, grouping, lane, grouping.length);
+    segments.ZeroOutside(out, grouping.length);
+    run({op.kind, Matrix(op.saved, grouping, lane, grouping.length), grad, out}, segments);
+  });
+}
+
+}  // namespace gnn::cpu::GNN_ISA

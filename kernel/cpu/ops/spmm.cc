@@ -1,0 +1,39 @@
+#include "kernel/common/ops/spmm.h"
+
+#include "kernel/cpu/engine/kernel.h"
+#include "kernel/cpu/engine/reduction.h"
+#include "kernel/cpu/engine/transpose.h"
+
+namespace gnn::cpu::GNN_ISA {
+
+GNN_CPU_KERNEL(Spmm, op) {
+  const Segments graph = GraphRows(op.indptr, op.indices, op.caller);
+  const Indices columns(op.indices, op.caller, "indices");
+  const int64_t edges = columns.count, rows = op.x.shape[0];
+  Reduction reduction{
+      Matrix(op.x), {op.reduce, Matrix(op.out), {}, op.with_arg ? Matrix(op.arg) : Matrix(), edges}, columns, rows};
+  if (op.weight) reduction.weights = Matrix(*op.weight);
+  if (reduction.source.width == 0) return CheckColumns(graph, columns, op.transpose_to.value_or(rows));
+  if (!op.transpose_to) return RunReduction(reduction, graph);
+
+  Transposed transposed;
+  OwnedIndices own_offsets, own_rows, own_order;
+  if (op.t_indptr) {
+    transposed = {Indices(*op.t_indptr, op.caller, "transposed[0]"), Indices(*op.t_indices, op.caller, "transposed[1]"),
+                  Indices(*op.t_perm, op.caller, "transposed[2]")};
+    CheckTransposed(graph, columns, transposed);
+  } else {
+    own_offsets = OwnedIndices(op.caller, *op.transpose_to + 1, edges);
+    own_rows = OwnedIndices(op.caller, graph.End() - graph.Begin(), rows);
+    own_order = OwnedIndices(op.caller, op.weight ? own_rows.count : 0, edges);
+    transposed = {own_offsets, own_rows, own_order};
+    Transpose(graph, columns, transposed);
+  }
+  reduction.sources = transposed.rows;
+  reduction.weight_order = transposed.order;
+  reduction.weight_rows = edges;
+  if (op.reduce == Reduce::kMean) reduction.output.reduce = Reduce::kSum, reduction.source_lengths = graph.offsets;
+  RunReduction(reduction, {transposed.offsets});
+}
+
+}  // namespace gnn::cpu::GNN_ISA

@@ -1,0 +1,150 @@
+// The one vector type. Everything that includes it is compiled once per instruction set, in namespace GNN_ISA.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+#include <utility>
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#elif defined(GNN_ISA_NEON)
+#include <arm_neon.h>
+#endif
+
+#define GNN_INLINE inline __attribute__((always_inline))
+#define GNN_LAMBDA __attribute__((always_inline))
+
+namespace gnn::cpu::GNN_ISA {
+
+#if defined(GNN_ISA_AVX512)
+constexpr int kVectorBytes = 64;
+#elif defined(GNN_ISA_AVX2)
+constexpr int kVectorBytes = 32;
+#else
+constexpr int kVectorBytes = 16;
+#endif
+constexpr int kCacheLine = 64;
+
+template <class T, int kCount>
+struct VectorOf {
+  typedef T Type __attribute__((vector_size(sizeof(T) * kCount)));
+};
+
+template <class T>
+constexpr int kLanes = kVectorBytes / sizeof(T);
+template <class T>
+using Vec = typename VectorOf<T, kLanes<T>>::Type;
+// The integer as wide as T. Comparing two Vec<T> gives a Vec<Int<T>>, with all bits of a lane set where it holds.
+template <class T>
+using Int = std::conditional_t<sizeof(T) == 4, int32_t, int64_t>;
+
+template <class To, class From>
+GNN_INLINE To BitCast(const From &from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  std::memcpy(&to, &from, sizeof(to));
+  return to;
+}
+
+template <class V>
+GNN_INLINE V LoadAs(const void *from) {
+  V value;
+  std::memcpy(&value, from, sizeof(value));
+  return value;
+}
+
+template <class V>
+GNN_INLINE void StoreAs(void *to, const V &value) {
+  std::memcpy(to, &value, sizeof(value));
+}
+
+// body(0) ... body(kCount - 1), each argument a compile-time constant.
+template <class Body, int... kIndices>
+GNN_INLINE void Unroll(Body &&body, std::integer_sequence<int, kIndices...>) {
+  (body(std::integral_constant<int, kIndices>{}), ...);
+}
+template <int kCount, class Body>
+GNN_INLINE void Unroll(Body &&body) {
+  Unroll(body, std::make_integer_sequence<int, kCount>{});
+}
+
+template <class T>
+GNN_INLINE Vec<T> Splat(T value) {
+  return value - Vec<T>{};  // adding would turn -0 into +0
+}
+
+template <class T, int... kIndices>
+constexpr Vec<T> Iota(std::integer_sequence<int, kIndices...>) {
+  return Vec<T>{kIndices...};
+}
+// 0, 1, 2, ...
+template <class T>
+constexpr Vec<T> Iota() {
+  return Iota<T>(std::make_integer_sequence<int, kLanes<T>>{});
+}
+
+// Lane i of the result is lane from[i] of `value`.
+template <class V, class Indices>
+GNN_INLINE V Permute(V value, Indices from) {
+#if defined(__clang__)
+  V result{};
+  for (size_t i = 0; i < sizeof(V) / sizeof(value[0]); ++i) result[i] = value[from[i]];
+  return result;
+#else
+  return __builtin_shuffle(value, from);
+#endif
+}
+
+template <class Mask>
+GNN_INLINE bool Any(Mask mask) {
+#if defined(GNN_ISA_AVX2)
+  return _mm256_movemask_epi8(BitCast<__m256i>(mask)) != 0;
+#else
+  const auto words = BitCast<Vec<uint64_t>>(mask);
+  uint64_t any = 0;
+  Unroll<kLanes<uint64_t>>([&](auto i) GNN_LAMBDA { any |= words[int{i}]; });
+  return any != 0;
+#endif
+}
+
+// a > b ? a : b. That is one x86 instruction, which GCC does not find from the expression.
+template <class V>
+GNN_INLINE V GreaterOr(V a, V b) {
+#if defined(GNN_ISA_AVX2)
+  if constexpr (std::is_same_v<V, Vec<float>>) return _mm256_max_ps(a, b);
+#elif defined(__x86_64__) && defined(GNN_ISA_BASELINE)
+  if constexpr (std::is_same_v<V, Vec<float>>) return _mm_max_ps(a, b);
+#endif
+  return a > b ? a : b;
+}
+
+template <class V>
+GNN_INLINE V LessOr(V a, V b) {
+#if defined(GNN_ISA_AVX2)
+  if constexpr (std::is_same_v<V, Vec<float>>) return _mm256_min_ps(a, b);
+#elif defined(__x86_64__) && defined(GNN_ISA_BASELINE)
+  if constexpr (std::is_same_v<V, Vec<float>>) return _mm_min_ps(a, b);
+#endif
+  return a < b ? a : b;
+}
+
+// A store that neither reads the line first nor keeps it in the cache. `to` is aligned to the vector.
+GNN_INLINE void StoreStreaming(void *to, Vec<float> value) {
+#if defined(GNN_ISA_AVX512)
+  _mm512_stream_ps(static_cast<float *>(to), value);
+#elif defined(GNN_ISA_AVX2)
+  _mm256_stream_ps(static_cast<float *>(to), value);
+#elif defined(__x86_64__)
+  _mm_stream_ps(static_cast<float *>(to), value);
+#else
+  StoreAs(to, value);
+#endif
+}
+
+// The address may be outside any array: a prefetch never faults.
+GNN_INLINE void Prefetch(const void *base, int64_t bytes) {
+  __builtin_prefetch(reinterpret_cast<const void *>(reinterpret_cast<uintptr_t>(base) + bytes));
+}
+
+}  // namespace gnn::cpu::GNN_ISA

@@ -1,0 +1,60 @@
+// What a customize kernel, the eager half of an op on one device, is given.
+#pragma once
+
+#include <vector>
+
+#include "include/pynative/utils/pyboost/custom/pyboost_extension.h"
+#include "infer/arguments.h"
+
+namespace gnn::pyboost {
+
+struct Call {
+  // In YAML order; the shape rule has accepted them.
+  mindspore::ValuePtrList args;
+  // With their dtypes and shapes, but no memory until a PyboostRunner runs.
+  std::vector<ms::Tensor> outputs;
+};
+
+using Customize = void (*)(const Call &);
+
+// A PyboostRunner takes a view's storage as it lies, so a kernel would read the wrong elements.
+// Returns the call's tensor arguments, in order, made dense.
+inline std::vector<ms::Tensor> ContiguousInputs(const Call &call) {
+  std::vector<ms::Tensor> inputs;
+  inputs.reserve(call.args.size());
+  for (const auto &arg : call.args) {
+    if (!arg->isa<mindspore::tensor::Tensor>()) continue;
+    const ms::Tensor tensor(arg);
+    inputs.push_back(tensor.is_contiguous() || tensor.numel() == 0 ? tensor : tensor.contiguous());
+  }
+  return inputs;
+}
+
+// The op with its outputs' dtypes and shapes, and no data yet.
+template <class Op>
+Op MakeOp(const Call &call) {
+  Op op = ReadArguments<Op, FromValues>(call.args);
+  auto output = call.outputs.begin();
+  for (Array *out : OpTraits<Op>::Outputs(op)) {
+    *out = MakeArray(output->data_type(), output->shape());
+    ++output;
+  }
+  return op;
+}
+
+// Points the op at its runner's tensors, once they have memory.
+template <class Op>
+void AttachData(Op &op, const ms::pynative::PyboostRunner &runner) {
+  auto input = runner.inputs().begin();
+  OpTraits<Op>::ForEachArg(op, [&](const char *, auto &field) {
+    if constexpr (std::is_same_v<decltype(field), Array &>) {
+      field.data = (input++)->GetDataPtr();
+    } else if constexpr (std::is_same_v<decltype(field), OptionalArray &>) {
+      if (field) field->data = (input++)->GetDataPtr();
+    }
+  });
+  auto output = runner.outputs().begin();
+  for (Array *out : OpTraits<Op>::Outputs(op)) out->data = (output++)->GetDataPtr();
+}
+
+}  // namespace gnn::pyboost

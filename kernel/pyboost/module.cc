@@ -1,0 +1,45 @@
+// ms_ops_gnn._C
+#include "generated/bindings.h"
+#include "include/runtime/utils/runtime_conf/runtime_conf.h"
+#include "kernel/cpu/runtime/isa.h"
+#include "kernel/cpu/runtime/threads.h"
+#include "pybind11/stl.h"
+
+namespace gnn::pyboost {
+namespace {
+
+void TranslateError(std::exception_ptr thrown) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const Error &error) {
+    PyErr_SetString(error.kind() == ErrorKind::kType ? PyExc_TypeError : PyExc_ValueError, error.what());
+  }
+}
+
+// ms.device_context.cpu.op_tuning.threads_num, when the user has set it.
+int MindSporeThreads() {
+  static const auto conf = mindspore::runtime::RuntimeConf::GetInstance();
+  return conf->IsOpThreadsNumConfigured() ? static_cast<int>(conf->op_threads_num()) : 0;
+}
+
+// A Tensor with a dtype and a shape, possibly open, and no memory: enough for an op's `check`.
+ms::Tensor Placeholder(const mindspore::TypePtr &dtype, const Shape &shape) { return {dtype->type_id(), shape}; }
+
+}  // namespace
+
+PYBIND11_MODULE(_C, module) {
+  py::register_local_exception_translator(TranslateError);
+  cpu::SetThreadHint(MindSporeThreads);
+  BindOps(module);
+  module.def("device", CurrentDevice);
+  module.def("placeholder", Placeholder);
+  module.def("set_customize", [](const std::string &device, const std::string &primitive, const py::capsule &kernel) {
+    FindOp(primitive).SetCustomize(device, reinterpret_cast<Customize>(kernel.get_pointer()));
+  });
+  module.def("get_num_threads", cpu::NumThreads);
+  module.def("set_num_threads", cpu::SetNumThreads);
+  module.def("instruction_set", [] { return cpu::NameOf(cpu::ActiveIsa()); });
+  module.def("instruction_sets", cpu::SupportedIsaNames);
+}
+
+}  // namespace gnn::pyboost

@@ -1,0 +1,4 @@
+"""The public functions, by family. Each has an api_def YAML, from which the generator exports it.
+
+MindSpore compiles this code into graphs, so it keeps to the Python that graphs allow.
+"""

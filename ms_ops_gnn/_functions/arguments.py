@@ -1,0 +1,57 @@
+"""Turns the public arguments into those of the primitives."""
+
+from __future__ import annotations
+
+from typing import Any, Optional, Union
+
+from mindspore import Tensor
+from mindspore.ops.primitive import constexpr
+
+from .. import _enums
+
+Size = Optional[Union[int, Tensor]]
+Transposed = Optional[tuple[Tensor, Tensor, Tensor]]
+
+_CHOICES = {
+    "reduce": {
+        "sum": _enums.SUM,
+        "add": _enums.SUM,
+        "mean": _enums.MEAN,
+        "mul": _enums.MUL,
+        "min": _enums.MIN,
+        "max": _enums.MAX,
+    },
+    "op": {"dot": _enums.EDGE_DOT, "add": _enums.EDGE_ADD, "sub": _enums.EDGE_SUB, "mul": _enums.EDGE_MUL},
+}
+
+
+@constexpr
+def to_enum(caller: str, name: str, value: str) -> int:
+    choices = _CHOICES[name]
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{caller}: unknown {name} {value!r}; expected one of {', '.join(choices)}")
+    return choices[value]
+
+
+@constexpr
+def to_flag(caller: str, name: str, value: bool) -> bool:
+    if value not in (True, False):
+        raise TypeError(f"{caller}: {name} must be a bool, and constant in a graph; got {value!r}")
+    return bool(value)
+
+
+def size_or_implied(route: Any, caller: str, name: str, size: Size, index: Tensor, layout: int) -> Size:
+    """`size`, or when that is None the length that the index implies, as a scalar Tensor."""
+    if size is None:
+        return route(index, layout)
+    if isinstance(size, (bool, float, str, tuple, list)):
+        raise TypeError(f"{caller}: {name} must be an int, got {size}")
+    return size
+
+
+def split_transposed(caller: str, transposed: Transposed) -> tuple[Any, Any, Any]:
+    if transposed is None:
+        return None, None, None
+    if not isinstance(transposed, (tuple, list)) or len(transposed) != 3:
+        raise TypeError(f"{caller}: transposed must be the (indptr, indices, perm) that csr_transpose returns")
+    return transposed[0], transposed[1], transposed[2]

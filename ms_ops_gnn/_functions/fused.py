@@ -1,0 +1,71 @@
+"""Message passing with no [edges, features] tensor in between.
+
+The graph is (indptr, indices): row i's neighbours are indices[indptr[i]:indptr[i + 1]]. The backward pass needs the
+transposed graph and builds it each time, unless `transposed=csr_transpose(indptr, indices, num_cols)` is given.
+"""
+
+from __future__ import annotations
+
+from mindspore import Tensor
+from mindspore.ops.primitive import constexpr
+
+from .._generated import routes
+from .arguments import Transposed, split_transposed, to_enum
+
+
+@constexpr
+def _to_slope(slope: float) -> float:
+    if isinstance(slope, (bool, str)) or not hasattr(slope, "__float__") or isinstance(slope, Tensor):
+        raise TypeError(f"gat_attention_csr: negative_slope must be a number, and constant in a graph; got {slope!r}")
+    return float(slope)
+
+
+def spmm_csr(
+    x: Tensor,
+    indptr: Tensor,
+    indices: Tensor,
+    weight: Tensor | None = None,
+    reduce: str = "sum",
+    transposed: Transposed = None,
+) -> Tensor:
+    """For each row, reduces weight[e] * x[indices[e]] over its edges. An empty row gives 0.
+
+    `x` is [N, F] with `weight` [E], or [N, H, F] with `weight` [E] or [E, H]. `reduce` is "sum", "mean", "min" or "max".
+    """
+    kind = to_enum("spmm_csr", "reduce", reduce)
+    t_indptr, t_indices, t_perm = split_transposed("spmm_csr", transposed)
+    return routes.spmm_csr(x, indptr, indices, weight, t_indptr, t_indices, t_perm, None, kind, False)[0]
+
+
+def sddmm_csr(
+    a: Tensor, b: Tensor, indptr: Tensor, indices: Tensor, op: str = "dot", transposed: Transposed = None
+) -> Tensor:
+    """For each edge, op(a[its row], b[indices[e]]): "dot" over the last axis, "add", "sub" or "mul".
+
+    Edges outside `indptr` give 0.
+    """
+    kind = to_enum("sddmm_csr", "op", op)
+    t_indptr, t_indices, t_perm = split_transposed("sddmm_csr", transposed)
+    return routes.sddmm_csr(a, b, indptr, indices, None, t_indptr, t_indices, t_perm, kind, 0.0)
+
+
+def gat_attention_csr(
+    x: Tensor,
+    score_src: Tensor,
+    score_dst: Tensor,
+    indptr: Tensor,
+    indices: Tensor,
+    negative_slope: float = 0.2,
+    edge_scale: Tensor | None = None,
+    transposed: Transposed = None,
+) -> Tensor:
+    """Sums each row's neighbours, weighted by the softmax of leaky_relu(score_dst[row] + score_src[indices[e]]).
+
+    `x` is [N, H, F], `score_src` [N, H] and `score_dst` [rows, H]. `edge_scale`, [E, H], multiplies the weights after
+    the softmax: a scaled random mask there is dropout on the attention.
+    """
+    t_indptr, t_indices, t_perm = split_transposed("gat_attention_csr", transposed)
+    slope = _to_slope(negative_slope)
+    return routes.gat_attention_csr(
+        x, score_src, score_dst, indptr, indices, edge_scale, t_indptr, t_indices, t_perm, slope
+    )

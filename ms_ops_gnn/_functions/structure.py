@@ -1,0 +1,65 @@
+"""Conversions between the forms of a graph."""
+
+from __future__ import annotations
+
+from mindspore import Tensor, ops
+
+from .._enums import CSR, MAX, SCATTER
+from .._generated import routes
+from .arguments import Size, size_or_implied, to_enum
+
+
+def coo_to_csr(row: Tensor, col: Tensor, num_rows: int | Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """Sorts edges by row, stably and in linear time. Returns (indptr, indices, perm), with indices = col[perm]."""
+    if col is None:
+        raise TypeError("coo_to_csr: col must be a Tensor, got None")
+    return routes.coo_to_csr(row, col, num_rows)
+
+
+def csr_transpose(indptr: Tensor, indices: Tensor, num_cols: int | Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """The same edges by column, as (indptr, indices, perm): edge k of the result is edge perm[k] of the input."""
+    return routes.csr_transpose(indptr, indices, num_cols)
+
+
+def ind2ptr(index: Tensor, num_segments: int | Tensor) -> Tensor:
+    """The offsets of a sorted 1-D index: [0, 0, 2] with 3 segments gives [0, 2, 2, 3]."""
+    if num_segments is None or isinstance(num_segments, (bool, float, str, tuple, list)):
+        raise TypeError(f"ind2ptr: num_segments must be an int, got {num_segments}")
+    return routes.ind2ptr(index, None, num_segments)[0]
+
+
+def ptr2ind(indptr: Tensor, output_size: Size = None) -> Tensor:
+    """The segment of each position of 1-D offsets: [0, 2, 2, 3] gives [0, 0, 2]. Positions outside them give 0."""
+    size = size_or_implied(routes.ptr2ind, "ptr2ind", "output_size", output_size, indptr, CSR)
+    if not isinstance(indptr, Tensor):
+        raise TypeError("ptr2ind: indptr must be a Tensor of int32 or int64")
+    if ops.isconstant(indptr.ndim) and indptr.ndim != 1:
+        raise ValueError(f"ptr2ind: indptr must be 1-D, got {indptr.ndim} axes")
+    numbers = ops.range(0, indptr.shape[0] + 1, 1, 1 << 40)[:-2].astype(indptr.dtype)
+    return routes.ptr2ind(numbers, indptr, None, CSR, 0, size, False)
+
+
+def coalesce_edges(
+    row: Tensor, col: Tensor, weight: Tensor | None = None, reduce: str = "sum"
+) -> tuple[Tensor, Tensor, Tensor | None]:
+    """Sorts edges by (row, col) and merges duplicates, reducing their weights. Returns (row, col, weight)."""
+    kind = to_enum("coalesce_edges", "reduce", reduce)
+    route = routes.coalesce_edges
+    rank = route(row, col)
+    count = route(rank, SCATTER)
+    merged = None
+    if weight is not None:
+        if (
+            isinstance(weight, Tensor)
+            and ops.isconstant(weight.shape[:1] + row.shape)
+            and weight.shape[:1] != row.shape
+        ):
+            raise ValueError(
+                f"coalesce_edges: weight of shape {weight.shape} needs one row for each of {row.shape[0]} edges"
+            )
+        merged = route(weight, rank, None, SCATTER, 0, count, kind, False)[0]
+    return (
+        route(row, rank, None, SCATTER, 0, count, MAX, False)[0],
+        route(col, rank, None, SCATTER, 0, count, MAX, False)[0],
+        merged,
+    )

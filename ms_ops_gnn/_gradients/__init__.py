@@ -1,0 +1,24 @@
+"""Gradient rules, one per differentiable primitive, shared by PyNative and graph mode.
+
+A rule is written in other primitives, so higher derivatives need no more code.
+"""
+
+import importlib
+import pkgutil
+
+from mindspore.ops._grad_experimental.grad_base import bprop_getters
+
+from .. import _C
+from .._generated import bprops, tables
+from .rule import RULES
+
+
+def register() -> None:
+    for module in pkgutil.iter_modules(__path__):
+        importlib.import_module(f"{__name__}.{module.name}")
+    for op, primitive in tables.PRIMITIVES.items():
+        rule = RULES.get(op)
+        bprop = getattr(bprops, op)(rule.function if rule else None)
+        bprop_getters.register(primitive)(lambda _, bprop=bprop: bprop)
+        if rule:
+            getattr(_C, op).set_gradient(rule)

@@ -1,0 +1,22 @@
+"""Stock CPU ops lack bfloat16 and round float16 at every step, so rules do their own arithmetic in float32."""
+
+import mindspore as ms
+from mindspore import Tensor, ops
+
+
+def is_float(tensor: Tensor) -> bool:
+    return tensor.dtype in (ms.float32, ms.float16, ms.bfloat16, ms.float64)
+
+
+def widen(tensor: Tensor) -> Tensor:
+    return ops.cast(tensor, ms.float32) if tensor.dtype in (ms.float16, ms.bfloat16) else tensor
+
+
+def cast_like(tensor: Tensor, like: Tensor) -> Tensor:
+    return tensor if tensor.dtype == like.dtype else ops.cast(tensor, like.dtype)
+
+
+def keep_where(condition: Tensor, tensor: Tensor) -> Tensor:
+    """`tensor` where `condition` holds and 0 elsewhere, even where it is NaN or infinite."""
+    wide = widen(tensor)
+    return cast_like(ops.select(condition, wide, ops.zeros_like(wide)), tensor)

@@ -1,0 +1,240 @@
+"""The gradients of spmm, sddmm and gat_attention. None builds an [edges, features] tensor that its op did not."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import mindspore as ms
+from mindspore import Tensor, ops
+
+from .._enums import (
+    CSR,
+    EDGE_DOT,
+    EDGE_LEAKY_ADD,
+    EDGE_LEAKY_SLOPE,
+    EDGE_MUL,
+    EDGE_SUB,
+    MAX,
+    MEAN,
+    MIN,
+    SCATTER,
+    SOFTMAX,
+    SUM,
+)
+from .._generated import primitives
+from .dtypes import cast_like, widen
+from .rule import Grads, Needs, Prepared, gradient, unread
+
+# (indptr, indices, t_indptr, t_indices, t_perm, caller)
+Graph = tuple[Tensor, Tensor, Any, Any, Any, str]
+
+
+def _spmm(x: Tensor, weight: Tensor | None, graph: Graph, transpose_to: Any = None, reduce: int = SUM) -> Tensor:
+    indptr, indices, t_indptr, t_indices, t_perm, caller = graph
+    return primitives.spmm(
+        x, indptr, indices, weight, t_indptr, t_indices, t_perm, transpose_to, reduce, False, caller
+    )[0]
+
+
+def _sddmm(a: Tensor, b: Tensor, scale: Tensor | None, graph: Graph, op: int = EDGE_DOT, slope: float = 0.0) -> Tensor:
+    indptr, indices, t_indptr, t_indices, t_perm, caller = graph
+    return primitives.sddmm(a, b, indptr, indices, scale, t_indptr, t_indices, t_perm, op, slope, caller)
+
+
+def _product(lengths: tuple[int, ...]) -> int:
+    product = 1
+    for length in lengths:
+        product = product * length
+    return product
+
+
+def _flat(tensor: Tensor) -> Tensor:
+    """[first axis, the rest]. A length of -1 would not do for an empty tensor."""
+    return ops.reshape(tensor, (tensor.shape[0], _product(tensor.shape[1:])))
+
+
+def _ones(shape: tuple[int, ...], like: Tensor) -> Tensor:
+    return cast_like(ops.ones(shape, ms.float32), like)
+
+
+def _sum_by_row(edges: Tensor, graph: Graph) -> Tensor:
+    return primitives.segment_reduce(edges, graph[0], None, CSR, 0, None, SUM, False, graph[5])[0]
+
+
+def _sum_by_column(edges: Tensor, columns: int, graph: Graph) -> Tensor:
+    """A scatter would also count the edges outside indptr."""
+    weight = _flat(edges)
+    ones = _ones((graph[0].shape[0] - 1, weight.shape[1], 1), edges)
+    return ops.reshape(_spmm(ones, weight, graph, columns), (columns,) + edges.shape[1:])
+
+
+def _weight_grad(by_row: Tensor, by_column: Tensor, weight: Tensor, graph: Graph, reduce: int) -> Tensor:
+    if weight.ndim == 1 and by_row.ndim == 3:
+        by_row, by_column = _flat(by_row), _flat(by_column)
+    scale = None
+    if reduce == MEAN:
+        ones = _ones(by_row.shape[:-1], by_row)
+        scale = primitives.segment_gather(ones, graph[0], None, CSR, 0, weight.shape[0], True, graph[5])
+    return _sddmm(by_row, by_column, scale, graph)
+
+
+def _with_spare_row(tensor: Tensor, value: Any) -> Tensor:
+    return ops.cat((tensor, ops.fill(tensor.dtype, (1,) + tensor.shape[1:], value)))
+
+
+def _take(values: Tensor, positions: Tensor, caller: str) -> Tensor:
+    taken = primitives.segment_gather(values, positions.reshape(-1), None, SCATTER, 0, None, False, caller)
+    return ops.reshape(taken, positions.shape)
+
+
+def _extremum_grads(
+    needs: Needs, x: Tensor, indices: Tensor, weight: Tensor | None, arg: Tensor, grad: Tensor, caller: str
+) -> tuple[Any, Any]:
+    """Each element's gradient goes to its winning edge. An empty row's goes to a spare edge and node, then dropped."""
+    nodes, edges = x.shape[0], indices.shape[0]
+    sources = _take(_with_spare_row(indices, nodes), arg, caller)
+    x_grad, weight_grad, scaled = None, None, grad
+    if weight is not None:
+        heads = _product(weight.shape[1:])
+        slots = ops.cast(arg, ms.int64)
+        if weight.ndim == 2:
+            slots = slots * heads + ops.range(0, heads, 1).reshape(1, heads, 1)
+        scaled = widen(grad) * _take(_with_spare_row(widen(weight), 0).reshape(-1), slots, caller)
+        if needs[3]:
+            winners = primitives.segment_gather(
+                _with_spare_row(widen(x), 0), sources, None, SCATTER, 0, arg.shape[0], False, caller
+            )
+            terms, size = (widen(grad) * winners).reshape(-1), (edges + 1) * heads
+            sums = primitives.segment_reduce(terms, slots.reshape(-1), None, SCATTER, 0, size, SUM, False, caller)[0]
+            weight_grad = cast_like(ops.reshape(sums[: edges * heads], weight.shape), grad)
+    if needs[0]:
+        sums = primitives.segment_reduce(widen(scaled), sources, None, SCATTER, 0, nodes + 1, SUM, False, caller)[0]
+        x_grad = cast_like(sums[:nodes], grad)
+    return x_grad, weight_grad
+
+
+def _prepare_spmm(arguments: tuple[Any, ...]) -> Prepared:
+    weight, reduce, caller = arguments[3], arguments[8], arguments[10]
+    if reduce in (MIN, MAX):
+        arguments = (*arguments[:9], True, caller)
+    return arguments, ("x", "out") if weight is None else ("out",)
+
+
+@gradient("spmm", _prepare_spmm)
+def spmm(
+    needs: Needs,
+    x: Tensor,
+    indptr: Tensor,
+    indices: Tensor,
+    weight: Tensor | None,
+    t_indptr: Any,
+    t_indices: Any,
+    t_perm: Any,
+    transpose_to: Any,
+    reduce: int,
+    with_arg: bool,
+    caller: str,
+    out: Any,
+    dout: Any,
+) -> Grads:
+    graph, grad = (indptr, indices, t_indptr, t_indices, t_perm, caller), dout[0]
+    x_grad, weight_grad = None, None
+    if reduce in (MIN, MAX):
+        arg = out[1]
+        if not with_arg:  # a graph cannot know, going forward, that it will be differentiated
+            arg = primitives.spmm(x, indptr, indices, weight, None, None, None, None, reduce, True, caller)[1]
+        x_grad, weight_grad = _extremum_grads(needs, x, indices, weight, arg, grad, caller)
+    else:
+        if needs[0]:
+            x_grad = _spmm(grad, weight, graph, x.shape[0] if transpose_to is None else None, reduce)
+        if weight is not None and needs[3]:
+            by_row, by_column = (grad, x) if transpose_to is None else (x, grad)
+            weight_grad = _weight_grad(by_row, by_column, weight, graph, reduce)
+    return x_grad, None, None, weight_grad, None, None, None
+
+
+def _as_heads(tensor: Tensor, op: int) -> Tensor:
+    """[N, H, F], where the op has one result for each of the H heads."""
+    if op == EDGE_DOT:
+        return ops.reshape(tensor, (tensor.shape[0], _product(tensor.shape[1:-1]), tensor.shape[-1]))
+    return ops.expand_dims(_flat(tensor), -1)
+
+
+@gradient("sddmm", unread("out"))
+def sddmm(
+    needs: Needs,
+    a: Tensor,
+    b: Tensor,
+    indptr: Tensor,
+    indices: Tensor,
+    edge_scale: Tensor | None,
+    t_indptr: Any,
+    t_indices: Any,
+    t_perm: Any,
+    op: int,
+    negative_slope: float,
+    caller: str,
+    out: Any,
+    dout: Tensor,
+) -> Grads:
+    graph, grad = (indptr, indices, t_indptr, t_indices, t_perm, caller), dout
+    a_grad, b_grad, scale_grad = None, None, None
+    if edge_scale is not None:
+        grad = cast_like(widen(dout) * widen(edge_scale), dout)
+        if needs[4]:
+            scale_grad = _sddmm(a, b, dout, graph, op, negative_slope)
+    if op in (EDGE_DOT, EDGE_MUL):
+        if needs[0]:
+            a_grad = ops.reshape(_spmm(_as_heads(b, op), _flat(grad), graph), a.shape)
+        if needs[1]:
+            b_grad = ops.reshape(_spmm(_as_heads(a, op), _flat(grad), graph, b.shape[0]), b.shape)
+    elif op != EDGE_LEAKY_SLOPE:
+        if op == EDGE_LEAKY_ADD:
+            grad = _sddmm(a, b, grad, graph, EDGE_LEAKY_SLOPE, negative_slope)
+        if needs[0]:
+            a_grad = _sum_by_row(grad, graph)
+        if needs[1]:
+            b_grad = _sum_by_column(grad, b.shape[0], graph)
+            b_grad = cast_like(-widen(b_grad), dout) if op == EDGE_SUB else b_grad
+    return a_grad, b_grad, None, None, scale_grad, None, None, None
+
+
+@gradient("gat_attention", unread("out"))
+def gat_attention(
+    needs: Needs,
+    x: Tensor,
+    score_src: Tensor,
+    score_dst: Tensor,
+    indptr: Tensor,
+    indices: Tensor,
+    edge_scale: Tensor | None,
+    t_indptr: Any,
+    t_indices: Any,
+    t_perm: Any,
+    negative_slope: float,
+    caller: str,
+    out: Any,
+    dout: Tensor,
+) -> Grads:
+    """Recomputes the attention. Names are reused so that at most three [E, H] tensors are alive at once."""
+    if t_indptr is None:
+        t_indptr, t_indices, t_perm = primitives.csr_transpose(indptr, indices, x.shape[0], caller)
+    graph = (indptr, indices, t_indptr, t_indices, t_perm, caller)
+    grad, features, src, dst = widen(dout), widen(x), widen(score_src), widen(score_dst)
+    scale = None if edge_scale is None else widen(edge_scale)
+    x_grad, src_grad, dst_grad, scale_grad = None, None, None, None
+
+    edges = _sddmm(dst, src, None, graph, EDGE_LEAKY_ADD, negative_slope)
+    edges = primitives.segment_statistic(edges, indptr, CSR, 0, None, SOFTMAX, caller)
+    if needs[0]:
+        x_grad = cast_like(_spmm(grad, edges if scale is None else edges * scale, graph, x.shape[0]), dout)
+    if scale is not None and needs[5]:
+        scale_grad = cast_like(_sddmm(grad, features, edges, graph), dout)
+    if needs[1] or needs[2]:
+        edges = primitives.segment_statistic_grad(
+            _sddmm(grad, features, scale, graph), edges, indptr, CSR, 0, None, SOFTMAX, caller
+        )
+        edges = _sddmm(dst, src, edges, graph, EDGE_LEAKY_SLOPE, negative_slope)
+        src_grad = cast_like(_sum_by_column(edges, x.shape[0], graph), dout)
+        dst_grad = cast_like(_sum_by_row(edges, graph), dout)
+    return x_grad, src_grad, dst_grad, None, None, scale_grad, None, None, None

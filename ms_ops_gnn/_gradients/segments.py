@@ -1,0 +1,103 @@
+"""The gradients of segment_reduce and segment_gather, each mostly the other."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from mindspore import Tensor, ops
+
+from .._enums import MAX, MEAN, MIN, MUL, PROD_OTHERS, SCATTER, SUM
+from .._generated import primitives
+from .dtypes import cast_like, is_float, keep_where, widen
+from .rule import Grads, Needs, Prepared, gradient
+
+
+def axis_length(tensor: Any, index: Tensor, layout: int, dim: int) -> int:
+    return tensor.shape[dim] if layout == SCATTER else tensor.shape[index.ndim - 1]
+
+
+def _prepare_reduce(arguments: tuple[Any, ...]) -> Prepared:
+    optional_out, reduce, caller = arguments[2], arguments[6], arguments[8]
+    if reduce == MUL or (reduce == MEAN and optional_out is not None):
+        return arguments, ("out",)
+    if reduce in (MIN, MAX):
+        arguments = (*arguments[:7], True, caller)
+    return arguments, ("src", "optional_out", "out")
+
+
+@gradient("segment_reduce", _prepare_reduce)
+def segment_reduce(
+    needs: Needs,
+    src: Tensor,
+    index: Tensor,
+    optional_out: Tensor | None,
+    layout: int,
+    dim: int,
+    size: Any,
+    reduce: int,
+    with_arg: bool,
+    caller: str,
+    out: Any,
+    dout: Any,
+) -> Grads:
+    grad = dout[0]
+    if not is_float(grad):
+        return None, None, None
+    length = axis_length(src, index, layout, dim)
+    needs_start = optional_out is not None and needs[2]
+    src_grad, start_grad = None, None
+
+    if reduce in (MIN, MAX):
+        arg = out[1]
+        if not with_arg:  # a graph cannot know, going forward, that it will be differentiated
+            arg = primitives.segment_reduce(src, index, optional_out, layout, dim, size, reduce, True, caller)[1]
+        if needs[0]:
+            src_grad = primitives.segment_gather(grad, index, arg, layout, dim, length, False, caller)
+        if needs_start:
+            start_grad = keep_where(ops.equal(arg, ops.scalar_to_tensor(length, arg.dtype)), grad)
+    elif reduce == MUL:
+        if needs[0]:
+            scaled = widen(grad) if optional_out is None else widen(grad) * widen(optional_out)
+            segments = axis_length(grad, index, layout, dim)
+            others = primitives.segment_statistic(widen(src), index, layout, dim, segments, PROD_OTHERS, caller)
+            spread = primitives.segment_gather(scaled, index, None, layout, dim, length, False, caller)
+            src_grad = cast_like(spread * others, grad)
+        if needs_start:
+            start_grad = primitives.segment_reduce(src, index, grad, layout, dim, None, MUL, False, caller)[0]
+    else:
+        if needs[0]:
+            src_grad = primitives.segment_gather(grad, index, None, layout, dim, length, reduce == MEAN, caller)
+        if needs_start and reduce == MEAN:
+            nothing = cast_like(ops.zeros_like(widen(src)), grad)
+            start_grad = primitives.segment_reduce(nothing, index, grad, layout, dim, None, MEAN, False, caller)[0]
+        elif needs_start:
+            start_grad = grad
+    return src_grad, None, start_grad
+
+
+def _prepare_gather(arguments: tuple[Any, ...]) -> Prepared:
+    return arguments, ("src", "out") if arguments[2] is None else ("out",)
+
+
+@gradient("segment_gather", _prepare_gather)
+def segment_gather(
+    needs: Needs,
+    src: Tensor,
+    index: Tensor,
+    arg: Tensor | None,
+    layout: int,
+    dim: int,
+    size: Any,
+    mean: bool,
+    caller: str,
+    out: Any,
+    dout: Tensor,
+) -> Grads:
+    if not is_float(dout):
+        return None, None, None
+    if arg is not None:
+        kept = primitives.segment_gather(ops.ones_like(widen(src)), index, arg, layout, dim, size, False, caller)
+        dout = keep_where(kept > 0, dout)
+    segments = axis_length(src, index, layout, dim)
+    reduce = MEAN if mean else SUM
+    return primitives.segment_reduce(dout, index, None, layout, dim, segments, reduce, False, caller)[0], None, None

@@ -1,0 +1,123 @@
+"""The gradients of segment_statistic, which is one fused kernel, and of that kernel."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from mindspore import Tensor, ops
+
+from .._enums import LOG_SOFTMAX, LOGSUMEXP, PROD_OTHERS, SOFTMAX, STD, SUM
+from .._generated import primitives
+from .dtypes import cast_like, keep_where, widen
+from .rule import Grads, Needs, Prepared, gradient, unread
+from .segments import axis_length
+
+# (index, layout, dim, size, caller)
+Segments = tuple[Tensor, int, int, Any, str]
+
+
+def _sum(rows: Tensor, segments: Segments) -> Tensor:
+    index, layout, dim, size, caller = segments
+    return primitives.segment_reduce(rows, index, None, layout, dim, size, SUM, False, caller)[0]
+
+
+def _spread(values: Tensor, rows: Tensor, segments: Segments) -> Tensor:
+    index, layout, dim, _, caller = segments
+    length = axis_length(rows, index, layout, dim)
+    return primitives.segment_gather(values, index, None, layout, dim, length, False, caller)
+
+
+def _total(rows: Tensor, segments: Segments) -> Tensor:
+    """Each row's segment's sum."""
+    return _spread(_sum(rows, segments), rows, segments)
+
+
+def _statistic(rows: Tensor, segments: Segments, kind: int) -> Tensor:
+    index, layout, dim, size, caller = segments
+    return primitives.segment_statistic(rows, index, layout, dim, size, kind, caller)
+
+
+def _grad(grad: Tensor, saved: Tensor, segments: Segments, kind: int) -> Tensor:
+    index, layout, dim, size, caller = segments
+    return primitives.segment_statistic_grad(grad, saved, index, layout, dim, size, kind, caller)
+
+
+def _or_one(tensor: Tensor) -> Tensor:
+    return ops.select(tensor == 0, ops.ones_like(tensor), tensor)
+
+
+def _prod_others_grad(v: Tensor, x: Tensor, segments: Segments) -> Tensor:
+    """The sum over i != k of v[i] times the product of all but x[i] and x[k], never dividing by a zero."""
+    is_zero = x == 0
+    zeros = cast_like(is_zero, x)
+    other_zeros = _total(zeros, segments) - zeros
+    factors = _or_one(x)
+    terms, zero_terms = v / factors, keep_where(is_zero, v)
+    without_zeros = keep_where(other_zeros == 0, _total(terms, segments) - terms)
+    with_one_zero = keep_where(other_zeros == 1, _total(zero_terms, segments) - zero_terms)
+    return _statistic(factors, segments, PROD_OTHERS) * (without_zeros + with_one_zero)
+
+
+def _prepare(arguments: tuple[Any, ...]) -> Prepared:
+    return arguments, ("src",) if arguments[5] in (SOFTMAX, LOG_SOFTMAX) else ("out",)
+
+
+@gradient("segment_statistic", _prepare)
+def segment_statistic(
+    needs: Needs,
+    src: Tensor,
+    index: Tensor,
+    layout: int,
+    dim: int,
+    size: Any,
+    kind: int,
+    caller: str,
+    out: Tensor,
+    dout: Tensor,
+) -> Grads:
+    segments = (index, layout, dim, size, caller)
+    if kind == PROD_OTHERS:
+        return cast_like(_prod_others_grad(widen(dout), widen(src), segments), dout), None
+    return _grad(dout, out if kind in (SOFTMAX, LOG_SOFTMAX) else src, segments, kind), None
+
+
+def _std_second(v: Tensor, g: Tensor, x: Tensor, segments: Segments, kind: int) -> tuple[Tensor, Tensor]:
+    std = _statistic(x, segments, kind)
+    slope = _grad(ops.ones_like(g), x, segments, kind)
+    count = _total(ops.ones_like(x), segments)
+    divisor = _or_one(count - 1 if kind == STD else count)
+    centred = v - _total(v, segments) / _or_one(count)
+    scale = _spread(keep_where(std != 0, g / _or_one(std)), x, segments)
+    return _sum(v * slope, segments), scale * (centred / divisor - slope * _total(v * slope, segments))
+
+
+def _second(v: Tensor, g: Tensor, saved: Tensor, segments: Segments, kind: int) -> tuple[Tensor, Tensor]:
+    """The gradients for `g` and `saved` of segment_statistic_grad, given `v` for its output."""
+    if kind == SOFTMAX:
+        saved_grad = v * (g - _total(saved * g, segments)) - g * _total(saved * v, segments)
+        return _grad(v, saved, segments, SOFTMAX), saved_grad
+    if kind == LOG_SOFTMAX:
+        p = ops.exp(saved)
+        return keep_where(_total(p, segments) != 0, v - _total(v * p, segments)), -v * p * _total(g, segments)
+    if kind == LOGSUMEXP:
+        p = _statistic(saved, segments, SOFTMAX)
+        return _sum(v * p, segments), _grad(v * _spread(g, saved, segments), p, segments, SOFTMAX)
+    return _std_second(v, g, saved, segments, kind)
+
+
+@gradient("segment_statistic_grad", unread("out"))
+def segment_statistic_grad(
+    needs: Needs,
+    grad: Tensor,
+    saved: Tensor,
+    index: Tensor,
+    layout: int,
+    dim: int,
+    size: Any,
+    kind: int,
+    caller: str,
+    out: Any,
+    dout: Tensor,
+) -> Grads:
+    grads = _second(widen(dout), widen(grad), widen(saved), (index, layout, dim, size, caller), kind)
+    return cast_like(grads[0], dout), cast_like(grads[1], dout), None

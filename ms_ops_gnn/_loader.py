@@ -1,0 +1,53 @@
+"""Loads the extension, or says what to run when this environment cannot."""
+
+from __future__ import annotations
+
+import importlib
+from importlib import metadata
+
+_REBUILD = "pip install --force-reinstall --no-deps --no-build-isolation --no-cache-dir ."
+
+
+def _check_numpy() -> None:
+    import numpy
+
+    if int(numpy.__version__.split(".")[0]) >= 2:
+        raise ImportError(
+            f"MindSpore's wheel is built against NumPy 1, and its first operator fails with NumPy {numpy.__version__}. "
+            "Run: pip install 'numpy<2'"
+        )
+
+
+def _check_mindspore(built_for: str) -> None:
+    try:
+        installed = metadata.version("mindspore")
+    except metadata.PackageNotFoundError:
+        raise ImportError(f"ms_ops_gnn needs MindSpore. Run: pip install mindspore=={built_for}") from None
+    if installed != built_for:
+        raise ImportError(
+            f"ms_ops_gnn was built for MindSpore {built_for}, but {installed} is installed, and their C++ interfaces "
+            f"differ. Run: pip install mindspore=={built_for} (or rebuild, in a checkout: {_REBUILD})"
+        )
+
+
+def load() -> None:
+    try:
+        from ._generated.build_info import MINDSPORE_VERSION
+    except ModuleNotFoundError:
+        raise ImportError(
+            "ms_ops_gnn was imported from a checkout that is not built. Run `pip install -e .` there, "
+            "or leave the checkout to use an installed copy."
+        ) from None
+    _check_numpy()
+    _check_mindspore(MINDSPORE_VERSION)
+    # The extension links to MindSpore's libraries by name alone, so they must be loaded first.
+    importlib.import_module("mindspore")
+    try:
+        extension = importlib.import_module("._C", __package__)
+    except ImportError as error:
+        raise ImportError(
+            f"ms_ops_gnn's extension does not fit this Python or this build of MindSpore. In a checkout, run: {_REBUILD}"
+        ) from error
+    # These raise for a wrong environment variable: better now than in the first operator.
+    extension.instruction_set()
+    extension.get_num_threads()

@@ -1,0 +1,73 @@
+"""Chooses between the native kernel and the py_method route, as api_def says for the current device."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from typing import Any
+
+import mindspore as ms
+from mindspore.ops.primitive import PrimitiveWithInfer, constexpr
+
+from . import _C
+from ._generated.tables import ROUTES
+
+_FORCED = os.environ.get("MS_OPS_GNN_ROUTE", "")
+if _FORCED not in ("", "py_method"):
+    raise ValueError(f"ms_ops_gnn: MS_OPS_GNN_ROUTE must be 'py_method' or unset, got {_FORCED!r}")
+
+_devices_with_kernels = {"CPU"}
+_announced: set[str] = set()
+
+
+def add_device(device: str) -> None:
+    """Declares that the kernels of `device` are loaded."""
+    _devices_with_kernels.add(device)
+
+
+def _is_native(function: str, overload: int) -> bool:
+    device = _C.device()
+    op, routes, has_py_method = ROUTES[function][overload]
+    route = _FORCED or routes.get(device, "None")
+    if route == "pyboost" and device in _devices_with_kernels:
+        return True
+    if route == "None" or not has_py_method:
+        raise RuntimeError(f"{function}: {op} has no {'py_method route' if _FORCED else 'kernel'} on {device}")
+    if device not in _announced:
+        _announced.add(device)
+        cause = "MS_OPS_GNN_ROUTE asks for it" if _FORCED else f"this build has no {device} kernel for {function}"
+        warnings.warn(f"ms_ops_gnn is taking its slow route, made of stock MindSpore ops: {cause}", stacklevel=2)
+    return False
+
+
+# A graph asks while it compiles, and keeps only the branch that it takes.
+is_native = constexpr(_is_native, reuse_result=False)
+
+
+def _stand_in(abstract: dict[str, Any]) -> Any:
+    if isinstance(abstract["dtype"], type(ms.dtype.tensor_type)):
+        return _C.placeholder(abstract["dtype"].element_type(), list(abstract["shape"]))
+    return abstract["value"]
+
+
+class _CheckArguments(PrimitiveWithInfer):
+    """Runs an op's C++ shape rule and gives True. In a graph it does so while compiling, and leaves no node."""
+
+    def __init__(self) -> None:
+        super().__init__("GnnCheckArguments")
+        self.set_const_prim(True)
+
+    def __call__(self, op: str, *args: Any) -> bool:
+        getattr(_C, op).check(*args)
+        return True
+
+    def __infer__(self, op: dict[str, Any], *args: dict[str, Any]) -> dict[str, Any]:
+        values = [_stand_in(arg) for arg in args]
+        is_open = [
+            value is None and isinstance(arg["dtype"], ms.dtype.typing.Number) for arg, value in zip(args, values)
+        ]
+        self(op["value"], *[... if unknown else value for value, unknown in zip(values, is_open)])
+        return {"dtype": None, "shape": None, "value": True}
+
+
+check_arguments = _CheckArguments()

@@ -1,0 +1,1 @@
+"""Build-time tools. They are not installed with the package."""
