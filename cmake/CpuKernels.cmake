@@ -35,6 +35,8 @@ foreach(isa IN LISTS isas)
   target_compile_options(gnn_cpu_${isa} PRIVATE ${${isa}_flags} -fwrapv -fno-math-errno -fno-trapping-math
                                                 -ffp-contract=fast -ftree-vectorize -Wno-psabi
                                                 $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+  target_precompile_headers(gnn_cpu_${isa} PRIVATE <algorithm> <cmath> <functional> <memory> <optional> <string> <vector>
+                            kernel/cpu/simd/vec.h)
   target_compile_definitions(gnn_cpu PUBLIC GNN_WITH_${upper})
   target_sources(gnn_cpu PRIVATE $<TARGET_OBJECTS:gnn_cpu_${isa}>)
 endforeach()

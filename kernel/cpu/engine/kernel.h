@@ -4,7 +4,6 @@
 #include <new>
 
 #include "kernel/common/error.h"
-#include "kernel/cpu/run.h"
 #include "kernel/cpu/runtime/threads.h"
 
 namespace gnn::cpu::GNN_ISA {

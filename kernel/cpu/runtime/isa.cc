@@ -26,7 +26,8 @@ std::vector<Isa> Supported() {
 #if defined(GNN_WITH_NEON)
   isas.push_back(Isa::kNeon);
 #endif
-  if (isas.empty()) FailValue("ms_ops_gnn", "this build has no kernels that this CPU can run: rebuild without GNN_ISAS");
+  if (isas.empty())
+    FailValue("ms_ops_gnn", "this build has no kernels that this CPU can run: rebuild without GNN_ISAS");
   return isas;
 }
 
