@@ -14,30 +14,31 @@ from mindspore import Tensor, ops
 
 from .._enums import COO, CSR, SCATTER
 from .checks import checked_index, checked_indptr, checked_size
-from .tensors import arange, before_view, count_up_to, filled, is_empty, pad_rows, replace, reshape, widen
+from .tensors import HIGHEST, arange, before_view, count_up_to, filled, pad_rows, replace, reshape, widen
 
 Shape = tuple[int, ...]
 
+_LOWEST = -HIGHEST - 1
+
 _sum = ops.UnsortedSegmentSum()
-_min = ops.UnsortedSegmentMin()
-_max = ops.UnsortedSegmentMax()
-
-
-def _operand(count: int) -> int | Tensor:
-    """The stock ops take a count that a graph leaves open only as a Tensor."""
-    return count if ops.isconstant(count) else ops.scalar_to_tensor(count, ms.int64)
+_scatter_min = ops.TensorScatterMin()
+_scatter_max = ops.TensorScatterMax()
 
 
 def unsorted_sum(rows: Tensor, ids: Tensor, count: int) -> Tensor:
-    return _sum(rows, ids, _operand(count))
+    """The stock op takes a count that a graph leaves open only as a Tensor."""
+    return _sum(rows, ids, count if ops.isconstant(count) else ops.scalar_to_tensor(count, ms.int64))
 
 
 def unsorted_min(rows: Tensor, ids: Tensor, count: int) -> Tensor:
-    return _min(rows, ids, _operand(count))
+    """UnsortedSegmentMin and UnsortedSegmentMax take no open count at all."""
+    highest = float("inf") if rows.is_floating_point() else HIGHEST
+    return _scatter_min(filled((count, rows.shape[1]), highest, rows.dtype), ids.reshape((-1, 1)), rows)
 
 
 def unsorted_max(rows: Tensor, ids: Tensor, count: int) -> Tensor:
-    return _max(rows, ids, _operand(count))
+    lowest = float("-inf") if rows.is_floating_point() else _LOWEST
+    return _scatter_max(filled((count, rows.shape[1]), lowest, rows.dtype), ids.reshape((-1, 1)), rows)
 
 
 def reduced_axis(src: Tensor, index: Tensor, layout: int, dim: int) -> int:

@@ -8,9 +8,7 @@ from mindspore import Tensor, ops
 from .._enums import CSR
 from .checks import UNBOUNDED, checked_index, checked_indptr, checked_size
 from .segments import to_ids
-from .tensors import append, arange, count_below, filled, rank, replace, sort, stable_order
-
-_LARGEST = 2**63 - 1
+from .tensors import HIGHEST, append, arange, count_below, filled, rank, replace, sort, stable_order
 
 
 def edge_ids(caller: str, indptr: Tensor, indices: Tensor, cols: int) -> tuple[Tensor, Tensor]:
@@ -24,7 +22,7 @@ def edge_ids(caller: str, indptr: Tensor, indices: Tensor, cols: int) -> tuple[T
 
 def index_size(index: Tensor, layout: int, caller: str) -> Tensor:
     largest = append(index.astype(ms.int64).reshape(-1), 0 if layout == CSR else -1).max()
-    return largest if layout == CSR else largest + (largest < _LARGEST).astype(ms.int64)
+    return largest if layout == CSR else largest + (largest < HIGHEST).astype(ms.int64)
 
 
 def coo_to_csr(row: Tensor, col: Tensor | None, num_rows: int | Tensor, caller: str) -> tuple[Tensor, Tensor, Tensor]:

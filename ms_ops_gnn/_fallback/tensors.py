@@ -5,6 +5,8 @@ from __future__ import annotations
 import mindspore as ms
 from mindspore import Tensor, ops
 
+HIGHEST = 2**63 - 1
+
 _range = ops.Range(maxlen=2**62)
 _sort = ops.Sort()
 _count_below = ops.SearchSorted(right=False)
