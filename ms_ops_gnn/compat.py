@@ -1,0 +1,252 @@
+"""torch_scatter 2.1.2's functions, with its signatures and return values.
+
+``from ms_ops_gnn.compat import scatter`` replaces ``from torch_scatter import scatter``. Unlike in the rest of the
+package, ``dim`` defaults to -1, ``out`` is written in place and returned, and min and max return ``(values, arg)``.
+docs/porting.md lists the results that differ on purpose.
+"""
+
+from __future__ import annotations
+
+from mindspore import Tensor, ops
+
+from ._generated import exports as _gnn
+
+__all__ = [
+    "gather_coo",
+    "gather_csr",
+    "scatter",
+    "scatter_add",
+    "scatter_log_softmax",
+    "scatter_logsumexp",
+    "scatter_max",
+    "scatter_mean",
+    "scatter_min",
+    "scatter_mul",
+    "scatter_softmax",
+    "scatter_std",
+    "scatter_sum",
+    "segment_add_coo",
+    "segment_add_csr",
+    "segment_coo",
+    "segment_csr",
+    "segment_max_coo",
+    "segment_max_csr",
+    "segment_mean_coo",
+    "segment_mean_csr",
+    "segment_min_coo",
+    "segment_min_csr",
+    "segment_sum_coo",
+    "segment_sum_csr",
+]
+
+
+def _check_is_tensor(caller: str, out: Tensor) -> None:
+    if not isinstance(out, Tensor):
+        raise TypeError(f"{caller}: out must be a Tensor")
+
+
+def _check_fits(caller: str, out: Tensor, result: Tensor) -> None:
+    _check_is_tensor(caller, out)
+    if out.dtype != result.dtype:
+        raise TypeError(f"{caller}: out must be a Tensor of {result.dtype}, like src, got {out.dtype}")
+    if ops.isconstant(out.shape + result.shape) and out.shape != result.shape:
+        raise ValueError(f"{caller}: out must have shape {result.shape}, got {out.shape}")
+
+
+def _start(out: Tensor | None) -> Tensor | None:
+    """A copy, because the backward pass may need the values that are about to be overwritten."""
+    return out.copy() if isinstance(out, Tensor) else out
+
+
+def _length(caller: str, out: Tensor | None, dim: int, default: int | None) -> int | None:
+    if out is None:
+        return default
+    _check_is_tensor(caller, out)
+    if not -out.ndim <= dim < out.ndim:
+        raise ValueError(f"{caller}: out of shape {out.shape} has no axis {dim}")
+    return out.shape[dim]
+
+
+def _write(caller: str, out: Tensor | None, result: Tensor) -> Tensor:
+    if out is None:
+        return result
+    _check_fits(caller, out, result)
+    out[...] = result  # on CPU, copy_ into a view does nothing
+    return out
+
+
+def _write_pair(caller: str, out: Tensor | None, result: tuple[Tensor, Tensor]) -> tuple[Tensor, Tensor]:
+    return _write(caller, out, result[0]), result[1]
+
+
+def scatter(
+    src: Tensor,
+    index: Tensor,
+    dim: int = -1,
+    out: Tensor | None = None,
+    dim_size: int | None = None,
+    reduce: str = "sum",
+) -> Tensor:
+    """Reduces the entries of ``src`` that share an ``index``, starting from ``out``."""
+    return _write("scatter", out, _gnn.scatter(src, index, dim, _start(out), dim_size, reduce=reduce))
+
+
+def scatter_sum(
+    src: Tensor, index: Tensor, dim: int = -1, out: Tensor | None = None, dim_size: int | None = None
+) -> Tensor:
+    """Sums the entries of ``src`` that share an ``index``, starting from ``out``."""
+    return _write("scatter_sum", out, _gnn.scatter_sum(src, index, dim, _start(out), dim_size))
+
+
+def scatter_add(
+    src: Tensor, index: Tensor, dim: int = -1, out: Tensor | None = None, dim_size: int | None = None
+) -> Tensor:
+    """Sums the entries of ``src`` that share an ``index``, starting from ``out``."""
+    return _write("scatter_add", out, _gnn.scatter_add(src, index, dim, _start(out), dim_size))
+
+
+def scatter_mean(
+    src: Tensor, index: Tensor, dim: int = -1, out: Tensor | None = None, dim_size: int | None = None
+) -> Tensor:
+    """Averages the entries of ``src`` that share an ``index``, starting from ``out``."""
+    return _write("scatter_mean", out, _gnn.scatter_mean(src, index, dim, _start(out), dim_size))
+
+
+def scatter_mul(
+    src: Tensor, index: Tensor, dim: int = -1, out: Tensor | None = None, dim_size: int | None = None
+) -> Tensor:
+    """Multiplies the entries of ``src`` that share an ``index``, starting from ``out``."""
+    return _write("scatter_mul", out, _gnn.scatter_mul(src, index, dim, _start(out), dim_size))
+
+
+def scatter_min(
+    src: Tensor, index: Tensor, dim: int = -1, out: Tensor | None = None, dim_size: int | None = None
+) -> tuple[Tensor, Tensor]:
+    """The least of the entries of ``src`` that share an ``index``, starting from ``out``; and its position."""
+    return _write_pair("scatter_min", out, _gnn.scatter_min(src, index, dim, _start(out), dim_size, return_arg=True))
+
+
+def scatter_max(
+    src: Tensor, index: Tensor, dim: int = -1, out: Tensor | None = None, dim_size: int | None = None
+) -> tuple[Tensor, Tensor]:
+    """The greatest of the entries of ``src`` that share an ``index``, starting from ``out``; and its position."""
+    return _write_pair("scatter_max", out, _gnn.scatter_max(src, index, dim, _start(out), dim_size, return_arg=True))
+
+
+def segment_coo(
+    src: Tensor, index: Tensor, out: Tensor | None = None, dim_size: int | None = None, reduce: str = "sum"
+) -> Tensor:
+    """Reduces each run of a sorted ``index``, starting from ``out``."""
+    return _write("segment_coo", out, _gnn.segment_coo(src, index, _start(out), dim_size, reduce=reduce))
+
+
+def segment_sum_coo(src: Tensor, index: Tensor, out: Tensor | None = None, dim_size: int | None = None) -> Tensor:
+    """Sums each run of a sorted ``index``, starting from ``out``."""
+    return _write("segment_sum_coo", out, _gnn.segment_sum_coo(src, index, _start(out), dim_size))
+
+
+def segment_add_coo(src: Tensor, index: Tensor, out: Tensor | None = None, dim_size: int | None = None) -> Tensor:
+    """Sums each run of a sorted ``index``, starting from ``out``."""
+    return _write("segment_add_coo", out, _gnn.segment_add_coo(src, index, _start(out), dim_size))
+
+
+def segment_mean_coo(src: Tensor, index: Tensor, out: Tensor | None = None, dim_size: int | None = None) -> Tensor:
+    """Averages each run of a sorted ``index``, starting from ``out``."""
+    return _write("segment_mean_coo", out, _gnn.segment_mean_coo(src, index, _start(out), dim_size))
+
+
+def segment_min_coo(
+    src: Tensor, index: Tensor, out: Tensor | None = None, dim_size: int | None = None
+) -> tuple[Tensor, Tensor]:
+    """The least of each run of a sorted ``index``, starting from ``out``; and its position."""
+    return _write_pair("segment_min_coo", out, _gnn.segment_min_coo(src, index, _start(out), dim_size, return_arg=True))
+
+
+def segment_max_coo(
+    src: Tensor, index: Tensor, out: Tensor | None = None, dim_size: int | None = None
+) -> tuple[Tensor, Tensor]:
+    """The greatest of each run of a sorted ``index``, starting from ``out``; and its position."""
+    return _write_pair("segment_max_coo", out, _gnn.segment_max_coo(src, index, _start(out), dim_size, return_arg=True))
+
+
+def segment_csr(src: Tensor, indptr: Tensor, out: Tensor | None = None, reduce: str = "sum") -> Tensor:
+    """Reduces each range of ``indptr``, overwriting ``out``."""
+    return _write("segment_csr", out, _gnn.segment_csr(src, indptr, reduce=reduce))
+
+
+def segment_sum_csr(src: Tensor, indptr: Tensor, out: Tensor | None = None) -> Tensor:
+    """Sums each range of ``indptr``, overwriting ``out``."""
+    return _write("segment_sum_csr", out, _gnn.segment_sum_csr(src, indptr))
+
+
+def segment_add_csr(src: Tensor, indptr: Tensor, out: Tensor | None = None) -> Tensor:
+    """Sums each range of ``indptr``, overwriting ``out``."""
+    return _write("segment_add_csr", out, _gnn.segment_add_csr(src, indptr))
+
+
+def segment_mean_csr(src: Tensor, indptr: Tensor, out: Tensor | None = None) -> Tensor:
+    """Averages each range of ``indptr``, overwriting ``out``."""
+    return _write("segment_mean_csr", out, _gnn.segment_mean_csr(src, indptr))
+
+
+def segment_min_csr(src: Tensor, indptr: Tensor, out: Tensor | None = None) -> tuple[Tensor, Tensor]:
+    """The least of each range of ``indptr``, overwriting ``out``; and its position."""
+    return _write_pair("segment_min_csr", out, _gnn.segment_min_csr(src, indptr, return_arg=True))
+
+
+def segment_max_csr(src: Tensor, indptr: Tensor, out: Tensor | None = None) -> tuple[Tensor, Tensor]:
+    """The greatest of each range of ``indptr``, overwriting ``out``; and its position."""
+    return _write_pair("segment_max_csr", out, _gnn.segment_max_csr(src, indptr, return_arg=True))
+
+
+def gather_coo(src: Tensor, index: Tensor, out: Tensor | None = None) -> Tensor:
+    """The rows of ``src`` that a sorted ``index`` names."""
+    return _write("gather_coo", out, _gnn.gather_coo(src, index))
+
+
+def gather_csr(src: Tensor, indptr: Tensor, out: Tensor | None = None) -> Tensor:
+    """Repeats each row of ``src`` over its range of ``indptr``."""
+    size = _length("gather_csr", out, indptr.ndim - 1, None) if isinstance(indptr, Tensor) else None
+    return _write("gather_csr", out, _gnn.gather_csr(src, indptr, size))
+
+
+def scatter_std(
+    src: Tensor,
+    index: Tensor,
+    dim: int = -1,
+    out: Tensor | None = None,
+    dim_size: int | None = None,
+    unbiased: bool = True,
+) -> Tensor:
+    """The standard deviation of the entries that share an ``index``, overwriting ``out``."""
+    size = _length("scatter_std", out, dim, dim_size)
+    return _write("scatter_std", out, _gnn.scatter_std(src, index, dim, size, unbiased))
+
+
+def scatter_logsumexp(
+    src: Tensor,
+    index: Tensor,
+    dim: int = -1,
+    out: Tensor | None = None,
+    dim_size: int | None = None,
+    eps: float = 1e-12,
+) -> Tensor:
+    """The logsumexp of the entries that share an ``index``, and of ``out``. ``eps`` is not needed, and is ignored."""
+    result = _gnn.scatter_logsumexp(src, index, dim, _length("scatter_logsumexp", out, dim, dim_size))
+    if out is None:
+        return result
+    _check_fits("scatter_logsumexp", out, result)
+    both = _gnn.segment_logsumexp_csr(ops.stack((out, result)), Tensor([0, 2]))
+    return _write("scatter_logsumexp", out, both[0])
+
+
+def scatter_softmax(src: Tensor, index: Tensor, dim: int = -1, dim_size: int | None = None) -> Tensor:
+    """The softmax over the entries that share an ``index``."""
+    return _gnn.scatter_softmax(src, index, dim, dim_size)
+
+
+def scatter_log_softmax(
+    src: Tensor, index: Tensor, dim: int = -1, eps: float = 1e-12, dim_size: int | None = None
+) -> Tensor:
+    """The log of ``scatter_softmax``. ``eps`` is not needed, and is ignored."""
+    return _gnn.scatter_log_softmax(src, index, dim, dim_size)

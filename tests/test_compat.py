@@ -1,0 +1,123 @@
+"""ms_ops_gnn.compat. tests/peers compares it with the real torch_scatter, where that is installed."""
+
+import inspect
+
+import mindspore as ms
+import numpy as np
+import pytest
+from support import array, assert_close, ints, raises, to_arrays, to_tensors
+
+from ms_ops_gnn import compat
+
+SCATTER = "src, index, dim=-1, out=None, dim_size=None"
+COO = "src, index, out=None, dim_size=None"
+CSR = "src, indptr, out=None"
+SIGNATURES = {
+    **{f"scatter_{reduce}": SCATTER for reduce in ("sum", "add", "mean", "mul", "min", "max")},
+    **{f"segment_{reduce}_coo": COO for reduce in ("sum", "add", "mean", "min", "max")},
+    **{f"segment_{reduce}_csr": CSR for reduce in ("sum", "add", "mean", "min", "max")},
+    "scatter": f"{SCATTER}, reduce='sum'",
+    "segment_coo": f"{COO}, reduce='sum'",
+    "segment_csr": f"{CSR}, reduce='sum'",
+    "gather_coo": "src, index, out=None",
+    "gather_csr": CSR,
+    "scatter_std": f"{SCATTER}, unbiased=True",
+    "scatter_logsumexp": f"{SCATTER}, eps=1e-12",
+    "scatter_softmax": "src, index, dim=-1, dim_size=None",
+    "scatter_log_softmax": "src, index, dim=-1, eps=1e-12, dim_size=None",
+}
+
+
+def test_names_and_signatures():
+    def signature(name):
+        parameters = inspect.signature(getattr(compat, name)).parameters.values()
+        return ", ".join(str(parameter.replace(annotation=parameter.empty)) for parameter in parameters)
+
+    assert {name: signature(name) for name in compat.__all__} == SIGNATURES
+
+
+SRC, INDEX, INDPTR = array([[1, 3, 8]]), ints([[0, 0, 2]]), ints([[0, 2, 2, 3]])
+LSE = np.logaddexp(1, 3)
+# reduce, result, result from an `out` of twos, arg, arg from that `out`
+REDUCTIONS = [
+    ("sum", [4, 0, 8], [6, 2, 10], None, None),
+    ("add", [4, 0, 8], [6, 2, 10], None, None),
+    ("mean", [2, 0, 8], [3, 2, 10], None, None),
+    ("min", [1, 0, 8], [1, 2, 2], [0, 3, 2], [0, 3, 3]),
+    ("max", [3, 0, 8], [3, 2, 8], [1, 3, 2], [1, 3, 2]),
+]
+# name, index, options, result, result with an `out` of twos
+CASES = [
+    ("scatter_mul", INDEX[0], {}, [[3, 1, 8]], [[6, 2, 16]]),
+    ("scatter_std", INDEX[0], {"unbiased": False}, [[1, 0, 0]], [[1, 0, 0]]),
+    ("scatter_logsumexp", INDEX[0], {}, [[LSE, -np.inf, 8]], [[np.logaddexp(LSE, 2), 2, np.logaddexp(8, 2)]]),
+    ("scatter_softmax", INDEX[0], {}, [np.exp([1 - LSE, 3 - LSE, 0]).tolist()], None),
+    ("scatter_log_softmax", INDEX[0], {"eps": 1, "dim_size": 4}, [[1 - LSE, 3 - LSE, 0]], None),
+    ("gather_coo", INDEX, {}, [[1, 1, 8]], [[1, 1, 8]]),
+    ("gather_csr", INDPTR, {}, [[1, 1, 8]], [[1, 1, 8]]),
+]
+for reduce, plain, started, arg, started_arg in REDUCTIONS:
+    for pattern, index in (("scatter{}", INDEX[0]), ("segment{}_coo", INDEX), ("segment{}_csr", INDPTR)):
+        values, args = (plain, arg) if index is INDPTR else (started, started_arg)
+        pairs = ([plain], [values]) if arg is None else (([plain], ints([arg])), ([values], ints([args])))
+        CASES.append((pattern.format(f"_{reduce}"), index, {}, *pairs))
+        CASES.append((pattern.format(""), index, {"reduce": reduce}, [plain], [values]))
+
+
+@pytest.mark.parametrize(("name", "index", "options", "plain", "with_out"), CASES, ids=[case[0] for case in CASES])
+def test_results(name, index, options, plain, with_out):
+    function, arguments = getattr(compat, name), to_tensors((SRC, index))
+    assert_close(to_arrays(function(*arguments, **options)), plain)
+    if with_out is None:
+        return
+    out = ms.Tensor(array([[2, 2, 2]]))
+    result = function(*arguments, out=out, **options)
+    assert (result[0] if isinstance(result, tuple) else result) is out
+    assert_close(to_arrays(result), with_out)
+    with raises(TypeError, name, "out", "Tensor"):
+        function(*arguments, out=[[2, 2, 2]], **options)
+    with raises(TypeError, name, "out", "16"):
+        to_arrays(function(*arguments, out=out.half(), **options))
+    with raises(ValueError, name, "out"):
+        to_arrays(function(*arguments, out=ms.Tensor(array([[2, 2, 2]] * 2)), **options))
+
+
+def test_out_sets_the_length_of_gather_csr():
+    out = ms.Tensor(array([9, 9, 9, 9]))
+    assert_close(to_arrays(compat.gather_csr(ms.Tensor([1.0, 2.0]), ms.Tensor([0, 1, 3]), out)), [1, 2, 2, 0])
+
+
+@pytest.mark.parametrize("view", [lambda x: x[1], lambda x: x[:, 1], lambda x: x.reshape(-1)[:4:2]])
+def test_out_may_be_a_view(view):
+    base, expected = ms.Tensor(array([[1, 2], [3, 4]])), array([[1, 2], [3, 4]])
+    compat.scatter_sum(ms.Tensor([10.0, 20.0]), ms.Tensor([1, 0]), out=view(base))
+    view(expected)[:] += [20, 10]
+    assert_close(to_arrays(base), expected)
+
+
+def _product(src, start, index):
+    out = start * 1
+    compat.scatter_mul(src, index, out=out)
+    return out.sum() + compat.segment_max_coo(src, index, dim_size=2)[0].sum(), out
+
+
+@pytest.mark.parametrize("wrap", [lambda function: function, ms.jit], ids=["PyNative", "jit"])
+def test_gradients_pass_through_out(wrap):
+    function = wrap(ms.value_and_grad(_product, (0, 1), has_aux=True))
+    (_, out), slopes = function(ms.Tensor([2.0, 3.0, 4.0]), ms.Tensor([5.0, 7.0]), ms.Tensor([0, 0, 1]))
+    assert_close(to_arrays((out, *slopes)), ([30, 28], [15, 11, 8], [6, 4]))
+
+
+def _each_kind_of_out(src, index, indptr, outs):
+    compat.segment_max_csr(src, indptr, outs[0])
+    compat.gather_csr(src, indptr, outs[1])
+    compat.scatter_std(src, index, out=outs[2])
+    compat.scatter_logsumexp(src, index, out=outs[3])
+    return outs
+
+
+def test_out_is_written_in_a_graph():
+    def outcome(function):
+        return to_arrays(function(*to_tensors((SRC, INDEX, INDPTR, (array([[2, 2, 2]]),) * 4))))
+
+    assert_close(outcome(ms.jit(_each_kind_of_out)), outcome(_each_kind_of_out))
