@@ -91,7 +91,9 @@ class Program:
                 for direction in directions(call):
                     slope.append(f"(gradients[{len(slope)}] * {self._argument(direction)}).sum()")
         arguments = ", ".join(f"a{number}" for number in range(len(self.arguments)))
-        sums = {key: " + ".join(terms) or "0" for key, terms in (("linear", linear), ("curved", curved), ("slope", slope))}
+        sums = {
+            key: " + ".join(terms) or "0" for key, terms in (("linear", linear), ("curved", curved), ("slope", slope))
+        }
         source = _TEMPLATE.format(arguments=arguments, calls=", ".join(spelled), positions=tuple(positions), **sums)
         for name in ("values", "values_and_gradients", "second_gradients"):
             source += _CELL.format(name=name, arguments=arguments)
@@ -132,7 +134,9 @@ def compiled_graphs():
 
 def nodes_of(phase):
     """The nodes of a compiled graph, as NodeProtos."""
-    executor = next(e for e in (api.JitExecutor_.get_instance(), api.GraphExecutor_.get_instance()) if e.has_compiled(phase))
+    executor = next(
+        e for e in (api.JitExecutor_.get_instance(), api.GraphExecutor_.get_instance()) if e.has_compiled(phase)
+    )
     model = anf_ir_pb2.ModelProto()
     model.ParseFromString(executor.get_func_graph_proto(phase, "anf_ir", False))
     return model.graph.node

@@ -119,7 +119,9 @@ def test_second_derivatives_under_jit():
 
 @pytest.mark.any_route
 def test_second_derivatives_in_graph_mode(graph_mode):
-    program = Program(calls_of(["segment_max_csr", "scatter_mul", "segment_softmax_csr", "sddmm_csr-dot"], SMALL), "method")
+    program = Program(
+        calls_of(["segment_max_csr", "scatter_mul", "segment_softmax_csr", "sddmm_csr-dot"], SMALL), "method"
+    )
     check_second(program, program.run(program.cell("second_gradients")))
 
 
@@ -143,7 +145,9 @@ def test_an_eager_gradient_of_a_jitted_function(options, spelling):
 @pytest.mark.parametrize("capture", ["ast", "trace", "bytecode"])
 def test_a_captured_graph_follows_new_values(capture):
     """The second graph has the same shapes, but implies other sizes."""
-    first, second = (Program(calls_of(RECIPES, Inputs(degrees=d)), "package") for d in ((2, 0, 4, 1, 0), (1, 3, 0, 0, 3)))
+    first, second = (
+        Program(calls_of(RECIPES, Inputs(degrees=d)), "package") for d in ((2, 0, 4, 1, 0), (1, 3, 0, 0, 3))
+    )
     function = ms.jit(first.function("values"), capture_mode=capture)
     for program in (first, second, first):
         check_values(program, program.run(function))

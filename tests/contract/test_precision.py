@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from layouts import LAYOUTS, STATISTIC_LAYOUTS, WIDTHS, columns, one_segment
-from support import HALVES, array, assert_close, assert_equal, ints, run, available
+from support import HALVES, array, assert_close, assert_equal, available, ints, run
 
 pytestmark = pytest.mark.eager
 

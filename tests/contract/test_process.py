@@ -21,7 +21,15 @@ print(ms.ops.scatter(ms.Tensor([0, 0]), 0, ms.Tensor([1]), ms.Tensor([7])).tolis
 
 def test_importing_adds_our_names_and_replaces_nothing():
     ours = " ".join(sorted(map(alias_of, FUNCTIONS)))
-    assert run_python("-W", "error::UserWarning:ms_ops_gnn", "-c", IMPORT).splitlines() == ["", ours, "", "", ours, ours, "[0, 7]"]
+    assert run_python("-W", "error::UserWarning:ms_ops_gnn", "-c", IMPORT).splitlines() == [
+        "",
+        ours,
+        "",
+        "",
+        ours,
+        ours,
+        "[0, 7]",
+    ]
 
 
 STRAY = """

@@ -1,0 +1,80 @@
+"""The same bits at any thread count and in every mode, on inputs that are cut into pieces."""
+
+import mindspore as ms
+import numpy as np
+import pytest
+from calls import RECIPES, Inputs, make_call, random_values
+from derivatives import float_result, gradients
+from graphs import Program, calls_of
+from layouts import LAYOUTS, one_segment
+from support import bits
+
+import ms_ops_gnn
+
+DEGREES = (30_011, 0, 5000, *np.random.default_rng(0).integers(0, 30, 1000), 9001)
+INPUTS = [Inputs(degrees=DEGREES, width=width, cols=cols) for width, cols in ((1, 5), (9, 3000))]
+
+
+@pytest.fixture(autouse=True)
+def restore_threads():
+    count = ms_ops_gnn.get_num_threads()
+    yield
+    ms_ops_gnn.set_num_threads(count)
+
+
+def outcome(call):
+    result = call.run()
+    if not call.floats:
+        return bits(result)
+    weights = random_values(np.random.default_rng(0), float_result(call.name, result).shape, call.dtype)
+    return bits((result, gradients(call, weights)))
+
+
+@pytest.mark.parametrize("label", RECIPES)
+def test_any_thread_count(label):
+    for inputs in INPUTS:
+        call, outcomes = make_call(label, inputs), []
+        for count in (1, 2, 3, 8):
+            ms_ops_gnn.set_num_threads(count)
+            assert ms_ops_gnn.get_num_threads() == count
+            outcomes.append(outcome(call))
+        assert len(set(outcomes)) == 1
+
+
+def test_every_mode():
+    labels = [
+        "segment_sum_csr",
+        "segment_mul_coo",
+        "scatter_mean-start",
+        "scatter_softmax",
+        "segment_std_csr",
+        "gather_coo",
+        "spmm_csr-max-weight",
+        "sddmm_csr-dot",
+        "gat_attention_csr",
+    ]
+    program = Program(calls_of(labels, INPUTS[1]), "package")
+    function = program.function("values_and_gradients")
+    ms_ops_gnn.set_num_threads(1)
+    outcomes = {bits(program.run(function))}
+    ms_ops_gnn.set_num_threads(3)
+    outcomes.add(bits(program.run(ms.jit(function))))
+    ms.set_context(mode=ms.GRAPH_MODE)
+    try:
+        outcomes.add(bits(program.run(program.cell("values_and_gradients"))))
+    finally:
+        ms.set_context(mode=ms.PYNATIVE_MODE)
+    assert len(outcomes) == 1
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("reduce", ["min", "max"])
+def test_asking_for_arg_changes_no_bit(layout, reduce):
+    """An eager call that is differentiated computes arg, and a graph does not. Tied zeros differ in their sign."""
+    rng = np.random.default_rng(0)
+    for length in (2, 5, 40, 300, 10_000):
+        for width in (1, 19):
+            for _ in range(4):
+                values = rng.choice([0.0, -0.0, 1 if reduce == "min" else -1], length)
+                call = one_segment(layout, reduce, values, width=width)
+                assert bits(call.run()) == bits(call.replace(return_arg=True).run()[0])

@@ -1,0 +1,49 @@
+"""No crash, no bad input accepted and no good input refused. `make fuzz` runs more cases."""
+
+import os
+from collections import Counter
+
+import fuzz_oracle
+import pytest
+from fuzz_cases import Fuzzer
+from support import to_arrays, to_tensors
+
+from ms_ops_gnn._generated import primitives, tables
+
+CASES = int(os.environ.get("MS_OPS_GNN_TEST_FUZZ_CASES", "6000"))
+FUZZED = [name for name in tables.PRIMITIVES if hasattr(fuzz_oracle, name)]
+
+
+def expected_outcome(primitive, arguments):
+    try:
+        return getattr(fuzz_oracle, primitive)(**arguments)
+    except fuzz_oracle.Invalid:
+        return "refused"
+    except fuzz_oracle.Either:
+        return "either"
+
+
+def outcome(primitive, arguments):
+    """The shape of the first output, or "refused", and the message."""
+    tensors = to_tensors(tuple(arguments.values()))
+    try:
+        result = to_arrays(getattr(primitives, primitive)(*tensors, "fuzzed"))
+    except (TypeError, ValueError) as error:
+        return "refused", str(error)
+    return (result[0] if isinstance(result, tuple) else result).shape, None
+
+
+def test_every_primitive_is_fuzzed():
+    assert FUZZED == list(tables.PRIMITIVES)
+
+
+@pytest.mark.parametrize("primitive", FUZZED)
+def test_fuzz(primitive):
+    seen, count = Counter(), -(-CASES // len(FUZZED))
+    for seed in range(count):
+        arguments = Fuzzer(seed).case(primitive)
+        expected, (actual, message) = expected_outcome(primitive, arguments), outcome(primitive, arguments)
+        assert expected in (actual, "either"), f"seed {seed}: {message}\n{arguments}"
+        assert message is None or message.startswith("fuzzed: "), f"seed {seed}: {message}"
+        seen[expected if isinstance(expected, str) else "accepted"] += 1
+    assert min(seen["accepted"], seen["refused"]) > count / 8, seen

@@ -1,0 +1,22 @@
+"""The contract holds on each build of the CPU kernels that this machine can run, not only on its best."""
+
+from pathlib import Path
+
+import pytest
+from support import run_python
+
+import ms_ops_gnn
+from ms_ops_gnn import _C
+
+CONTRACT = Path(__file__).parents[1] / "contract"
+
+
+@pytest.mark.parametrize("name", [name for name in _C.instruction_sets() if name != ms_ops_gnn.instruction_set()])
+def test_eager_contract(name):
+    script = f"""
+import sys, pytest, ms_ops_gnn
+assert ms_ops_gnn.instruction_set() == {name!r}
+sys.exit(pytest.main(sys.argv[1:]))
+"""
+    selection = "-m", "eager and not large", "-q", "-x", "-p", "no:cacheprovider"
+    run_python("-c", script, CONTRACT, *selection, timeout=900, MS_OPS_GNN_ISA=name)
