@@ -71,7 +71,7 @@ def _extremum(rows: Tensor, ids: Tensor, segments: int, reduce: int) -> tuple[Te
     """The winners, and their positions in `rows`, which are not positions for an empty segment."""
     values, length = ops.stop_gradient(rows), rows.shape[0]
     best = combine(unsorted_max if reduce == MAX else unsorted_min, values, ids, segments)
-    # NaNs come first, then the best.
+    # NaNs come first, then the best. The rest count too: the stock ops may answer a finite value for infinities.
     is_nan = (values != values).astype(ms.int64)  # noqa: PLR0124
     is_best = (values == spread(best, ids)).astype(ms.int64)
     key = arange(length).reshape((-1, 1)) + (2 - 2 * is_nan - is_best) * length

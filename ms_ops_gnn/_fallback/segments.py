@@ -21,8 +21,8 @@ Shape = tuple[int, ...]
 _LOWEST = -HIGHEST - 1
 
 _sum = ops.UnsortedSegmentSum()
-_scatter_min = ops.TensorScatterMin()
-_scatter_max = ops.TensorScatterMax()
+_min = ops.UnsortedSegmentMin()
+_max = ops.UnsortedSegmentMax()
 
 
 def unsorted_sum(rows: Tensor, ids: Tensor, count: int) -> Tensor:
@@ -31,14 +31,18 @@ def unsorted_sum(rows: Tensor, ids: Tensor, count: int) -> Tensor:
 
 
 def unsorted_min(rows: Tensor, ids: Tensor, count: int) -> Tensor:
-    """UnsortedSegmentMin and UnsortedSegmentMax take no open count at all."""
+    """UnsortedSegmentMin and UnsortedSegmentMax take no open count at all. What does is deprecated, and says so."""
+    if ops.isconstant(count):
+        return _min(rows, ids, count)
     highest = float("inf") if rows.is_floating_point() else HIGHEST
-    return _scatter_min(filled((count, rows.shape[1]), highest, rows.dtype), ids.reshape((-1, 1)), rows)
+    return ops.TensorScatterMin()(filled((count, rows.shape[1]), highest, rows.dtype), ids.reshape((-1, 1)), rows)
 
 
 def unsorted_max(rows: Tensor, ids: Tensor, count: int) -> Tensor:
+    if ops.isconstant(count):
+        return _max(rows, ids, count)
     lowest = float("-inf") if rows.is_floating_point() else _LOWEST
-    return _scatter_max(filled((count, rows.shape[1]), lowest, rows.dtype), ids.reshape((-1, 1)), rows)
+    return ops.TensorScatterMax()(filled((count, rows.shape[1]), lowest, rows.dtype), ids.reshape((-1, 1)), rows)
 
 
 def reduced_axis(src: Tensor, index: Tensor, layout: int, dim: int) -> int:

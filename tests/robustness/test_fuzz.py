@@ -4,9 +4,10 @@ import os
 from collections import Counter
 
 import fuzz_oracle
+import mindspore as ms
 import pytest
 from fuzz_cases import Fuzzer
-from support import to_arrays, to_tensors
+from support import to_tensors
 
 from ms_ops_gnn._generated import primitives, tables
 
@@ -15,6 +16,9 @@ FUZZED = [name for name in tables.PRIMITIVES if hasattr(fuzz_oracle, name)]
 
 
 def expected_outcome(primitive, arguments):
+    # It marks a value that a graph leaves open, so it is refused even where the argument is ignored.
+    if any(isinstance(value, int) and value == -(2**63) for value in arguments.values()):
+        return "refused"
     try:
         return getattr(fuzz_oracle, primitive)(**arguments)
     except fuzz_oracle.Invalid:
@@ -27,7 +31,8 @@ def outcome(primitive, arguments):
     """The shape of the first output, or "refused", and the message."""
     tensors = to_tensors(tuple(arguments.values()))
     try:
-        result = to_arrays(getattr(primitives, primitive)(*tensors, "fuzzed"))
+        result = getattr(primitives, primitive)(*tensors, "fuzzed")
+        ms.runtime.synchronize()
     except (TypeError, ValueError) as error:
         return "refused", str(error)
     return (result[0] if isinstance(result, tuple) else result).shape, None
