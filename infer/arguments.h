@@ -1,6 +1,8 @@
 // Fills an op's struct from MindSpore's view of its arguments: values (eager), abstracts (compiling) or kernel tensors.
 #pragma once
 
+#include <cstdio>
+#include <cstdlib>
 #include <string>
 #include <utility>
 #include <vector>
@@ -60,17 +62,28 @@ struct FromAbstracts {
   }
   template <class T, class Pointer>
   static std::optional<T> ToScalar(const Pointer &abstract) {
-    const mindspore::TypePtr type = abstract->GetType();
+    const mindspore::TypeId type = abstract->GetType()->type_id();
     const mindspore::ValuePtr value = abstract->GetValue();
-    // Graphs hold a Python float as float32, and a size read from an int32 Tensor as int32.
-    if constexpr (std::is_same_v<T, double>) {
-      if (type->type_id() == mindspore::kNumberTypeFloat32) return mindspore::GetScalarValue<float>(value);
+    if constexpr (std::is_same_v<T, float>) {
+      if (type == mindspore::kNumberTypeFloat64) return mindspore::GetScalarValue<double>(value);
     } else if constexpr (std::is_same_v<T, int64_t>) {
-      if (type->type_id() == mindspore::kNumberTypeInt32) return mindspore::GetScalarValue<int32_t>(value);
+      // A size that was read from an int32 Tensor.
+      if (type == mindspore::kNumberTypeInt32) return mindspore::GetScalarValue<int32_t>(value);
     }
     return mindspore::GetScalarValue<T>(value);
   }
 };
+
+// Graphs hold a Python float as float32, so every mode does. A float64 kernel should still see 0.2 as 0.2, so this is
+// the shortest decimal that rounds to `value`.
+inline double AsWritten(float value) {
+  char text[32];
+  for (int digits = 1; value != 0 && digits < 9; ++digits) {
+    std::snprintf(text, sizeof(text), "%.*g", digits, value);
+    if (const double decimal = std::strtod(text, nullptr); static_cast<float>(decimal) == value) return decimal;
+  }
+  return value;
+}
 
 template <class From, class Argument, class Field>
 void ReadArgument(const Argument &argument, Field &field) {
@@ -78,6 +91,8 @@ void ReadArgument(const Argument &argument, Field &field) {
     field = From::ToArray(argument);
   } else if constexpr (std::is_enum_v<Field> || std::is_same_v<Field, int64_t>) {
     field = static_cast<Field>(From::template ToScalar<int64_t>(argument).value_or(kAnyValue));
+  } else if constexpr (std::is_same_v<Field, double>) {
+    field = AsWritten(From::template ToScalar<float>(argument).value_or(0));
   } else {
     field = From::template ToScalar<Field>(argument).value_or(field);
   }

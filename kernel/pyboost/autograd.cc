@@ -17,6 +17,20 @@ using mindspore::tensor::TensorPtrList;
 
 bool IsFloatTensor(const TensorPtr &tensor) { return IsFloat(MakeArray(tensor->data_type(), {}).dtype); }
 
+TensorPtr ToTensorPtr(const py::object &object) {
+  const auto tensor = object.cast<ms::Tensor>();
+  tensor.ConvertStubNodeToTensor();
+  return tensor.tensor();
+}
+
+// When a built-in op's backward pass is given a view, it drops the view's history, and the second derivative is
+// silently zero. So while the backward pass is itself being recorded, a view is replaced by a product.
+TensorPtr ToGradient(const py::object &grad) {
+  const TensorPtr tensor = ToTensorPtr(grad);
+  const bool is_at_risk = tensor->storage_info() != nullptr && IsRecording({tensor});
+  return is_at_risk ? ToTensorPtr(grad * py::int_(1)) : tensor;
+}
+
 // CppFunctionNode wants a class with a static Backward; RuleNode replaces the method that calls it.
 struct Unused {
   static TensorPtrList Backward(autograd::AutogradContext *, const TensorPtrList &) { return {}; }
@@ -59,10 +73,8 @@ class RuleNode : public autograd::CppFunctionNode<Unused> {
     TensorPtrList input_grads(def_.args_.size());
     for (size_t i = 0, next = 0; i < def_.args_.size(); ++i) {
       if (def_.args_[i].arg_dtype_ != mindspore::ops::DT_TENSOR) continue;
-      const auto grad = results[next++].cast<ms::Tensor>();
-      if (!grad.is_defined() || !is_tensor_input_[i]) continue;
-      grad.ConvertStubNodeToTensor();
-      input_grads[i] = grad.tensor();
+      const py::object grad = results[next++];
+      if (!grad.is_none() && is_tensor_input_[i]) input_grads[i] = ToGradient(grad);
     }
     Drain(mindspore::runtime::Pipeline::Get().frontend_stage());
     Drain(mindspore::runtime::Pipeline::Get().bprop_stage());

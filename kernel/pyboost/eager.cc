@@ -56,8 +56,7 @@ ValuePtr ToValue(py::handle object, const ops::OpInputArg &arg, const std::strin
       if (PyBool_Check(object.ptr())) return MakeValue(object.ptr() == Py_True);
       FailType(caller, arg.arg_name_, " must be a bool, got ", TypeName(object));
     case ops::DT_FLOAT:
-      // Rounded to float32 as in a graph, so that both modes give the same bits.
-      if (PyFloat_Check(object.ptr())) return MakeValue(static_cast<double>(object.cast<float>()));
+      if (PyFloat_Check(object.ptr())) return MakeValue(object.cast<float>());
       FailType(caller, arg.arg_name_, " must be a float, got ", TypeName(object));
     default:
       if (PyUnicode_Check(object.ptr())) return MakeValue(object.cast<std::string>());

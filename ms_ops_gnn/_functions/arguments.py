@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Optional, Union
 
+import mindspore as ms
 from mindspore import Tensor
 from mindspore.ops.primitive import constexpr
 
@@ -11,6 +12,10 @@ from .. import _enums
 
 Size = Optional[Union[int, Tensor]]
 Transposed = Optional[tuple[Tensor, Tensor, Tensor]]
+
+INDEX_DTYPES = (ms.int32, ms.int64)
+FLOAT_DTYPES = (ms.float32, ms.float16, ms.bfloat16, ms.float64)
+NUMERIC_DTYPES = (*FLOAT_DTYPES, ms.int8, ms.uint8, ms.int16, *INDEX_DTYPES)
 
 _CHOICES = {
     "reduce": {
@@ -38,6 +43,14 @@ def to_flag(caller: str, name: str, value: bool) -> bool:
     if value not in (True, False):
         raise TypeError(f"{caller}: {name} must be a bool, and constant in a graph; got {value!r}")
     return bool(value)
+
+
+def require_tensor(caller: str, name: str, value: Any, dtypes: tuple[Any, ...], expected: str) -> None:
+    """For a function whose primitives would know the argument by another name, or not at all."""
+    if not isinstance(value, Tensor):
+        raise TypeError(f"{caller}: {name} must be a Tensor of {expected}")
+    if value.dtype not in dtypes:
+        raise TypeError(f"{caller}: {name} must be a Tensor of {expected}, got {value.dtype}")
 
 
 def size_or_implied(route: Any, caller: str, name: str, size: Size, index: Tensor, layout: int) -> Size:

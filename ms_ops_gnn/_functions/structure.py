@@ -6,13 +6,12 @@ from mindspore import Tensor, ops
 
 from .._enums import CSR, MAX, SCATTER
 from .._generated import routes
-from .arguments import Size, size_or_implied, to_enum
+from .arguments import INDEX_DTYPES, NUMERIC_DTYPES, Size, require_tensor, size_or_implied, to_enum
 
 
 def coo_to_csr(row: Tensor, col: Tensor, num_rows: int | Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """Sorts edges by row, stably and in linear time. Returns (indptr, indices, perm), with indices = col[perm]."""
-    if col is None:
-        raise TypeError("coo_to_csr: col must be a Tensor, got None")
+    require_tensor("coo_to_csr", "col", col, INDEX_DTYPES, "int32 or int64")
     return routes.coo_to_csr(row, col, num_rows)
 
 
@@ -30,9 +29,8 @@ def ind2ptr(index: Tensor, num_segments: int | Tensor) -> Tensor:
 
 def ptr2ind(indptr: Tensor, output_size: Size = None) -> Tensor:
     """The segment of each position of 1-D offsets: [0, 2, 2, 3] gives [0, 0, 2]. Positions outside them give 0."""
+    require_tensor("ptr2ind", "indptr", indptr, INDEX_DTYPES, "int32 or int64")
     size = size_or_implied(routes.ptr2ind, "ptr2ind", "output_size", output_size, indptr, CSR)
-    if not isinstance(indptr, Tensor):
-        raise TypeError("ptr2ind: indptr must be a Tensor of int32 or int64")
     if ops.isconstant(indptr.ndim) and indptr.ndim != 1:
         raise ValueError(f"ptr2ind: indptr must be 1-D, got {indptr.ndim} axes")
     numbers = ops.range(0, indptr.shape[0] + 1, 1, 1 << 40)[:-2].astype(indptr.dtype)
@@ -44,16 +42,14 @@ def coalesce_edges(
 ) -> tuple[Tensor, Tensor, Tensor | None]:
     """Sorts edges by (row, col) and merges duplicates, reducing their weights. Returns (row, col, weight)."""
     kind = to_enum("coalesce_edges", "reduce", reduce)
+    require_tensor("coalesce_edges", "col", col, INDEX_DTYPES, "int32 or int64")
     route = routes.coalesce_edges
     rank = route(row, col)
     count = route(rank, SCATTER)
     merged = None
     if weight is not None:
-        if (
-            isinstance(weight, Tensor)
-            and ops.isconstant(weight.shape[:1] + row.shape)
-            and weight.shape[:1] != row.shape
-        ):
+        require_tensor("coalesce_edges", "weight", weight, NUMERIC_DTYPES, "floats or integers")
+        if ops.isconstant(weight.shape[:1] + row.shape) and weight.shape[:1] != row.shape:
             raise ValueError(
                 f"coalesce_edges: weight of shape {weight.shape} needs one row for each of {row.shape[0]} edges"
             )

@@ -3,9 +3,11 @@
 import mindspore as ms
 from mindspore import Tensor, ops
 
+from .._functions.arguments import FLOAT_DTYPES
+
 
 def is_float(tensor: Tensor) -> bool:
-    return tensor.dtype in (ms.float32, ms.float16, ms.bfloat16, ms.float64)
+    return tensor.dtype in FLOAT_DTYPES
 
 
 def widen(tensor: Tensor) -> Tensor:
