@@ -45,12 +45,17 @@ def to_flag(caller: str, name: str, value: bool) -> bool:
     return bool(value)
 
 
+@constexpr
+def _dtype_name(dtype: Any) -> str:
+    return str(dtype).lower()
+
+
 def require_tensor(caller: str, name: str, value: Any, dtypes: tuple[Any, ...], expected: str) -> None:
     """For a function whose primitives would know the argument by another name, or not at all."""
     if not isinstance(value, Tensor):
         raise TypeError(f"{caller}: {name} must be a Tensor of {expected}")
     if value.dtype not in dtypes:
-        raise TypeError(f"{caller}: {name} must be a Tensor of {expected}, got {value.dtype}")
+        raise TypeError(f"{caller}: {name} must be a Tensor of {expected}, got {_dtype_name(value.dtype)}")
 
 
 def size_or_implied(route: Any, caller: str, name: str, size: Size, index: Tensor, layout: int) -> Size:
