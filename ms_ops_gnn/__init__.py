@@ -8,12 +8,13 @@ from . import _loader
 _loader.load()
 
 from . import _install  # noqa: E402
+from ._ascend import synchronize  # noqa: E402
 from ._generated import exports as _exports  # noqa: E402
 from ._generated.exports import *  # noqa: E402, F403
 from ._settings import get_num_threads, instruction_set, set_num_threads  # noqa: E402
 from ._version import __version__  # noqa: E402
 
-__all__ = ["__version__", "get_num_threads", "instruction_set", "set_num_threads"]
+__all__ = ["__version__", "get_num_threads", "instruction_set", "set_num_threads", "synchronize"]
 __all__ += _exports.__all__
 
 _install.install()

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import importlib
-import importlib.util
 import warnings
 from typing import Any
 
 import mindspore as ms
 
-from . import _gradients, _method_hook
+from . import _ascend, _gradients, _method_hook
 from ._generated import exports, tables
 
 
@@ -29,5 +27,4 @@ def install() -> None:
     _gradients.register()
     _add(ms.ops, tables.FUNCTIONS)
     _method_hook.install(_add(ms.Tensor, tables.METHODS))
-    if importlib.util.find_spec("._ascend", __package__):
-        importlib.import_module("._ascend", __package__).load()
+    _ascend.load()

@@ -19,7 +19,7 @@ def dtypes_of(label):
 
 def test_the_catalogue_covers_every_public_operator():
     public = {name for name in ms_ops_gnn.__all__ if inspect.isfunction(getattr(ms_ops_gnn, name))}
-    assert public - {"set_num_threads", "get_num_threads", "instruction_set"} == set(FUNCTIONS)
+    assert public - {"set_num_threads", "get_num_threads", "instruction_set", "synchronize"} == set(FUNCTIONS)
 
 
 @pytest.mark.parametrize("label", RECIPES)

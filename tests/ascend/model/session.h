@@ -32,13 +32,15 @@ class GlobalMemory;
 // Launches on this thread belong to the session while it lives. They run at once and throw Violation.
 class Session {
  public:
-  Session();
+  explicit Session(void *stream = nullptr);
   ~Session();
 
   void Map(const std::string &name, const void *data, size_t bytes, Role role);
   // Throws if an output holds a byte that was never written, or that was computed from undefined ones.
   void Finish() const;
 
+  // The only stream that it accepts launches on.
+  void *const stream;
   // The work of each block of each launch.
   std::vector<std::vector<Work>> launches;
   const std::unique_ptr<GlobalMemory> memory;

@@ -5,8 +5,7 @@
 
 #if __NPU_ARCH__ == 3510
 
-#define __simt_vf__
-#define __simt_callee__
+#define __simt_callee__ __aicore__
 #define __launch_bounds__(threads)
 
 using dim3 = model::Dim3;

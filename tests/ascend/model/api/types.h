@@ -6,9 +6,13 @@
 
 #include "runtime/calls.h"
 
-#define __global__
-#define __vector__
+// test_device_code.py gives these a meaning.
+#ifndef __aicore__
 #define __aicore__
+#define __global__
+#define __simt_vf__
+#endif
+#define __vector__
 #define __gm__
 #define GM_ADDR uint8_t *
 

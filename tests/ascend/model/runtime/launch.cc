@@ -21,7 +21,7 @@ Work &Work::operator+=(const Work &other) {
   return *this;
 }
 
-Session::Session() : memory(std::make_unique<GlobalMemory>()) { session = this; }
+Session::Session(void *stream) : stream(stream), memory(std::make_unique<GlobalMemory>()) { session = this; }
 
 Session::~Session() {
   if (session == this) session = nullptr;
@@ -46,6 +46,7 @@ int64_t BlockCount() { return ThisCore().launch.blocks; }
 
 void Launch(const LaunchShape &shape, void (*block)(void *), void *context) {
   Require(session != nullptr, Rule::kLaunch, "a launch outside a model::Session");
+  Require(shape.stream == session->stream, Rule::kLaunch, "a launch on another stream than the caller's");
   Require(shape.blocks >= 1 && shape.blocks <= 65535, Rule::kLaunch, "a launch of ", shape.blocks, " blocks");
   struct Cleanup {
     ~Cleanup() {

@@ -1,6 +1,7 @@
 #include "runtime/rules.h"
 
-// Pages of the vendor's documentation, in the repository hicann/asc-devkit (CANN 9.1).
+// Pages of the vendor's documentation, in the repository hicann/asc-devkit (CANN 9.1). It renames pages
+// often, so a path may be that of an earlier commit.
 #define API "docs/zh/api/SIMD-API/"
 #define BASIC API "基础API/"
 #define VECTOR BASIC "Memory矢量计算/"
@@ -23,7 +24,7 @@ RuleSource SourceOf(Rule rule) {
     case Rule::kQueuePairing:
       return {"queue-pairing", BASIC "同步控制/核内同步/关键特性说明.md"};
     case Rule::kFlagPairing:
-      return {"flag-pairing", BASIC "同步控制/核内同步/"};
+      return {"flag-pairing", BASIC "同步控制/核内同步/SetFlag_WaitFlag_ISASI.md"};
     case Rule::kMissingWait:
       return {"missing-wait", BASIC "同步控制/核内同步/关键特性说明.md"};
     case Rule::kMissingBarrier:
@@ -31,15 +32,15 @@ RuleSource SourceOf(Rule rule) {
     case Rule::kAlignment:
       return {"alignment", API "通用说明和约束.md"};
     case Rule::kLocalBounds:
-      return {"local-bounds", BASIC "资源管理/Pipe和Que框架/"};
+      return {"local-bounds", BASIC "资源管理/TPipe/InitBuffer.md"};
     case Rule::kUndefined:
-      return {"undefined", BASIC "资源管理/Pipe和Que框架/"};
+      return {"undefined", BASIC "资源管理/TQue/AllocTensor.md"};
     case Rule::kCopyRange:
-      return {"copy-range", VECTOR "数据搬运/GM与UB数据搬运/"};
+      return {"copy-range", VECTOR "数据搬运/DataCopyPad_UBToGM.md"};
     case Rule::kCopyRoute:
-      return {"copy-route", VECTOR "数据搬运/GM与UB数据搬运/"};
+      return {"copy-route", VECTOR "数据搬运/DataCopyPad_UBToGM.md"};
     case Rule::kGlobalBounds:
-      return {"global-bounds", VECTOR "数据搬运/GM与UB数据搬运/"};
+      return {"global-bounds", VECTOR "数据搬运/DataCopyPad_UBToGM.md"};
     case Rule::kCoreOverlap:
       return {"core-overlap", BASIC "同步控制/核间同步/核间同步能力概述.md"};
     case Rule::kScalarCache:

@@ -1,0 +1,27 @@
+#include "kernel/pyboost/ascend/customize.h"
+
+#include "include/pynative/utils/runtime/op_runner.h"
+#include "include/runtime/hardware_abstract/device_context/device_context.h"
+#include "kernel/pyboost/pipeline.h"
+
+namespace gnn::pyboost {
+
+void BindDevice() {
+  const auto type = mindspore::DeviceManagerConf::GetInstance()->device_type();
+  mindspore::runtime::OpRunner::GetDeviceContext(type)->device_res_manager_->BindDeviceToCurrentThread(false);
+}
+
+void Synchronize() {
+  // Binding would claim the NPU for a process that has not used it.
+  if (!device_in_use) return;
+  auto &pipeline = mindspore::runtime::Pipeline::Get();
+  Drain(pipeline.frontend_stage());
+  Drain(pipeline.backend_stage());
+  Drain(pipeline.launch_stage());
+  BindDevice();
+  const pybind11::gil_scoped_release unlocked;
+  StatusMonitor::Get().Wait();
+  StatusMonitor::Get().Raise();
+}
+
+}  // namespace gnn::pyboost

@@ -1,0 +1,51 @@
+// What every Ascend customize kernel does: hand the op to MindSpore's eager pipeline, and return.
+#pragma once
+
+#include <memory>
+
+#include "kernel/pyboost/ascend/device.h"
+#include "kernel/pyboost/call.h"
+
+namespace gnn::pyboost {
+
+// Makes the device current on this thread, as the CANN runtime needs.
+void BindDevice();
+// Waits for every launch so far, and raises the first index error among them.
+void Synchronize();
+
+// The base class allocates on the pipeline's back-end thread, then calls LaunchKernel on its launch thread.
+template <class Op>
+class AscendRunner : public ms::pynative::PyboostRunner {
+ public:
+  // WorkspaceBytes refuses what the kernels cannot take, so it runs here, on the caller's thread.
+  explicit AscendRunner(const pyboost::Call &call)
+      : PyboostRunner(OpTraits<Op>::kName),
+        op_(MakeOp<Op>(call)),
+        workspace_bytes_(ascend::WorkspaceBytes(op_, ThisDevice())) {}
+
+  size_t CalcWorkspace() override { return workspace_bytes_; }
+
+  void LaunchKernel() override {
+    AttachData(op_, *this);
+    WithMindSporeErrors([&] { Enqueue(op_, stream(), workspace_ptr()); });
+  }
+
+ private:
+  Op op_;
+  const size_t workspace_bytes_;
+};
+
+template <class Op>
+void RunOnAscend(const Call &call) {
+  BindDevice();
+  StatusMonitor::Get().Raise();
+  std::make_shared<AscendRunner<Op>>(call)->Run(ContiguousInputs(call), call.outputs);
+  if (WantsImmediateErrors()) Synchronize();
+}
+
+// Each is defined in ops/.
+#define GNN_DECLARE(Op, Primitive, Dispatch) void Dispatch##Customize(const Call &call);
+GNN_FOR_EACH_ASCEND_OP(GNN_DECLARE)
+#undef GNN_DECLARE
+
+}  // namespace gnn::pyboost

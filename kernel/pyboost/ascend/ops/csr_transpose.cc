@@ -1,0 +1,7 @@
+#include "kernel/pyboost/ascend/customize.h"
+
+namespace gnn::pyboost {
+
+void CsrTransposeAscendCustomize(const Call &call) { RunOnAscend<CsrTranspose>(call); }
+
+}  // namespace gnn::pyboost

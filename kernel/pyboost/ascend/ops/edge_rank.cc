@@ -1,0 +1,7 @@
+#include "kernel/pyboost/ascend/customize.h"
+
+namespace gnn::pyboost {
+
+void EdgeRankAscendCustomize(const Call &call) { RunOnAscend<EdgeRank>(call); }
+
+}  // namespace gnn::pyboost

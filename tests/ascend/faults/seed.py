@@ -1,0 +1,68 @@
+"""Copies kernel/ascend with faults in it, each switched on by its number. CMake runs it: seed.py OUTPUT."""
+
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Fault(NamedTuple):
+    name: str
+    file: str
+    right: str
+    seeded: str  # ON stands for "this fault is switched on"
+
+
+FAULTS = [
+    Fault(
+        "a dropped tail",
+        "device/tiles.h",
+        "bytes = columns.width * matrix.bytes,",
+        "bytes = columns.width * matrix.bytes / (ON && !inward ? 32 : 1) * (ON && !inward ? 32 : 1),",
+    ),
+    Fault(
+        "a missing wait",
+        "device/tiles.h",
+        "out_.EnQue(raw);\n\n    raw = out_.DeQue<uint8_t>();",
+        "if (!ON) out_.EnQue(raw), raw = out_.DeQue<uint8_t>();",
+    ),
+    Fault(
+        "an overlap between cores",
+        "device/core.h",
+        "(core + 1) * each + Least(core + 1, extra)}",
+        "Least(total, (core + 1) * each + Least(core + 1, extra) + ON)}",
+    ),
+    Fault(
+        "an index that is not clamped",
+        "device/row_list.h",
+        "Clamp(Read(index, item), rows - 1)",
+        "ON ? Read(index, item) : Clamp(Read(index, item), rows - 1)",
+    ),
+    Fault("a buffer that is not freed", "device/tiles.h", "in_.FreeTensor(raw);", "if (!ON) in_.FreeTensor(raw);"),
+    Fault(
+        "a comparison of part of a repeat",
+        "device/tiles.h",
+        "Align(count, kCompareLanes)",
+        "ON ? count : Align(count, kCompareLanes)",
+    ),
+    Fault("a row left out of a sum", "device/vector.h", "rows = kept;", "rows = ON ? rows / 2 : kept;"),
+]
+
+
+def main(output):
+    root = Path(__file__).resolve().parents[3] / "kernel" / "ascend"
+    texts = {path.relative_to(root): path.read_text() for path in root.rglob("*") if path.is_file()}
+    for number, fault in enumerate(FAULTS, 1):
+        text = texts[Path(fault.file)]
+        if text.count(fault.right) != 1:
+            sys.exit(f"{__file__}: {fault.file} no longer has the line for {fault.name!r}; seed it elsewhere")
+        seeded = fault.seeded.replace("ON", f"(model_control.seeded_fault == {number})")
+        texts[Path(fault.file)] = '#include "tests/ascend/module/control.h"\n' + text.replace(fault.right, seeded)
+    for name, text in texts.items():
+        path = Path(output, "kernel", "ascend", name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.exists() or path.read_text() != text:
+            path.write_text(text)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

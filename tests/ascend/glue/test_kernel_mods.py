@@ -1,0 +1,79 @@
+"""The graph kernels, which module/graph_kernels.cc lets CPU graphs run."""
+
+import mindspore as ms
+import numpy as np
+import pytest
+from calls import Inputs, make_call
+from support import assert_close, bits, raises, to_arrays, to_tensors
+
+import ms_ops_gnn
+from ms_ops_gnn._generated.tables import PRIMITIVES
+
+SRC, INDPTR = ms.Tensor(np.arange(14, dtype=np.float32).reshape(7, 2)), ms.Tensor([0, 2, 7])
+
+
+def largest(src, indptr):
+    return ms_ops_gnn.segment_max_csr(src, indptr)
+
+
+def weighted_softmax(src, indptr):
+    return ms_ops_gnn.segment_softmax_csr(src, indptr) * src
+
+
+def every_primitive(edges, nodes, scores, row, col, indptr):
+    gnn = ms_ops_gnn
+    return (
+        gnn.add_sample(edges, edges),
+        gnn.gather_csr(gnn.scatter_max(edges, row), indptr),
+        ms.grad(weighted_softmax)(edges, indptr),
+        gnn.spmm_csr(nodes, indptr, col, scores[col]),
+        gnn.sddmm_csr(nodes, nodes, indptr, col),
+        gnn.gat_attention_csr(nodes, scores, scores, indptr, col),
+        gnn.coo_to_csr(row, col, 5),
+        gnn.csr_transpose(indptr, col, 5),
+        gnn.coalesce_edges(row, col, edges),
+    )
+
+
+def arguments(degrees):
+    inputs = Inputs(degrees=degrees, cols=5)
+    names = ("edge_features", "col_heads", "col_scores", "row", "col", "indptr")
+    return to_tensors(tuple(getattr(inputs, name) for name in names))
+
+
+def test_every_primitive_gives_the_bits_of_its_customize_kernel(model):
+    before = model.control.graph_launches
+    args = arguments((2, 0, 40, 1, 3))
+    assert bits(to_arrays(ms.jit(every_primitive)(*args))) == bits(to_arrays(every_primitive(*args)))
+    assert model.control.graph_launches - before >= len(PRIMITIVES)
+
+
+def test_the_workspace_follows_a_dynamic_shape(model):
+    class Sum(ms.nn.Cell):
+        @ms.jit
+        def construct(self, src, index):
+            return ms_ops_gnn.scatter_sum(src, index, dim_size=5)
+
+    cell = Sum()
+    cell.set_inputs(ms.Tensor(shape=[None, 3], dtype=ms.float32), ms.Tensor(shape=[None], dtype=ms.int64))
+    for degrees in [(1, 0, 2, 0, 1), (900, 3, 0, 700, 5), (0, 0, 0, 0, 1)]:
+        call, before = make_call("scatter_sum", Inputs(degrees=degrees)), model.control.graph_launches
+        assert_close(cell(*to_tensors((call.arguments["src"], call.arguments["index"]))).asnumpy(), call.expected())
+        assert model.control.graph_launches == before + 1
+
+
+def test_a_view_is_made_dense():
+    view = ms.mint.transpose(ms.Tensor(SRC.asnumpy().T.copy()), 0, 1)
+    assert not view.is_contiguous()
+    assert ms.jit(largest)(view, INDPTR).asnumpy().tolist() == [[2, 3], [12, 13]]
+
+
+def test_a_bad_index_is_named():
+    with raises((ValueError, RuntimeError), "segment_max_csr", "indptr[3] = 9"):
+        ms.jit(largest)(SRC, ms.Tensor([0, 2, 2, 9])).asnumpy()
+
+
+@pytest.mark.parametrize("mode", [lambda function: function, ms.jit], ids=["eager", "jit"])
+def test_float64_is_refused(mode):
+    with raises((TypeError, RuntimeError), "segment_max_csr", "src is float64", "cast it to float32"):
+        mode(largest)(SRC.astype(ms.float64), INDPTR).asnumpy()

@@ -1,0 +1,92 @@
+"""When an index error surfaces, and that no call waits for the stream unless it is asked to."""
+
+import mindspore as ms
+import numpy as np
+import pytest
+from mindspore.common.api import _pynative_executor
+from support import run_python
+
+import ms_ops_gnn
+
+SRC = ms.Tensor(np.ones((7, 2), np.float32))
+GOOD, BAD = ms.Tensor([0, 2, 7]), ms.Tensor([0, 2, 9])
+MESSAGE = r"segment_max_csr: indptr\[2\] = 9 is past the 7 rows of src"
+
+
+@pytest.fixture
+def deferred(model):
+    model.kernels.set_immediate_errors(False)
+    yield model.control
+    model.control.streams_held = False
+    model.kernels.set_immediate_errors(True)
+    ms_ops_gnn.synchronize()
+
+
+def launch(function, indptr):
+    """Returns once MindSpore's threads have launched the kernels, which says nothing of the stream."""
+    result = function(SRC, indptr)
+    _pynative_executor.sync()
+    return result
+
+
+def test_no_call_waits_for_the_stream(deferred):
+    deferred.streams_held = True
+    waits = deferred.stream_waits
+    for indptr in (GOOD, BAD, GOOD, GOOD):
+        launch(ms_ops_gnn.segment_max_csr, indptr)
+    assert deferred.stream_waits == waits
+    with pytest.raises(ValueError, match=MESSAGE):
+        ms_ops_gnn.synchronize()
+
+
+def test_a_later_call_raises_once_the_report_has_arrived(deferred):
+    waits = deferred.stream_waits
+    launch(ms_ops_gnn.segment_max_csr, BAD)
+    with pytest.raises(ValueError, match=MESSAGE):
+        launch(ms_ops_gnn.segment_sum_csr, GOOD)
+    assert launch(ms_ops_gnn.segment_sum_csr, GOOD).asnumpy().tolist() == [[2, 2], [5, 5]]
+    assert deferred.stream_waits == waits
+
+
+def test_the_first_of_several_errors_is_raised_once(deferred):
+    deferred.streams_held = True
+    launch(ms_ops_gnn.segment_sum_csr, GOOD)
+    launch(ms_ops_gnn.segment_max_csr, BAD)
+    launch(ms_ops_gnn.segment_min_csr, BAD)
+    with pytest.raises(ValueError, match=MESSAGE):
+        ms_ops_gnn.synchronize()
+    ms_ops_gnn.synchronize()
+
+
+def test_a_graph_does_not_wait_either(deferred):
+    @ms.jit
+    def largest(src, indptr):
+        return ms_ops_gnn.segment_max_csr(src, indptr)
+
+    deferred.streams_held = True
+    waits = deferred.stream_waits
+    launch(largest, BAD).asnumpy()
+    assert deferred.stream_waits == waits
+    with pytest.raises(ValueError, match=MESSAGE):
+        ms_ops_gnn.synchronize()
+
+
+SCRIPT = """
+import sys
+sys.stderr = sys.stdout
+import mindspore as ms, ms_ops_gnn, on_model
+{setting}
+on_model.Model("2201", 3)
+try:
+    ms_ops_gnn.segment_sum_csr(ms.Tensor([1.0]), ms.Tensor([0, 2]))
+except ValueError as error:
+    print("raised:", error)
+"""
+
+
+@pytest.mark.parametrize(
+    ("setting", "report"), [("", "an index error was never raised: "), ("ms.runtime.launch_blocking()", "raised: ")]
+)
+def test_a_last_error_is_reported_at_exit_or_under_launch_blocking(setting, report):
+    printed = run_python("-c", SCRIPT.format(setting=setting), MS_OPS_GNN_ASCEND_ERRORS="deferred")
+    assert printed.removeprefix("ms_ops_gnn: ").startswith(report + "segment_sum_csr: indptr[1] = 2 is past"), printed

@@ -1,0 +1,75 @@
+// A kernel's usual furniture, so that each test of the model is a few lines.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "kernel_operator.h"
+#include "session.h"
+
+using namespace AscendC;
+
+constexpr bool kIs950 = __NPU_ARCH__ == 3510;
+constexpr int kLength = 1024;
+
+// `in` holds 0, 1, 2, ... and `scratch` is fresh. The four buffers are fresh, and have kLength floats each.
+struct Rig {
+  Rig(float *input, float *workspace) : input(input), workspace(workspace) {
+    in.SetGlobalBuffer(input);
+    scratch.SetGlobalBuffer(workspace);
+    LocalTensor<float> *tensors[] = {&a, &b, &c, &d};
+    for (LocalTensor<float> *tensor : tensors) {
+      TBuf<TPosition::VECIN> buffer;
+      pipe.InitBuffer(buffer, kLength * sizeof(float));
+      *tensor = buffer.Get<float>();
+    }
+  }
+
+  void Load(const LocalTensor<float> &to, int64_t first, uint32_t count) {
+    DataCopyPad(to, in[first], {1, count * 4, 0, 0, 0}, {});
+  }
+  void Store(int64_t first, const LocalTensor<float> &from, uint32_t count) {
+    DataCopyPad(scratch[first], from, {1, count * 4, 0, 0, 0});
+  }
+  template <class T>
+  LocalTensor<T> As(const LocalTensor<float> &tensor) {
+    return tensor.ReinterpretCast<T>();
+  }
+
+  float *input, *workspace;
+  TPipe pipe;
+  GlobalTensor<float> in, scratch;
+  LocalTensor<float> a, b, c, d;
+};
+
+template <HardEvent event>
+void Sync() {
+  SetFlag<event>(0);
+  WaitFlag<event>(0);
+}
+
+using Body = std::function<void(Rig &)>;
+
+inline void RigKernel(float *input, float *workspace, const Body *body) {
+  Rig rig(input, workspace);
+  (*body)(rig);
+}
+
+struct Grid {
+  int blocks = 1;
+  int ub_bytes = 4 * kLength * sizeof(float);
+  model::Role scratch = model::Role::kWorkspace;
+  void *stream = nullptr;
+};
+
+// Returns the work of the first block.
+inline model::Work Run(const Body &body, const Grid &grid = {}) {
+  std::vector<float> input(kLength), workspace(kLength);
+  for (int i = 0; i < kLength; ++i) input[i] = i;
+  model::Session session;
+  session.Map("in", input.data(), kLength * sizeof(float), model::Role::kInput);
+  session.Map("scratch", workspace.data(), kLength * sizeof(float), grid.scratch);
+  RigKernel GNN_GRID(grid.blocks, grid.ub_bytes, grid.stream)(input.data(), workspace.data(), &body);
+  session.Finish();
+  return session.launches[0][0];
+}

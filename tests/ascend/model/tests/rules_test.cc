@@ -1,0 +1,331 @@
+// Breaks every rule of the model. Each case runs twice: it must pass as written, and with `bad` break the rule it
+// names.
+#include <cstdio>
+#include <set>
+
+#include "tests/rig.h"
+
+namespace {
+
+using model::Rule;
+using InQueue = TQue<TPosition::VECIN, 1>;
+
+int failures = 0;
+std::set<Rule> broken;
+
+void BreaksLaunch(Rule rule, const char *what, const std::function<void(bool)> &launch) {
+  for (bool bad : {false, true}) {
+    const char *problem = bad ? "it was accepted" : nullptr;
+    std::string message;
+    try {
+      launch(bad);
+    } catch (const model::Violation &violation) {
+      message = violation.what();
+      problem = !bad ? "the correct form was refused" : violation.rule() != rule ? "another rule broke" : nullptr;
+    }
+    if (problem) std::printf("FAILED %s: %s. %s\n", what, problem, message.c_str());
+    failures += problem != nullptr;
+  }
+  broken.insert(rule);
+}
+
+void Breaks(Rule rule, const char *what, void (*body)(Rig &, bool), const Grid &grid = {}) {
+  BreaksLaunch(rule, what, [&](bool bad) { Run([&](Rig &r) { body(r, bad); }, grid); });
+}
+
+void Launches() {
+  const auto idle = [](Rig &) {};
+  BreaksLaunch(Rule::kLaunch, "no blocks", [&](bool bad) { Run(idle, {bad ? 0 : 1}); });
+  BreaksLaunch(Rule::kLaunch, "too many blocks", [&](bool bad) { Run(idle, {bad ? 65536 : 2}); });
+  BreaksLaunch(Rule::kLaunch, "a stream of its own",
+               [&](bool bad) { Run(idle, {1, 0, model::Role::kWorkspace, bad ? &failures : nullptr}); });
+}
+
+void Buffers() {
+  Breaks(Rule::kOnePipe, "two pipes", [](Rig &, bool bad) {
+    if (bad) TPipe second;
+  });
+  Breaks(Rule::kCapacity, "one byte too many", [](Rig &r, bool bad) {
+    TBuf<> rest;
+    r.pipe.InitBuffer(rest, (kIs950 ? 248 - 16 : 184 - 16) * 1024 + bad);
+  });
+  Breaks(Rule::kBufferCount, "65 buffers", [](Rig &r, bool bad) {
+    TBuf<> buffer;
+    for (int i = 0; i < 60 + bad; ++i) r.pipe.InitBuffer(buffer, 32);
+  });
+  Breaks(Rule::kBufferCount, "9 queue buffers at one position", [](Rig &r, bool bad) {
+    InQueue first, second;
+    r.pipe.InitBuffer(first, 4, 32);
+    r.pipe.InitBuffer(second, 4 + bad, 32);
+  });
+  Breaks(Rule::kLocalBounds, "a vector call past its buffer",
+         [](Rig &r, bool bad) { Duplicate(r.a, 0.0f, kLength + bad); });
+  Breaks(Rule::kLocalBounds, "a copy past its buffer", [](Rig &r, bool bad) { r.Load(r.a[kLength - 8], 0, 8 + bad); });
+  Breaks(Rule::kLocalBounds, "a repeat stride past its buffer",
+         [](Rig &r, bool bad) { Add(r.a, r.b, r.c, 64, 2, {1, 1, 1, 8, 8, static_cast<uint8_t>(120 + bad)}); });
+  Breaks(Rule::kLocalBounds, "a buffer with no memory",
+         [](Rig &r, bool bad) { Duplicate(bad ? TBuf<>().Get<float>() : r.a, 0.0f, 1); });
+  Breaks(Rule::kAlignment, "a misaligned vector call", [](Rig &r, bool bad) { Duplicate(r.a[bad ? 4 : 8], 0.0f, 1); });
+  Breaks(Rule::kAlignment, "a misaligned copy", [](Rig &r, bool bad) { r.Load(r.a[bad ? 1 : 8], 1, 1); });
+}
+
+void Queues() {
+  Breaks(Rule::kQueueDepth, "two EnQues at depth 1", [](Rig &r, bool bad) {
+    InQueue queue;
+    r.pipe.InitBuffer(queue, 2, 32);
+    for (int i = 0; i < 1 + bad; ++i) queue.EnQue(queue.AllocTensor<float>());
+    auto tensor = queue.DeQue<float>();
+    queue.FreeTensor(tensor);
+  });
+  // A correct round of a queue, with one fault in it.
+  enum Fault { kNone, kSecondAlloc, kNoEnQue, kNoDeQue, kNoFree, kUseAfterFree };
+  const auto round = [](Fault fault) {
+    Run([fault](Rig &r) {
+      InQueue queue;
+      r.pipe.InitBuffer(queue, 1, 32);
+      auto tensor = queue.AllocTensor<float>();
+      if (fault == kSecondAlloc) queue.AllocTensor<float>();
+      r.Load(tensor, 0, 8);
+      if (fault != kNoEnQue) queue.EnQue(tensor);
+      if (fault != kNoDeQue) tensor = queue.DeQue<float>();
+      Adds(r.a, tensor, 1.0f, 8);
+      if (fault != kNoFree) queue.FreeTensor(tensor);
+      if (fault == kUseAfterFree) Adds(r.a, tensor, 1.0f, 8);
+    });
+  };
+  for (Fault fault : {kSecondAlloc, kNoEnQue, kNoDeQue, kNoFree, kUseAfterFree}) {
+    BreaksLaunch(Rule::kQueuePairing, "a faulty round of a queue", [&](bool bad) { round(bad ? fault : kNone); });
+  }
+}
+
+void Flags() {
+  Breaks(Rule::kFlagPairing, "a flag set twice", [](Rig &, bool bad) {
+    if (bad) SetFlag<HardEvent::V_S>(0);
+    Sync<HardEvent::V_S>();
+  });
+  Breaks(Rule::kFlagPairing, "a wait for another id", [](Rig &, bool bad) {
+    SetFlag<HardEvent::V_S>(0);
+    WaitFlag<HardEvent::V_S>(bad);
+  });
+  Breaks(Rule::kFlagPairing, "a flag left set", [](Rig &, bool bad) {
+    SetFlag<HardEvent::V_S>(0);
+    if (!bad) WaitFlag<HardEvent::V_S>(0);
+  });
+  Breaks(Rule::kFlagPairing, "an id that a queue holds", [](Rig &r, bool bad) {
+    InQueue queue;
+    r.pipe.InitBuffer(queue, 1, 32);
+    queue.EnQue(queue.AllocTensor<float>());
+    const int id = bad ? 0 : r.pipe.FetchEventID(HardEvent::MTE2_V);
+    SetFlag<HardEvent::MTE2_V>(id);
+    WaitFlag<HardEvent::MTE2_V>(id);
+    auto tensor = queue.DeQue<float>();
+    queue.FreeTensor(tensor);
+  });
+}
+
+void Ordering() {
+  Breaks(Rule::kMissingWait, "reading a copy that has not landed", [](Rig &r, bool bad) {
+    r.Load(r.a, 0, 8);
+    if (!bad) Sync<HardEvent::MTE2_V>();
+    Adds(r.b, r.a, 1.0f, 8);
+  });
+  Breaks(Rule::kMissingWait, "a flag set before the copy", [](Rig &r, bool bad) {
+    if (!bad) r.Load(r.a, 0, 8);
+    SetFlag<HardEvent::MTE2_V>(0);
+    if (bad) r.Load(r.a, 0, 8);
+    WaitFlag<HardEvent::MTE2_V>(0);
+    Adds(r.b, r.a, 1.0f, 8);
+  });
+  Breaks(Rule::kMissingWait, "storing a result that is not ready", [](Rig &r, bool bad) {
+    Duplicate(r.a, 0.0f, 8);
+    bad ? Sync<HardEvent::V_MTE2>() : Sync<HardEvent::V_MTE3>();
+    r.Store(0, r.a, 8);
+  });
+  Breaks(Rule::kMissingWait, "loading over what a vector call reads", [](Rig &r, bool bad) {
+    Adds(r.b, r.a, 1.0f, 8);
+    if (!bad) Sync<HardEvent::V_MTE2>();
+    r.Load(r.a, 0, 8);
+  });
+  Breaks(Rule::kMissingWait, "computing over what a store reads", [](Rig &r, bool bad) {
+    r.Store(0, r.a, 8);
+    if (!bad) Sync<HardEvent::MTE3_V>();
+    Duplicate(r.a, 0.0f, 8);
+  });
+  Breaks(Rule::kMissingWait, "reading back a store", [](Rig &r, bool bad) {
+    r.Store(0, r.a, 8);
+    if (!bad) Sync<HardEvent::MTE3_MTE2>();
+    DataCopyPad(r.b, r.scratch[7], {1, 32, 0, 0, 0}, {});
+  });
+  Breaks(Rule::kMissingBarrier, "two loads to one block", [](Rig &r, bool bad) {
+    r.Load(r.a, 0, 8);
+    if (!bad) PipeBarrier<PIPE_MTE2>();
+    r.Load(r.a, 8, 8);
+  });
+  Breaks(Rule::kMissingBarrier, "two stores to one element", [](Rig &r, bool bad) {
+    r.Store(0, r.a, 8);
+    if (!bad) PipeBarrier<PIPE_ALL>();
+    r.Store(7, r.a, 8);
+  });
+}
+
+void Poison() {
+  Breaks(Rule::kUndefined, "garbage through arithmetic", [](Rig &r, bool bad) {
+    Duplicate(r.a, 1.0f, 3);
+    Muls(r.b, r.a, 0.0f, 8);
+    r.b.GetValue(2 + bad);
+  });
+  Breaks(Rule::kUndefined, "the tail that a copy overwrites", [](Rig &r, bool bad) {
+    r.a.SetValue(7, 0.0f);
+    r.a.SetValue(8, 0.0f);
+    r.Load(r.a, 0, 3);
+    r.a.GetValue(bad ? 7 : 8);
+  });
+  Breaks(Rule::kUndefined, "a reused queue buffer", [](Rig &r, bool bad) {
+    InQueue queue;
+    r.pipe.InitBuffer(queue, 1, 32);
+    for (int round = 0; round < 2; ++round) {
+      auto tensor = queue.AllocTensor<float>();
+      if (round == 0 || !bad) tensor.SetValue(0, 1.0f);
+      tensor.GetValue(0);
+      queue.FreeTensor(tensor);
+    }
+  });
+  Breaks(Rule::kUndefined, "a narrowing cast that does not fit", [](Rig &r, bool bad) {
+    Duplicate(r.As<int32_t>(r.a), 32767 + bad, 1);
+    Cast(r.As<int16_t>(r.b), r.As<int32_t>(r.a), RoundMode::CAST_NONE, 1);
+    r.As<int16_t>(r.b).GetValue(0);
+  });
+  const Grid output{1, 0, model::Role::kOutput};
+  Breaks(
+      Rule::kUndefined, "an output's last element unwritten",
+      [](Rig &r, bool bad) {
+        Duplicate(r.a, 0.0f, kLength);
+        Sync<HardEvent::V_MTE3>();
+        r.Store(0, r.a, kLength - bad);
+      },
+      output);
+  Breaks(
+      Rule::kUndefined, "garbage stored in an output",
+      [](Rig &r, bool bad) {
+        Duplicate(r.a, 0.0f, kLength - bad);
+        Sync<HardEvent::V_MTE3>();
+        r.Store(0, r.a, kLength);
+      },
+      output);
+}
+
+void Copies() {
+  Breaks(Rule::kCopyRange, "4096 rows",
+         [](Rig &r, bool bad) { DataCopyPad(r.a, r.in, {static_cast<uint16_t>(4095 + bad), 0, 0, 0, 0}, {}); });
+  Breaks(Rule::kCopyRange, "a length of 2^21",
+         [](Rig &r, bool bad) { DataCopyPad(r.a, r.in, {0, bad ? 1u << 21 : (1u << 21) - 4, 0, 0, 0}, {}); });
+  Breaks(Rule::kCopyRange, "a length in elements, not bytes",
+         [](Rig &r, bool bad) { DataCopyPad(r.a, r.in, {1, bad ? 3u : 12u, 0, 0, 0}, {}); });
+  Breaks(Rule::kCopyRange, "36 bytes of padding", [](Rig &r, bool bad) {
+    DataCopyPad(r.a, r.in, {1, 4, 0, 0, 0}, {true, 0, static_cast<uint8_t>(8 + bad), 0.0f});
+  });
+  if (kIs950) {
+    Breaks(Rule::kCopyRange, "a stride of 2^16 blocks",
+           [](Rig &r, bool bad) { DataCopyPad(r.a, r.in, {1, 4, 0, 65535u + bad, 0}, {}); });
+  }
+  Breaks(Rule::kCopyRoute, "a copy with a VECCALC buffer", [](Rig &r, bool bad) {
+    TBuf<TPosition::VECCALC> buffer;
+    r.pipe.InitBuffer(buffer, 32);
+    if (kIs950 || bad) r.Load(buffer.Get<float>(), 0, 8);
+    if (kIs950 && bad) r.Store(0, buffer.Get<float>(), 8);
+  });
+}
+
+void GlobalMemory() {
+  Breaks(Rule::kGlobalBounds, "a read past the end", [](Rig &r, bool bad) { r.Load(r.a, kLength - 8 + bad, 8); });
+  Breaks(Rule::kGlobalBounds, "a read before the start", [](Rig &r, bool bad) { r.in.GetValue(-int64_t{bad}); });
+  Breaks(Rule::kGlobalBounds, "a strided write past the end",
+         [](Rig &r, bool bad) { DataCopyPad(r.scratch, r.a, {2, 4, 0, (kLength - 2 + bad) * 4u, 0}); });
+  Breaks(Rule::kGlobalBounds, "a write to an input",
+         [](Rig &r, bool bad) { DataCopyPad(bad ? r.in : r.scratch, r.a, {1, 4, 0, 0, 0}); });
+  Breaks(Rule::kCoreOverlap, "two cores write one element",
+         [](Rig &r, bool bad) { r.Store(GetBlockIdx() * 3, r.a, 3 + bad); }, {2});
+  Breaks(Rule::kCoreOverlap, "a core writes what two have read",
+         [](Rig &r, bool bad) {
+           if (GetBlockIdx() < 2) DataCopyPad(r.a, r.scratch, {1, 32, 0, 0, 0}, {});
+           if (GetBlockIdx() == 2) r.Store(8 - bad, r.a, 1);
+         },
+         {3});
+  Breaks(Rule::kScalarCache, "GetValue of what the launch writes",
+         [](Rig &r, bool bad) {
+           r.a.SetValue(0, 1.0f);
+           r.Store(0, r.a, 1);
+           Sync<HardEvent::MTE3_S>();
+           r.scratch.GetValue(bad ? 0 : 1);
+         },
+         {1, 0, model::Role::kState});
+}
+
+void VectorCalls() {
+  Breaks(Rule::kVectorRange, "a count that is too low",
+         [](Rig &r, bool bad) { Add(r.a, r.b, r.c, (kIs950 ? 1 : 0) - bad); });
+  Breaks(Rule::kVectorRange, "65 lanes", [](Rig &r, bool bad) { Add(r.a, r.b, r.c, 64 + bad, 1, {}); });
+  Breaks(Rule::kVectorRange, "256 repeats", [](Rig &r, bool bad) { WholeReduceSum(r.a, r.b, 8, 255 + bad, 1, 1, 0); });
+  Breaks(Rule::kOperandOverlap, "a partial overlap", [](Rig &r, bool bad) { Add(r.a[bad ? 8 : 0], r.a, r.b, 16); });
+  Breaks(Rule::kOperandOverlap, "widening in place",
+         [](Rig &r, bool bad) { Cast(r.a, r.As<half>(bad ? r.a : r.b), RoundMode::CAST_NONE, 16); });
+  Breaks(Rule::kOperandOverlap, "accumulating through the first source", [](Rig &r, bool bad) {
+    bad ? Add(r.a, r.a, r.b, 8, 2, {1, 1, 1, 0, 0, 1}) : Add(r.a, r.b, r.a, 8, 2, {1, 1, 1, 0, 1, 0});
+  });
+  Breaks(Rule::kCompare, "a Compare of half a repeat",
+         [](Rig &r, bool bad) { Compare(r.As<uint8_t>(r.a), r.b, r.c, CMPMODE::LT, bad ? 96 : 128); });
+  if (!kIs950) {
+    Breaks(Rule::kCompare, "ordering int32", [](Rig &r, bool bad) {
+      CompareScalar(r.As<uint8_t>(r.a), r.As<int32_t>(r.b), 0, bad ? CMPMODE::LT : CMPMODE::EQ, 64);
+    });
+  }
+  Breaks(Rule::kSelect, "a scalar in tensor mode", [](Rig &r, bool bad) {
+    const auto mode = bad ? SELMODE::VSEL_TENSOR_TENSOR_MODE : SELMODE::VSEL_TENSOR_SCALAR_MODE;
+    Select(r.a, r.As<uint8_t>(r.b), r.c, 0.0f, mode, 8);
+  });
+  Breaks(Rule::kCast, "bfloat16 with no rounding mode", [](Rig &r, bool bad) {
+    Cast(r.As<bfloat16_t>(r.a), r.b, bad ? RoundMode::CAST_NONE : RoundMode::CAST_RINT, 8);
+  });
+  Breaks(Rule::kGather, "an offset in elements, not bytes", [](Rig &r, bool bad) {
+    Duplicate(r.As<uint32_t>(r.c), bad ? 1u : 4u, 8);
+    Gather(r.a, r.b, r.As<uint32_t>(r.c), 0, 8);
+  });
+}
+
+#if __NPU_ARCH__ == 3510
+__simt_vf__ inline void Move(const float *in, float *out, int from, int to) {
+  out[to + threadIdx.x] = in[from + threadIdx.x];
+}
+__simt_vf__ inline void Idle() {}
+
+void Simt() {
+  Breaks(Rule::kSimt, "2049 threads", [](Rig &, bool bad) { asc_vf_call<Idle>(dim3(2048 + bad)); });
+  BreaksLaunch(Rule::kSimt, "buffers that the launch does not declare",
+               [](bool bad) { Run([](Rig &) { asc_vf_call<Idle>(dim3(32)); }, {1, Grid().ub_bytes - bad}); });
+  Breaks(Rule::kGlobalBounds, "a thread writes past the end",
+         [](Rig &r, bool bad) { asc_vf_call<Move>(dim3(32), r.input, r.workspace, 0, kLength - 32 + bad); });
+  Breaks(Rule::kCoreOverlap, "threads of two cores write one element",
+         [](Rig &r, bool bad) {
+           asc_vf_call<Move>(dim3(32), r.input, r.workspace, 0, static_cast<int>(GetBlockIdx()) * (32 - bad));
+         },
+         {2});
+  Breaks(Rule::kUndefined, "a thread reads past the end",
+         [](Rig &r, bool bad) { asc_vf_call<Move>(dim3(kLength), r.input, r.workspace, int{bad}, 0); },
+         {1, Grid().ub_bytes, model::Role::kOutput});
+}
+#else
+void Simt() { broken.insert(Rule::kSimt); }
+#endif
+
+}  // namespace
+
+int main() {
+  for (auto group : {Launches, Buffers, Queues, Flags, Ordering, Poison, Copies, GlobalMemory, VectorCalls, Simt})
+    group();
+  for (int rule = 0; rule < static_cast<int>(Rule::kCount); ++rule) {
+    if (broken.count(static_cast<Rule>(rule)) != 0) continue;
+    std::printf("FAILED: nothing breaks %s\n", model::SourceOf(static_cast<Rule>(rule)).name);
+    ++failures;
+  }
+  return failures != 0;
+}

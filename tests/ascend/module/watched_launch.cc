@@ -1,0 +1,59 @@
+#include "tests/ascend/module/watched_launch.h"
+
+#include <string>
+
+#include "session.h"
+
+namespace gnn::ascend {
+namespace {
+
+std::vector<std::vector<model::Work>> latest_work;
+
+template <class Op>
+void LaunchInSession(Op op, const Device &device, void *stream, void *workspace, void *status) {
+  model::Session session(stream);
+  const auto map = [&](const char *name, const Array &array, model::Role role) {
+    session.Map(name, array.data, array.Bytes(), role);
+  };
+  OpTraits<Op>::ForEachArg(op, [&](const char *name, auto &field) {
+    if constexpr (std::is_same_v<decltype(field), Array &>) {
+      map(name, field, model::Role::kInput);
+    } else if constexpr (std::is_same_v<decltype(field), OptionalArray &>) {
+      if (field) map(name, *field, model::Role::kInput);
+    }
+  });
+  for (const Array *out : OpTraits<Op>::Outputs(op)) map("an output", *out, model::Role::kOutput);
+  session.Map("the workspace", workspace, WorkspaceBytes(op, device), model::Role::kWorkspace);
+  session.Map("the status block", status, kStatusBytes, model::Role::kState);
+  Launch<Op>(op, device, stream, workspace, status);
+  session.Finish();
+  latest_work = std::move(session.launches);
+}
+
+}  // namespace
+
+#define GNN_DEFINE(Op, Primitive, Dispatch)                                                      \
+  void Launch(const Op &op, const Device &device, void *stream, void *workspace, void *status) { \
+    LaunchInSession(op, device, stream, workspace, status);                                      \
+  }
+GNN_FOR_EACH_ASCEND_OP(GNN_DEFINE)
+#undef GNN_DEFINE
+
+// The work of the latest op, as JSON: a list of launches, each a list of blocks.
+extern "C" __attribute__((visibility("default"))) const char *model_latest_work() {
+  static std::string json;
+  const auto field = [](const char *name, int64_t value) { return '"' + (name + ("\":" + std::to_string(value))); };
+  json = "[";
+  for (const auto &launch : latest_work) {
+    json += json.size() > 1 ? ",[" : "[";
+    for (const model::Work &work : launch) {
+      json += (json.back() == '[' ? "{" : ",{") + field("bytes_in", work.bytes_in) + "," +
+              field("bytes_out", work.bytes_out) + "," + field("copies", work.copies) + "," +
+              field("vector_repeats", work.vector_repeats) + "," + field("scalar_accesses", work.scalar_accesses) + "}";
+    }
+    json += "]";
+  }
+  return (json += "]").c_str();
+}
+
+}  // namespace gnn::ascend
