@@ -1,5 +1,7 @@
 """Real graphs from a folder of .npz files, and generated ones."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path

@@ -1,5 +1,7 @@
 """What runs inside a worker: building a library's forms of a case, and measuring them."""
 
+from __future__ import annotations
+
 import ctypes
 import gc
 import importlib

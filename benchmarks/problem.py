@@ -1,5 +1,7 @@
 """A case's inputs. Every process makes the same ones, so that none has to be sent."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 from functools import cache

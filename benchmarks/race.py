@@ -1,11 +1,13 @@
 """Interleaved timing: contenders take turns, so that a slow spell of the machine hits them all."""
 
+from __future__ import annotations
+
 import re
 import statistics
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Optional
 
 import numpy as np
 
@@ -14,10 +16,11 @@ from benchmarks.cases import Case
 from benchmarks.graphs import GraphSource
 from benchmarks.worker import Worker, WorkerError
 
-Check = Callable[["Entry", list[np.ndarray]], str | None]
+Check = Callable[["Entry", list[np.ndarray]], Optional[str]]
 # A peer this many times slower than the fastest peer cannot become it, so it gets no more turns.
 _HOPELESS_COLD, _HOPELESS_WARM = 8, 2.5
 _MIN_ROUNDS = 3
+_ON_OPENMP = ("limit", "with_torch", "pyg_model")
 _USUALLY_FASTEST = {
     "segment": "sparse.mm|embedding_bag|SciPy|JAX",
     "gather": "MindSpore|index_select|JAX",
@@ -77,7 +80,7 @@ class Arena:
     def _worker(self, library: str, threads: int) -> Worker | None:
         """None for a peer that does not import."""
         if (library, threads) not in self._workers:
-            worker = self._workers[library, threads] = Worker(threads)
+            worker = self._workers[library, threads] = Worker(threads, pin=library in _ON_OPENMP)
             try:
                 self.versions.update(worker.call(probe.describe, library))
             except WorkerError as error:
@@ -132,4 +135,6 @@ def _hopeless(entry: Entry, entries: Iterable[Entry]) -> bool:
     fastest = min(other.best for other in entries if other.is_peer)
     if not entry.turns:  # A short first call may be all start-up cost.
         return entry.best > max(0.5, _HOPELESS_COLD * fastest)
-    return entry.best > fastest * (_HOPELESS_WARM if len(entry.turns) > 1 or entry.best > 0.1 else _HOPELESS_COLD)
+    # A few short turns may all have been unlucky with the scheduler.
+    tried_enough = len(entry.turns) >= (1 if entry.best > 0.1 else 2 if entry.best > 0.02 else 3)
+    return tried_enough and entry.best > _HOPELESS_WARM * fastest

@@ -3,6 +3,8 @@
 NaN marks what libraries may disagree on: the maximum of an empty segment, and the gradient at a tie.
 """
 
+from __future__ import annotations
+
 import numpy as np
 import scipy.sparse
 
@@ -22,7 +24,7 @@ def _sum(values: np.ndarray, index: np.ndarray, size: int) -> np.ndarray:
 def _max(values: np.ndarray, index: np.ndarray, size: int) -> np.ndarray:
     columns = values.reshape(len(index), -1).T
     out = np.full((len(columns), size), -np.inf)
-    for top, column in zip(out, columns, strict=True):
+    for top, column in zip(out, columns):
         np.maximum.at(top, index, column)
     return np.where(np.isinf(out), np.nan, out).T.reshape(size, *values.shape[1:])
 
@@ -48,7 +50,7 @@ def _matrix(problem: Problem, values: np.ndarray) -> scipy.sparse.csr_array:
 
 
 def _edge_dot(problem: Problem, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    chunks = zip(np.array_split(problem.graph.row, 256), np.array_split(problem.graph.col, 256), strict=True)
+    chunks = zip(np.array_split(problem.graph.row, 256), np.array_split(problem.graph.col, 256))
     return np.concatenate([np.einsum("ef,ef->e", a[row], b[col]) for row, col in chunks])
 
 
@@ -99,7 +101,7 @@ def mismatch(got: list[np.ndarray], wanted: list[np.ndarray], dtype: str, strict
     """Says how `got` is wrong, or None if it is right."""
     if [array.shape for array in got] != [array.shape for array in wanted]:
         return f"wrong shapes {[array.shape for array in got]}"
-    for actual, ideal in zip(got, wanted, strict=True):
+    for actual, ideal in zip(got, wanted):
         known = ~np.isnan(ideal)
         size = np.abs(ideal[known])
         errors = np.abs(actual[known] - ideal[known]) / (size + size.mean())

@@ -1,5 +1,7 @@
 """The parts of a run. Each measures one case and returns a row of the results file."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from functools import cache

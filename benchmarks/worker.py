@@ -3,6 +3,8 @@
 MindSpore's and OpenMP's idle threads spin. In one process, each library would take a core from the next one timed.
 """
 
+from __future__ import annotations
+
 import ctypes
 import multiprocessing
 import os
@@ -20,11 +22,13 @@ class WorkerError(Exception):
     """A call raised in a worker, or killed it."""
 
 
-def _serve(pipe: Connection, threads: int) -> None:
+def _serve(pipe: Connection, threads: int, pin: bool) -> None:
     # A suspended process would never notice that its parent has gone.
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ.update(OMP_NUM_THREADS=str(threads), MS_OPS_GNN_NUM_THREADS=str(threads))
+    if pin:  # Two spinning OpenMP threads that wake on one core take turns of milliseconds.
+        os.environ.setdefault("OMP_PROC_BIND", "true")
     os.environ.setdefault("GLOG_v", "3")
     while True:
         function, arguments = pipe.recv()
@@ -38,15 +42,15 @@ def _serve(pipe: Connection, threads: int) -> None:
 class Worker:
     """Runs functions in a process of its own, which starts on the first call and again after a crash."""
 
-    def __init__(self, threads: int) -> None:
-        self._threads = threads
+    def __init__(self, threads: int, pin: bool = False) -> None:
+        self._settings = threads, pin
         self._process: multiprocessing.process.BaseProcess | None = None
 
     def call(self, function: Callable[..., T], *arguments: Any) -> T:
         if self._process is None:
             context = multiprocessing.get_context("spawn")
             self._pipe, far_end = context.Pipe()
-            self._process = context.Process(target=_serve, args=(far_end, self._threads))
+            self._process = context.Process(target=_serve, args=(far_end, *self._settings))
             self._process.start()
             far_end.close()
         pid = self._process.pid

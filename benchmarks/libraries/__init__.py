@@ -8,6 +8,8 @@ A `Run` has its inputs ready-made, in the index type that suits its library, and
 the output or, for a backward case, the gradient of each float input after a forward pass.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from typing import Any
 

@@ -1,5 +1,7 @@
 """Every case, written with a library's gather and segment reductions, as its users write it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any

@@ -1,5 +1,6 @@
 """What ms_ops_gnn and stock MindSpore share."""
 
+import os
 from collections.abc import Callable
 
 import mindspore as ms
@@ -9,6 +10,7 @@ from benchmarks.libraries import Run
 from benchmarks.problem import Problem
 
 ms.set_device("CPU")
+ms.device_context.cpu.op_tuning.threads_num(int(os.environ["OMP_NUM_THREADS"]))
 
 
 def _tensor(array: np.ndarray, dtype: str) -> ms.Tensor:

@@ -9,8 +9,6 @@ from mindspore import nn, ops
 from benchmarks.libraries import Run
 from benchmarks.models import LEARNING_RATE, Task
 
-ms.set_device("CPU")
-
 
 class _Network(nn.Cell):
     def __init__(self, first: nn.Cell, second: nn.Cell, attention: bool) -> None:

@@ -4,7 +4,7 @@ import mindspore as ms
 import numpy as np
 from mindspore import ops
 
-from benchmarks.libraries import Forms, select_lanes
+from benchmarks.libraries import Forms, Run, select_lanes
 from benchmarks.libraries._composed import Blocks
 from benchmarks.libraries._mindspore import runner
 from benchmarks.problem import NEGATIVE_SLOPE, Problem
@@ -34,9 +34,23 @@ def _blocks(problem: Problem) -> Blocks:
     )
 
 
+def _compiled_gather(problem: Problem) -> Run:
+    @ms.jit
+    def gather(src: ms.Tensor, index: ms.Tensor) -> ms.Tensor:
+        return ops.gather(src, index, 0)
+
+    index = ms.Tensor(problem.index)
+    run = runner(problem, lambda src: gather(src, index))
+    run()  # Compiles it.
+    return run
+
+
 def forms(problem: Problem) -> Forms:
     case = problem.case
     if case.dtype == "bfloat16":  # Its gather and segment operators have no such kernel on CPU.
         return {}
     name = "MindSpore gather" if case.family == "gather" else "MindSpore unsorted_segment"
-    return {name: lambda: runner(problem, _blocks(problem).compose(case))}
+    found: Forms = {name: lambda: runner(problem, _blocks(problem).compose(case))}
+    if case.family == "gather" and not case.backward:  # The one kernel fast enough for eager dispatch to matter.
+        found["MindSpore gather, jit"] = lambda: _compiled_gather(problem)
+    return found

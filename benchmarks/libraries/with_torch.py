@@ -1,5 +1,7 @@
 """PyTorch's built-in operators, torch_scatter and pyg-lib."""
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Callable
 from functools import partial

@@ -1,0 +1,77 @@
+"""A graph prepared once for many calls."""
+
+from __future__ import annotations
+
+import mindspore as ms
+from mindspore import Tensor
+
+from ms_ops_gnn import csr_transpose
+from ms_ops_gnn.nn._edges import Edges, from_edge_index, normalized, with_self_loops
+
+
+@ms.jit_class
+class Graph:
+    """A graph in CSR form with its transpose. Pass it to a layer in place of `edge_index`, and no call sorts edges.
+
+    Build it outside compiled code. There it is a constant: another Graph means another compilation.
+
+    Args:
+        edge_index: `[2, E]`, the source and the target of each edge.
+        num_nodes: The number of nodes or, for a bipartite graph, of (sources, targets).
+        edge_weight: `[E]`. Only GCNConv uses it.
+        add_self_loops: Gives each node one loop now, which GCNConv and GATConv would otherwise do on each call.
+        normalize: Computes GCNConv's symmetric weights now.
+        improved: New loops weigh 2, as in `GCNConv(improved=True)`.
+
+    Attributes:
+        indptr, indices, weight, transposed: The arguments of those names for `spmm_csr`, a row per target.
+        num_sources, num_targets: The numbers of nodes.
+    """
+
+    def __init__(
+        self,
+        edge_index: Tensor,
+        num_nodes: int | tuple[int, int],
+        edge_weight: Tensor | None = None,
+        add_self_loops: bool = False,
+        normalize: bool = False,
+        improved: bool = False,
+    ) -> None:
+        sources, targets = num_nodes if isinstance(num_nodes, (tuple, list)) else (num_nodes, num_nodes)
+        self.num_sources, self.num_targets = int(sources), int(targets)
+        if normalize and sources != targets:
+            raise ValueError(f"Graph: normalize needs as many sources as targets, not {sources} and {targets}")
+        self._loop_weight, self._normalized = loop_weight(add_self_loops, improved), normalize
+        edges = from_edge_index("Graph", edge_index, self.num_targets, edge_weight)
+        if add_self_loops:
+            edges = with_self_loops(edges, self.num_sources, self._loop_weight)
+        self.indptr, self.indices, self.weight, _ = normalized(edges) if normalize else edges
+        self.transposed = csr_transpose(self.indptr, self.indices, self.num_sources)
+        # Index errors surface when a result is read: here, rather than in some later operator.
+        self.transposed[0].asnumpy()
+
+
+def loop_weight(add_self_loops: bool, improved: bool) -> float:
+    return 0.0 if not add_self_loops else 2.0 if improved else 1.0
+
+
+def edges_of(
+    caller: str, graph: Tensor | Graph, sources: int, targets: int, weight: Tensor | None = None, loops: float = 0.0
+) -> Edges:
+    """A layer's edges, with self-loops of weight `loops` unless that is 0 or a Graph has its loops already."""
+    if isinstance(graph, Graph):
+        if weight is not None:
+            raise ValueError(f"{caller}: give edge_weight to the Graph when it is built, not to the layer")
+        if graph.num_sources != sources or graph.num_targets != targets:
+            raise ValueError(
+                f"{caller}: the Graph has {graph.num_sources} sources and {graph.num_targets} targets, "
+                f"but x has {sources} and {targets}"
+            )
+        edges: Edges = graph.indptr, graph.indices, graph.weight, graph.transposed
+        if graph._loop_weight != 0:
+            return edges
+    else:
+        edges = from_edge_index(caller, graph, targets, weight)
+    if loops == 0:
+        return edges
+    return with_self_loops(edges, sources, loops)
