@@ -54,8 +54,9 @@ function(add_model_test name)
   add_dependencies(model_tests ${name})
 endfunction()
 
-file(GLOB kernel_test_sources CONFIGURE_DEPENDS kernels/*.cc)
+file(GLOB kernel_test_sources CONFIGURE_DEPENDS kernels/*.cc ../cpp/primitives/*.cc)
 add_library(kernel_trials OBJECT ${kernel_test_sources})
+target_include_directories(kernel_trials PRIVATE kernels)
 target_compile_options(kernel_trials PRIVATE -O1)
 target_link_libraries(kernel_trials PRIVATE model gnn_common)
 

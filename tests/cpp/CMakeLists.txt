@@ -1,10 +1,34 @@
 # The CPU kernels alone, with no MindSpore: for sanitizers and cross-compilation.
-file(GLOB sources CONFIGURE_DEPENDS *.cc)
-add_executable(cpu_kernel_tests ${sources})
-target_link_libraries(cpu_kernel_tests PRIVATE gnn_cpu)
-target_compile_options(cpu_kernel_tests PRIVATE -O1)
+option(GNN_EMULATE_AVX512 "Compile the AVX-512 kernels for AVX2, to test them on a CPU without AVX-512" OFF)
+
+# The references are most of the running time, and need no sanitizer.
+file(GLOB sources CONFIGURE_DEPENDS primitives/*.cc)
+add_library(cpu_trials OBJECT ${sources})
+get_target_property(options cpu_trials COMPILE_OPTIONS)
+list(FILTER options EXCLUDE REGEX sanitize)
+set_target_properties(cpu_trials PROPERTIES COMPILE_OPTIONS "${options}")
+target_compile_options(cpu_trials PUBLIC -O1)
+target_include_directories(cpu_trials PUBLIC cpu)
+target_link_libraries(cpu_trials PUBLIC gnn_cpu)
+
+file(GLOB sources CONFIGURE_DEPENDS cpu/*.cc)
+add_executable(cpu_tests ${sources})
+target_link_libraries(cpu_tests PRIVATE cpu_trials)
+
+if(GNN_EMULATE_AVX512)
+  set(emulation "SHELL:-include ${CMAKE_CURRENT_SOURCE_DIR}/cpu/avx512_emulation.h")
+  target_compile_options(gnn_cpu PRIVATE ${emulation})
+  target_compile_options(gnn_cpu_avx512 PRIVATE ${emulation} -mno-avx512f)
+  set_target_properties(gnn_cpu_avx512 PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+endif()
 
 foreach(isa IN LISTS GNN_ISAS)
-  add_test(NAME cpu_kernels_${isa} COMMAND cpu_kernel_tests)
-  set_tests_properties(cpu_kernels_${isa} PROPERTIES ENVIRONMENT MS_OPS_GNN_ISA=${isa} SKIP_RETURN_CODE 77)
+  add_library(cpu_tests_${isa} OBJECT cpu/per_isa/vector_map.cc)
+  target_link_libraries(cpu_tests_${isa} PRIVATE gnn_common)
+  target_compile_definitions(cpu_tests_${isa} PRIVATE $<TARGET_PROPERTY:gnn_cpu_${isa},COMPILE_DEFINITIONS>)
+  target_compile_options(cpu_tests_${isa} PRIVATE $<TARGET_PROPERTY:gnn_cpu_${isa},COMPILE_OPTIONS>)
+  target_link_libraries(cpu_tests PRIVATE cpu_tests_${isa})
+
+  add_test(NAME cpu_${isa} COMMAND cpu_tests)
+  set_tests_properties(cpu_${isa} PROPERTIES ENVIRONMENT MS_OPS_GNN_ISA=${isa} SKIP_RETURN_CODE 77)
 endforeach()

@@ -7,7 +7,7 @@
 #include "kernel/common/ops/sddmm.h"
 #include "kernel/common/ops/segment_reduce.h"
 #include "kernel/common/ops/spmm.h"
-#include "tests/ascend/kernels/graph_problem.h"
+#include "tests/cpp/primitives/graph_problem.h"
 
 namespace gnn::test {
 namespace {
@@ -20,12 +20,12 @@ void RequireEconomy(Trial &trial, bool with_hub) {
   op.reduce = Reduce::kMax;
   op.src = trial.Make(DType::kFloat32, {kRows, 64}, {1, 2, 3});
   op.index = trial.Make(DType::kInt64, {kSegments + 1}, OffsetsOf(keys, kSegments));
-  trial.core_counts = {kCores};
+  trial.device.core_counts = {kCores};
   trial.Run(op, &SegmentReduce::out, &SegmentReduce::arg);
 
   // A launch lasts as long as its busiest core.
   int64_t total = 0, busiest = 0;
-  for (const auto &launch : trial.launches) {
+  for (const auto &launch : trial.device.launches) {
     int64_t most = 0;
     for (const model::Work &work : launch) {
       total += work.bytes_in + work.bytes_out;
@@ -49,7 +49,7 @@ KERNEL_TEST(LongSumOfOnes, 1) {
   SegmentReduce op;
   op.src = trial.Make(DType::kFloat32, {kRows}, {1});
   op.index = trial.Make(DType::kInt32, {2}, {0, kRows});
-  trial.core_counts = {48};
+  trial.device.core_counts = {48};
   trial.Run(op, &SegmentReduce::out, &SegmentReduce::arg);
   ExpectEqual("out", op.out, {kRows});
 }
@@ -64,7 +64,7 @@ KERNEL_TEST(RowsPast32Bits, 1) {
   op.src = {pages, DType::kInt8, {kRows}};
   std::iota(op.src.As<int8_t>() + kFirst, op.src.As<int8_t>() + kRows, 10);
   op.index = trial.Make(DType::kInt64, {3}, {kFirst, kFirst + 2, kRows});
-  trial.borrowed = {op.src};
+  trial.device.borrowed = {op.src};
   trial.Run(op, &SegmentReduce::out, &SegmentReduce::arg);
   ExpectEqual("out", op.out, {21, 12});
 }

@@ -4,12 +4,12 @@
 #include "kernel/common/ops/csr_transpose.h"
 #include "kernel/common/ops/edge_rank.h"
 #include "kernel/common/ops/index_size.h"
-#include "tests/ascend/kernels/graph_problem.h"
+#include "tests/cpp/primitives/graph_problem.h"
 
 namespace gnn::test {
 
 KERNEL_TEST(SortingEdges, 20) {
-  const int64_t edges = trial.Pick<int64_t>({0, 1, 50, 3000, 3000, 26000});
+  const int64_t edges = trial.IsLarge() ? 70001 : trial.Pick<int64_t>({0, 1, 50, 3000, 3000, 26000});
   CooToCsr op;
   op.num_rows = trial.Pick<int64_t>({1, 7, 256, 257, 70000});
   Numbers row = trial.Keys(edges, op.num_rows);
@@ -26,7 +26,7 @@ KERNEL_TEST(SortingEdges, 20) {
   ExpectEqual("indices", op.indices, Taken(col, order));
   ExpectEqual("perm", op.perm, order);
 
-  if (edges == 0 || edges > 3000) return;
+  if (edges == 0 || (edges > 3000 && !trial.IsLarge())) return;
   trial.Corrupt(op.row, op.num_rows);
   const std::string error = trial.Error(op, &CooToCsr::indptr, &CooToCsr::indices, &CooToCsr::perm);
   Require(error.find(op.col ? "coo_to_csr: row[" : "coo_to_csr: index[") == 0, "a bad row gave '" + error + "'");
@@ -44,7 +44,7 @@ KERNEL_TEST(Transposes, 25) {
 }
 
 KERNEL_TEST(EdgeRanks, 20) {
-  const int64_t edges = trial.Pick<int64_t>({0, 1, 50, 2000});
+  const int64_t edges = trial.IsLarge() ? 40001 : trial.Pick<int64_t>({0, 1, 50, 2000});
   const auto nodes = [&] {
     const DType dtype = trial.IndexType();
     const int64_t spacing = int64_t{1} << trial.Below(8 * SizeOf(dtype) - 6);
@@ -70,7 +70,7 @@ KERNEL_TEST(EdgeRanks, 20) {
 KERNEL_TEST(IndexSizes, 30) {
   IndexSize op;
   op.layout = trial.Pick({Layout::kCsr, Layout::kScatter});
-  op.index = trial.Random(trial.IndexType(), {trial.Pick<int64_t>({0, 1, 2, 4000})});
+  op.index = trial.Random(trial.IndexType(), {trial.IsLarge() ? 70001 : trial.Pick<int64_t>({0, 1, 2, 4000})});
   trial.Run(op, &IndexSize::out);
   Number size = 0;
   for (const Number entry : ValuesOf(op.index)) size = std::max(size, entry + (op.layout != Layout::kCsr));

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "kernel/common/enums.h"
-#include "tests/ascend/kernels/trial.h"
+#include "tests/cpp/primitives/trial.h"
 
 namespace gnn::test {
 
@@ -13,12 +13,14 @@ struct SegmentProblem {
   static constexpr int64_t kAxis = 2;
 
   explicit SegmentProblem(Trial &trial) : layout(trial.Pick({Layout::kCsr, Layout::kCoo, Layout::kScatter})) {
+    const bool large = trial.IsLarge();
     do {
-      length = trial.Pick<int64_t>({0, 1, 7, 40, 130, 300, 300, 700, 1500, 5000});
-      segments = trial.Pick<int64_t>({1, 2, 5, 33, 300});
+      length = large ? trial.Pick<int64_t>({1100, 3001, 9000, 20000, 70001, 150000})
+                     : trial.Pick<int64_t>({0, 1, 7, 40, 130, 300, 300, 700, 1500, 5000});
+      segments = trial.Pick<int64_t>({1, 2, 5, 33, 300}) * (large && trial.OneIn(2) ? 100 : 1);
       rows = {trial.Pick<int64_t>({1, 1, 2}), trial.Pick<int64_t>({1, 1, 3}), length, trial.Pick<int64_t>({1, 1, 2}),
-              trial.Pick<int64_t>({1, 1, 3, 8, 32, 33, 64, 150, 700})};
-    } while (Product(rows, 0, 5) > 100000 || Product(PerSegment(), 0, 5) > 30000);
+              trial.OneIn(2) ? trial.Pick<int64_t>({1, 1, 2, 4, 8, 16, 32, 64, 128, 150, 700}) : trial.Width()};
+    } while (!trial.Suits(Product(rows, 0, 5)) || Product(PerSegment(), 0, 5) > (large ? 100000 : 30000));
     if (trial.OneIn(30)) rows[trial.Pick({0, 4})] = 0;
 
     Shape shape = {trial.OneIn(2) ? rows[0] : 1, trial.OneIn(2) ? rows[1] : 1, length};
@@ -46,12 +48,13 @@ struct SegmentProblem {
   std::vector<std::vector<int64_t>> Members() const {
     std::vector<std::vector<int64_t>> members(Product(PerSegment(), 0, 5));
     const Numbers entries = ValuesOf(index);
-    for (int64_t element = 0; element < Product(rows, 0, 5); ++element) {
+    Shape strides;
+    for (int64_t axis = 0; axis < 5; ++axis) strides.push_back(Product(rows, axis + 1, 5));
+    for (int64_t element = 0; element < rows[0] * strides[0]; ++element) {
       int64_t at = 0;
       for (int64_t axis = 0; axis < index.Rank(); ++axis) {
-        const int64_t coordinate = element / Product(rows, axis + 1, 5) % rows[axis];
         const bool fixed = index.shape[axis] == 1 || (layout == Layout::kCsr && axis == kAxis);
-        at = at * index.shape[axis] + (fixed ? 0 : coordinate);
+        at = at * index.shape[axis] + (fixed ? 0 : element / strides[axis] % rows[axis]);
       }
       const auto run = entries.begin() + at;
       const int64_t segment =

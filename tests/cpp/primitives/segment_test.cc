@@ -2,8 +2,8 @@
 #include "kernel/common/ops/segment_reduce.h"
 #include "kernel/common/ops/segment_statistic.h"
 #include "kernel/common/ops/segment_statistic_grad.h"
-#include "tests/ascend/kernels/reference.h"
-#include "tests/ascend/kernels/segment_problem.h"
+#include "tests/cpp/primitives/reference.h"
+#include "tests/cpp/primitives/segment_problem.h"
 
 namespace gnn::test {
 namespace {
@@ -12,8 +12,9 @@ namespace {
 Array Factors(Trial &trial, DType dtype, const Shape &shape) {
   if (!IsFloat(dtype)) return trial.Random(dtype, shape);
   Numbers values(Product(shape, 0, shape.size()));
-  for (Number &value : values) value = trial.OneIn(40) ? trial.Pick({0.875, 1.125}) : trial.OneIn(2) ? 1 : -1;
-  for (Number &value : values) value = trial.OneIn(500) ? 0 : value;
+  const int64_t rarity = trial.IsLarge() ? 100 : 1;
+  for (Number &value : values) value = trial.OneIn(40 * rarity) ? trial.Pick({0.875, 1.125}) : trial.OneIn(2) ? 1 : -1;
+  for (Number &value : values) value = trial.OneIn(500 * rarity) ? 0 : value;
   return trial.Make(dtype, shape, values);
 }
 
@@ -183,7 +184,6 @@ KERNEL_TEST(StatisticGradients, 40) {
   ExpectClose("out", op.out, out, 4);
 }
 
-// The model throws for any access out of bounds, overlap between cores or unwritten output.
 KERNEL_TEST(BadSegmentIndices, 40) {
   const SegmentProblem problem(trial);
   if (problem.index.Count() == 0) return;

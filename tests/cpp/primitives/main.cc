@@ -1,10 +1,10 @@
-// Runs the kernels on the host model against scalar references. Usage: PROGRAM [ROUNDS [TEST]].
+// Runs a device's kernels against scalar references. Usage: PROGRAM [ROUNDS [TEST]].
 // Each round runs every test with a new set of seeds.
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
 
-#include "tests/ascend/kernels/trial.h"
+#include "tests/cpp/primitives/trial.h"
 
 namespace gnn::test {
 namespace {
@@ -30,6 +30,8 @@ bool AddTest(const char *name, int seeds, void (*test)(Trial &)) {
 }  // namespace gnn::test
 
 int main(int argc, char **argv) {
+  constexpr int kSkipped = 77;
+  if (!gnn::test::TestDevice::IsPresent()) return kSkipped;
   const int rounds = argc > 1 ? std::atoi(argv[1]) : 1;
   int trials = 0, failures = 0;
   for (const auto &test : gnn::test::Tests()) {

@@ -1,12 +1,13 @@
 #include "kernel/common/ops/add_sample.h"
 
-#include "tests/ascend/kernels/reference.h"
+#include "tests/cpp/primitives/reference.h"
 
 namespace gnn::test {
 
 KERNEL_TEST(Additions, 40) {
   AddSample op;
-  op.src1 = trial.Random(trial.AnyType(), {trial.Pick<int64_t>({0, 1, 33, 3100, 50001})}, {kInf, -kInf, kNaN});
+  const int64_t count = trial.IsLarge() ? 100003 : trial.Pick<int64_t>({0, 1, 33, 3100, 50001});
+  op.src1 = trial.Random(trial.AnyType(), {count}, {kInf, -kInf, kNaN});
   op.src2 = trial.Random(op.src1.dtype, op.src1.shape, {kInf});
   trial.Run(op, &AddSample::out);
   Numbers out = ValuesOf(op.src1);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "tests/ascend/kernels/trial.h"
+#include "tests/cpp/primitives/trial.h"
 
 namespace gnn::test {
 
@@ -32,13 +32,15 @@ inline Numbers OffsetsOf(const Numbers &keys, int64_t count) {
 // A random graph in CSR form. Entries of `indices` outside indptr are out of range, since nothing may read them.
 struct GraphProblem {
   explicit GraphProblem(Trial &trial) {
+    const auto scale = [&] { return trial.IsLarge() && trial.OneIn(2) ? 20 : 1; };
     do {
-      rows = trial.Pick<int64_t>({1, 3, 40, 300});
-      columns = trial.Pick<int64_t>({1, 4, 50, 256, 700});
-      edges = trial.Pick<int64_t>({0, 1, 9, 140, 400, 1500, 5000});
+      rows = trial.Pick<int64_t>({1, 3, 40, 300}) * scale();
+      columns = trial.Pick<int64_t>({1, 4, 50, 256, 700}) * scale();
+      edges = trial.IsLarge() ? trial.Pick<int64_t>({1100, 3001, 9000, 20000, 70001})
+                              : trial.Pick<int64_t>({0, 1, 9, 140, 400, 1500, 5000});
       heads = trial.Pick<int64_t>({1, 1, 2, 3, 20});
-      features = trial.Pick<int64_t>({1, 5, 8, 64, 70, 300, 1100});
-    } while (std::max({rows, columns, edges}) * heads * features > 100000);
+      features = trial.OneIn(2) ? trial.Pick<int64_t>({1, 4, 8, 16, 32, 64, 128, 300, 1100}) : trial.Width();
+    } while (!trial.Suits(std::max({rows, columns, edges}) * Width()));
     ptr = trial.Offsets(rows, edges);
     column_of = trial.Keys(edges, columns);
     row_of.assign(edges, 0);

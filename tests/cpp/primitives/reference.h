@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "kernel/common/enums.h"
-#include "tests/ascend/kernels/trial.h"
+#include "tests/cpp/primitives/trial.h"
 
 namespace gnn::test {
 

@@ -1,11 +1,10 @@
-#include "tests/ascend/kernels/trial.h"
+#include "tests/cpp/primitives/trial.h"
 
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
 
-#include "kernel/common/error.h"
-#include "runtime/calls.h"
+#include "tests/cpp/primitives/half.h"
 
 namespace gnn::test {
 namespace {
@@ -14,10 +13,11 @@ Number Get(const Array &array, int64_t i) {
   switch (array.dtype) {
     case DType::kFloat32:
       return array.As<float>()[i];
+    case DType::kFloat64:
+      return array.As<double>()[i];
     case DType::kFloat16:
-      return model::HalfToFloat(array.As<uint16_t>()[i]);
     case DType::kBFloat16:
-      return model::BFloatToFloat(array.As<uint16_t>()[i]);
+      return HalfFormat(array.dtype).Decode(array.As<uint16_t>()[i]);
     case DType::kInt8:
       return array.As<int8_t>()[i];
     case DType::kUInt8:
@@ -34,8 +34,10 @@ Number Get(const Array &array, int64_t i) {
 void Set(const Array &array, int64_t i, Number value) {
   if (array.dtype == DType::kFloat32) {
     array.As<float>()[i] = value;
+  } else if (array.dtype == DType::kFloat64) {
+    array.As<double>()[i] = value;
   } else if (IsFloat(array.dtype)) {
-    array.As<uint16_t>()[i] = array.dtype == DType::kFloat16 ? model::FloatToHalf(value) : model::FloatToBFloat(value);
+    array.As<uint16_t>()[i] = HalfFormat(array.dtype).Encode(value);
   } else {
     const auto bits = static_cast<int64_t>(value);
     const int64_t bytes = SizeOf(array.dtype);
@@ -45,7 +47,7 @@ void Set(const Array &array, int64_t i, Number value) {
 
 void Expect(const char *name, const Array &got, const Numbers &expected, Number relative, Number absolute) {
   Require(got.Count() == static_cast<int64_t>(expected.size()), std::string(name) + " has the wrong size");
-  for (int64_t i = 0; i < got.Count(); ++i) {
+  for (size_t i = 0; i < expected.size(); ++i) {
     const Number value = Get(got, i), wanted = expected[i];
     if (std::isnan(wanted) ? std::isnan(value) : value == wanted) continue;
     if (std::isfinite(wanted) && std::abs(value - wanted) <= absolute + relative * std::abs(wanted)) continue;
@@ -68,10 +70,25 @@ void Require(bool condition, const std::string &what) {
   if (!condition) throw std::runtime_error(what);
 }
 
+void ExpectText(const std::string &got, const std::string &expected) {
+  Require(got.find(expected) == 0, "got '" + got + "', not '" + expected + "'");
+}
+
+void ExpectThrown(ErrorKind kind, const std::string &expected, const std::function<void()> &call) {
+  try {
+    call();
+  } catch (const Error &error) {
+    Require(error.kind() == kind, expected + " is of the wrong kind");
+    return ExpectText(error.what(), expected);
+  }
+  Require(false, "nothing threw '" + expected + "'");
+}
+
 void ExpectEqual(const char *name, const Array &got, const Numbers &expected) { Expect(name, got, expected, 0, 0); }
 
 void ExpectClose(const char *name, const Array &got, const Numbers &expected, Number scale) {
   if (!IsFloat(got.dtype)) return ExpectEqual(name, got, expected);
+  if (got.dtype == DType::kFloat64) return Expect(name, got, expected, 1e-12, 1e-13 * scale);
   const Number rounding = got.dtype == DType::kFloat32 ? 1e-5 : got.dtype == DType::kFloat16 ? 5e-4 : 4e-3;
   Expect(name, got, expected, rounding, 2e-6 * scale);
 }
@@ -82,14 +99,14 @@ DType Trial::AnyType() {
 
 Array Trial::Make(DType dtype, const Shape &shape, const Numbers &values) {
   Array array{nullptr, dtype, shape};
-  array.data = inputs_.emplace_back(array.Bytes()).data();
-  for (int64_t i = 0; i < array.Count(); ++i) Set(array, i, values[i % values.size()]);
-  return array;
+  array.data = input_memory_.emplace_back(device.Allocate(array)).get();
+  for (int64_t i = 0, count = array.Count(); i < count; ++i) Set(array, i, values[i % values.size()]);
+  return inputs_.emplace_back(array);
 }
 
 Array Trial::Random(DType dtype, const Shape &shape, const Numbers &specials) {
   Numbers values(Product(shape, 0, shape.size()));
-  const int64_t odds = Pick<int64_t>({3, 50, 5000});
+  const int64_t odds = Pick<int64_t>({3, 50, 5000}) * (IsLarge() ? 1000 : 1);
   for (Number &value : values) {
     if (IsFloat(dtype)) {
       value = !specials.empty() && OneIn(odds) ? specials[Below(specials.size())] : (Below(65) - 32) / 8.0;
@@ -125,37 +142,28 @@ void Trial::Corrupt(const Array &index, int64_t bound) {
   Set(index, Below(index.Count()), Pick<Number>({-1, bound + 1.0L, huge, -huge - 1}));
 }
 
-std::string Trial::RunOnEach(const std::vector<Array *> &outputs,
-                             const std::function<size_t(const ascend::Device &)> &size,
-                             const std::function<void(const ascend::Device &, void *, void *)> &launch) {
+std::string Trial::RunOnEach(const std::vector<Array *> &outputs, const std::function<std::string(int)> &run) {
   std::string first_error;
-  for (const int cores : core_counts) {
-    const bool first = cores == core_counts[0];
-    std::vector<char> workspace(size({cores})), status(ascend::kStatusBytes);
-    std::list<std::vector<char>> results;
-    model::Session session;
-    for (const auto &input : inputs_) session.Map("an input", input.data(), input.size(), model::Role::kInput);
-    for (const Array &input : borrowed) session.Map("an input", input.data, input.Bytes(), model::Role::kInput);
+  for (const int cores : device.core_counts) {
+    const bool first = cores == device.core_counts[0];
+    std::vector<std::shared_ptr<char[]>> results;
     for (Array *out : outputs) {
-      out->data = results.emplace_back(out->Bytes()).data();
-      session.Map("an output", out->data, out->Bytes(), model::Role::kOutput);
+      out->data = results.emplace_back(device.Allocate(*out)).get();
+      // A byte that the op leaves unwritten differs between the runs.
+      std::fill_n(out->As<char>(), out->Bytes(), 0x70 + cores);
     }
-    session.Map("the workspace", workspace.data(), workspace.size(), model::Role::kWorkspace);
-    session.Map("the status block", status.data(), status.size(), model::Role::kState);
-    launch({cores}, workspace.data(), status.data());
-    session.Finish();
-    launches = session.launches;
-
-    std::string error;
-    try {
-      ascend::RaiseStatus(status.data());
-    } catch (const gnn::Error &raised) {
-      error = raised.what();
-    }
+    const std::string error = run(cores);
     if (first) first_error = error;
     Require(error == first_error, "the error depends on the cores: '" + first_error + "' or '" + error + "'");
-    Require(first || !error.empty() || results == outputs_, "the bits depend on the number of cores");
-    outputs_ = std::move(results);
+    for (size_t i = 0; !first && error.empty() && i < outputs.size(); ++i) {
+      const char *const now = results[i].get(), *const end = now + outputs[i]->Bytes();
+      const char *const before = output_memory_[i].get();
+      if (std::equal(now, end, before)) continue;
+      const int64_t at = (std::mismatch(now, end, before).first - now) / SizeOf(outputs[i]->dtype);
+      Require(false, "the bits of " + Text(outputs[i]->dtype) + Text(outputs[i]->shape) + " at " + Text(at) +
+                         " depend on the number of cores");
+    }
+    output_memory_ = std::move(results);
   }
   return first_error;
 }

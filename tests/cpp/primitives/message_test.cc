@@ -1,8 +1,8 @@
 #include "kernel/common/ops/gat_attention.h"
 #include "kernel/common/ops/sddmm.h"
 #include "kernel/common/ops/spmm.h"
-#include "tests/ascend/kernels/graph_problem.h"
-#include "tests/ascend/kernels/reference.h"
+#include "tests/cpp/primitives/graph_problem.h"
+#include "tests/cpp/primitives/reference.h"
 
 namespace gnn::test {
 namespace {

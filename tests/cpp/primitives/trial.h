@@ -1,15 +1,16 @@
-// One seeded random problem: its arrays, and running an op on the host model with 1, 3 and 48 cores.
+// One seeded random problem: its arrays, and running an op on several numbers of cores. The include path chooses the
+// device: test_device.h is in tests/cpp/cpu for the CPU, and in tests/ascend/kernels for the Ascend host model.
 #pragma once
 
 #include <functional>
-#include <list>
+#include <memory>
 #include <random>
 #include <string>
 #include <vector>
 
-#include "kernel/ascend/launch.h"
 #include "kernel/common/array.h"
-#include "session.h"
+#include "kernel/common/error.h"
+#include "test_device.h"
 
 namespace gnn::test {
 
@@ -21,13 +22,20 @@ Numbers ValuesOf(const Array &array);
 // What an integer of this dtype keeps of a value.
 Number Wrapped(__int128 value, DType dtype);
 void Require(bool condition, const std::string &what);
+// `got` starts with `expected`.
+void ExpectText(const std::string &got, const std::string &expected);
+void ExpectThrown(ErrorKind kind, const std::string &expected, const std::function<void()> &call);
 void ExpectEqual(const char *name, const Array &got, const Numbers &expected);
-// Within the dtype's rounding, and float32's on terms of about `scale`.
+// Within the dtype's rounding, and its accumulator's on terms of about `scale`.
 void ExpectClose(const char *name, const Array &got, const Numbers &expected, Number scale = 1);
 
 class Trial {
  public:
-  explicit Trial(unsigned seed) : random_(seed) {}
+  explicit Trial(unsigned seed) : seed(seed), device(seed), random_(seed) {}
+
+  // Whether to make a problem that is worth several threads, with segments longer than any tile.
+  bool IsLarge() const { return TestDevice::kTakesLargeProblems && seed % 4 == 3; }
+  bool Suits(int64_t elements) const { return IsLarge() ? elements > 65000 && elements <= 300000 : elements <= 100000; }
 
   int64_t Below(int64_t bound) { return static_cast<int64_t>(random_() % bound); }
   bool OneIn(int64_t odds) { return Below(odds) == 0; }
@@ -35,9 +43,14 @@ class Trial {
   T Pick(std::initializer_list<T> choices) {
     return choices.begin()[Below(choices.size())];
   }
-  DType FloatType() { return Pick({DType::kFloat32, DType::kFloat32, DType::kFloat16, DType::kBFloat16}); }
+  DType FloatType() {
+    constexpr DType kWidest = TestDevice::kHasFloat64 ? DType::kFloat64 : DType::kFloat32;
+    return Pick({DType::kFloat32, kWidest, DType::kFloat16, DType::kBFloat16});
+  }
   DType IndexType() { return Pick({DType::kInt32, DType::kInt64}); }
   DType AnyType();
+  // Mostly narrow, and able to leave any tail in any number of vectors.
+  int64_t Width() { return 1 + Below(Pick({4, 20, 140})); }
 
   Array Make(DType dtype, const Shape &shape, const Numbers &values);
   // Floats are eighths from -4 to 4, so they tie and their sums are exact, with one of `specials` now and then.
@@ -54,11 +67,8 @@ class Trial {
   template <class Op, class... Outputs>
   std::string Error(Op &op, Outputs... outputs) {
     op.Infer();
-    return RunOnEach(
-        {&(op.*outputs)...}, [&](const ascend::Device &device) { return ascend::WorkspaceBytes(op, device); },
-        [&](const ascend::Device &device, void *workspace, void *status) {
-          ascend::Launch(op, device, nullptr, workspace, status);
-        });
+    const std::vector<Array *> results = {&(op.*outputs)...};
+    return RunOnEach(results, [&](int cores) { return device.Run(op, cores, inputs_, results); });
   }
 
   template <class Op, class... Outputs>
@@ -67,18 +77,15 @@ class Trial {
     Require(error.empty(), "good input was refused: " + error);
   }
 
-  std::vector<int> core_counts = {1, 3, 48};
-  // Inputs that Make did not make.
-  std::vector<Array> borrowed;
-  // Of the latest run.
-  std::vector<std::vector<model::Work>> launches;
+  const unsigned seed;
+  TestDevice device;
 
  private:
-  std::string RunOnEach(const std::vector<Array *> &outputs, const std::function<size_t(const ascend::Device &)> &size,
-                        const std::function<void(const ascend::Device &, void *, void *)> &launch);
+  std::string RunOnEach(const std::vector<Array *> &outputs, const std::function<std::string(int)> &run);
 
   std::mt19937_64 random_;
-  std::list<std::vector<char>> inputs_, outputs_;
+  std::vector<Array> inputs_;
+  std::vector<std::shared_ptr<char[]>> input_memory_, output_memory_;
 };
 
 // Registers a test that main runs with `seeds` seeds.
