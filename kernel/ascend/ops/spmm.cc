@@ -33,8 +33,6 @@ void Enqueue(const Spmm &op, Job &job) {
   job.RequireDType("x", op.x);
   Fold fold{};
   fold.segments = CheckGraph(job, op.indptr, op.indices, op.transpose_to.value_or(op.x.shape[0]));
-  if (op.out.Count() == 0) return;
-
   fold.kind = FoldKindOf(op.reduce, op.with_arg);
   fold.src = MatrixOf(op.x);
   fold.rows = Shared(IndexOf(op.indices));
@@ -42,7 +40,7 @@ void Enqueue(const Spmm &op, Job &job) {
   fold.out[0] = MatrixOf(op.out);
   if (op.with_arg) fold.out[1] = MatrixOf(op.arg);
   if (op.transpose_to) UseTranspose(op, job, fold);
-  Enqueue(fold, job);
+  if (op.out.Count() > 0) Enqueue(fold, job);
 }
 
 GNN_ASCEND_OP(Spmm);
