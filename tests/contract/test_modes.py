@@ -5,7 +5,7 @@ from functools import cache
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import ANY_DTYPE, DIFFERENTIABLE, RECIPES, Inputs, make_call
+from calls import ANY_DTYPE, DIFFERENTIABLE, RECIPES, Inputs, function_of, make_call
 from derivatives import (
     assert_gradients_close,
     cotangent,
@@ -15,6 +15,8 @@ from derivatives import (
     gradients,
 )
 from graphs import SPELLINGS, Program, calls_of, compiled_graphs, nodes_of
+from mindspore.graph import jit_trace
+from mindspore.graph.jit_context import set_jit_context
 from support import assert_close, bits, to_arrays
 
 import ms_ops_gnn
@@ -38,6 +40,17 @@ SAMPLE = [
     "ptr2ind",
     "add_sample",
 ]
+# MindSpore cannot return the None of an unweighted coalesce_edges among a gradient's auxiliary results.
+EVERY_CALL = [label for label in RECIPES if label != "coalesce_edges"]
+EVERY_FUNCTION = list({function_of(label): label for label in EVERY_CALL}.values())
+
+
+@pytest.fixture(autouse=True)
+def traceable(monkeypatch):
+    """Trace capture reads the source of every caller, which `python -m` lacks, and stays switched on if it fails."""
+    monkeypatch.setattr(jit_trace, "_get_caller_lines", lambda: ([__file__], [1]))
+    yield
+    set_jit_context(None)
 
 
 @cache
@@ -85,18 +98,23 @@ def in_mode(request, mode, program, name):
 @pytest.mark.eager
 @pytest.mark.parametrize("spelling", SPELLINGS)
 def test_pynative(spelling):
-    program = Program(calls_of(RECIPES, SMALL), spelling)
+    program = Program(calls_of(EVERY_FUNCTION, SMALL), spelling)
     check_against_reference(program, *program.run(program.function("values_and_gradients")))
 
 
 @pytest.mark.parametrize("spelling", SPELLINGS)
 @pytest.mark.parametrize("mode", ["jit", "GRAPH_MODE"])
 def test_graph(request, mode, spelling):
-    program = Program(calls_of(RECIPES, SMALL), spelling)
+    program = Program(calls_of(EVERY_FUNCTION, SMALL), spelling)
     outcome = run_natively(program, in_mode(request, mode, program, "values_and_gradients"))
     ms.set_context(mode=ms.PYNATIVE_MODE)
     check_against_reference(program, *outcome)
     check_against_eager(program, *outcome)
+
+
+def test_the_other_options_in_a_graph():
+    program = Program(calls_of([label for label in EVERY_CALL if label not in EVERY_FUNCTION], SMALL), "package")
+    check_against_eager(program, *run_natively(program, ms.jit(program.function("values_and_gradients"))))
 
 
 @pytest.mark.any_route
