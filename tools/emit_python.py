@@ -51,14 +51,21 @@ def bprops(ops: list[Op]) -> str:
 def _route(name: str, api: Api, number: int) -> str:
     overload = api.overloads[number]
     args = f'{_names(overload.op)}, "{api.name}"'
+    check = f'check_arguments("{overload.op.name}", {args})'
+    # A graph would refuse anything but a Tensor before the shape rule could say which function was called.
+    all_tensors = " and ".join(
+        f"({arg.name} is None or isinstance({arg.name}, Tensor))" if arg.optional else f"isinstance({arg.name}, Tensor)"
+        for arg in overload.op.inputs
+        if arg.dtype == "tensor"
+    )
     text = f"""
 
 def {name}({_names(overload.op)}):
-    if is_native("{api.name}", {number}):
+    if is_native("{api.name}", {number}) and ({all_tensors} or {check}):
         return primitives.{overload.op.name}({args})
 """
     if overload.py_method:
-        text += f"""    if check_arguments("{overload.op.name}", {args}):
+        text += f"""    if {check}:
         return _py_{overload.py_method[1]}({args})
 """
     return text + "    return None\n"

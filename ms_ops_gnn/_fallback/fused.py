@@ -5,11 +5,12 @@ from __future__ import annotations
 from mindspore import Tensor, ops
 
 from .._enums import EDGE_ADD, EDGE_DOT, EDGE_SUB, SOFTMAX, SUM
+from .._shapes import is_empty
 from .reductions import reduce_rows
 from .segments import clear_outside, from_rows, spread, to_rows
 from .statistics import exponential_statistic
 from .structure import edge_ids
-from .tensors import filled, is_empty, reshape
+from .tensors import filled, reshape
 
 
 def _weighted(messages: Tensor, weight: Tensor) -> Tensor:

@@ -6,6 +6,7 @@ import mindspore as ms
 from mindspore import Tensor, ops
 
 from .._enums import MAX, MEAN, MUL, SUM
+from .._shapes import is_empty
 from .checks import checked_size
 from .segments import (
     checked,
@@ -23,7 +24,7 @@ from .segments import (
     unsorted_min,
     unsorted_sum,
 )
-from .tensors import arange, count_below, filled, is_empty, pad_rows, replace, stable_order, widen
+from .tensors import arange, count_below, filled, pad_rows, replace, stable_order, widen
 
 _WORD = 2**32
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from mindspore import Tensor, ops
 
 from .._enums import LOG_SOFTMAX, LOGSUMEXP, SOFTMAX, STD
+from .._shapes import is_empty
 from .segments import (
     checked,
     clear_outside,
@@ -20,7 +21,7 @@ from .segments import (
     unsorted_max,
     unsorted_sum,
 )
-from .tensors import filled, is_empty, replace
+from .tensors import filled, replace
 
 _INFINITY = float("inf")
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 import mindspore as ms
 from mindspore import Tensor, ops
 
+from .._shapes import is_empty
+
 HIGHEST = 2**63 - 1
 
 _range = ops.Range(maxlen=2**62)
@@ -55,14 +57,6 @@ def pad_rows(matrix: Tensor, before: int, after: int) -> Tensor:
     if is_empty(matrix.shape):
         return filled((before + after, matrix.shape[1]), 0, matrix.dtype)
     return ops.pad(matrix, (0, 0, before, after))
-
-
-def is_empty(shape: tuple[int, ...]) -> bool:
-    """Whether `shape` is known to hold no elements. A graph may leave some lengths open."""
-    for length in shape:
-        if ops.isconstant(length) and length == 0:
-            return True
-    return False
 
 
 def count_below(ordered: Tensor, values: Tensor) -> Tensor:
