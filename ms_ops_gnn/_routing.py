@@ -7,6 +7,7 @@ import warnings
 from typing import Any
 
 import mindspore as ms
+from mindspore._c_expression import TensorPy
 from mindspore.ops.primitive import PrimitiveWithInfer, constexpr
 
 from . import _C
@@ -46,7 +47,7 @@ is_native = constexpr(_is_native, reuse_result=False)
 
 def _stand_in(abstract: dict[str, Any]) -> Any:
     if isinstance(abstract["dtype"], type(ms.dtype.tensor_type)):
-        return _C.placeholder(abstract["dtype"].element_type(), list(abstract["shape"]))
+        return TensorPy(dtype=abstract["dtype"].element_type(), shape=list(abstract["shape"]))
     return abstract["value"]
 
 

@@ -22,9 +22,6 @@ int MindSporeThreads() {
   return conf->IsOpThreadsNumConfigured() ? static_cast<int>(conf->op_threads_num()) : 0;
 }
 
-// A Tensor with a dtype and a shape, possibly open, and no memory: enough for an op's `check`.
-ms::Tensor Placeholder(const mindspore::TypePtr &dtype, const Shape &shape) { return {dtype->type_id(), shape}; }
-
 }  // namespace
 
 PYBIND11_MODULE(_C, module) {
@@ -32,7 +29,6 @@ PYBIND11_MODULE(_C, module) {
   cpu::SetThreadHint(MindSporeThreads);
   BindOps(module);
   module.def("device", CurrentDevice);
-  module.def("placeholder", Placeholder);
   module.def("set_customize", [](const std::string &device, const std::string &primitive, const py::capsule &kernel) {
     FindOp(primitive).SetCustomize(device, reinterpret_cast<Customize>(kernel.get_pointer()));
   });

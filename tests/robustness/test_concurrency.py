@@ -25,7 +25,8 @@ serial = [outcome(call) for call in calls]
 assert sum(isinstance(result, str) for result in serial) == 10
 
 def mismatches(seed):
-    return [calls[i].name for i in np.random.default_rng(seed).permutation(len(calls)) if outcome(calls[i]) != serial[i]]
+    order = np.random.default_rng(seed).permutation(len(calls))
+    return [calls[i].name for i in order if outcome(calls[i]) != serial[i]]
 
 with ThreadPoolExecutor(8) as pool:
     found = list(pool.map(mismatches, range(8)))
