@@ -7,7 +7,7 @@ from typing import Any
 
 import mindspore as ms
 
-from . import _ascend, _gradients, _method_hook
+from . import _ascend, _gradients, _method_hook, _vmap
 from ._generated import exports, tables
 
 
@@ -25,6 +25,7 @@ def _add(owner: Any, names: dict[str, str]) -> dict[str, Any]:
 
 def install() -> None:
     _gradients.register()
+    _vmap.register()
     _add(ms.ops, tables.FUNCTIONS)
     _method_hook.install(_add(ms.Tensor, tables.METHODS))
     _ascend.load()

@@ -1,0 +1,149 @@
+"""On a shared graph the batch becomes more heads. A batch of graphs becomes one graph."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from mindspore import Tensor, ops
+
+from .._enums import SCATTER, SUM
+from .._generated import primitives
+from .axes import batch_at, example_shape, merged
+from .graphs import join, numbers, reordered
+from .rule import Mapped, batching
+
+
+def _is_shared(indptr: Mapped, indices: Mapped) -> bool:
+    return indptr[1] is None and indices[1] is None
+
+
+def _transposed(t_indptr: Mapped, t_indices: Mapped, t_perm: Mapped) -> tuple[Any, Any, Any]:
+    """It only saves time, so a batched one is left out."""
+    if t_indptr[1] is None and t_indices[1] is None and t_perm[1] is None:
+        return t_indptr[0], t_indices[0], t_perm[0]
+    return None, None, None
+
+
+def _as_heads(mapped: Mapped, batch: int) -> Any:
+    """[N, H, ...] for each example, as [N, batch * H, ...]."""
+    return merged(batch_at(mapped, 1, batch), 1)
+
+
+def _in_turn(mapped: Mapped, batch: int) -> Any:
+    """[N, ...] for each example, as [batch * N, ...]."""
+    return merged(batch_at(mapped, 0, batch), 0)
+
+
+def _by_example(joint: Tensor, batch: int) -> Mapped:
+    return ops.reshape(joint, (batch, joint.shape[0] // batch) + joint.shape[1:]), 0
+
+
+def _by_head(joint: Tensor, batch: int) -> Mapped:
+    return ops.reshape(joint, (joint.shape[0], batch, joint.shape[1] // batch, joint.shape[2])), 1
+
+
+def _head_weights(weight: Mapped, x: Tensor, batch: int) -> Any:
+    """The weights for `x`, which is [N, batch, F] or [N, batch, H, F]."""
+    if weight[0] is None or (weight[1] is None and weight[0].ndim == 1):
+        return weight[0]
+    weights = batch_at(weight, 1, batch)
+    if x.ndim == 3:
+        return weights
+    return merged(weights if weights.ndim == 3 else batch_at((weights, None), 2, x.shape[2]), 1)
+
+
+def _own_edges(arg: Tensor, order: Tensor, batch: int, caller: str) -> Tensor:
+    """Renumbers a joint graph's winners within their examples."""
+    edges = order.shape[0] // batch
+    own = reordered(_in_turn((numbers(0, edges), None), batch), order, caller)
+    return ops.reshape(reordered(ops.cat((own, numbers(edges, 1))), ops.reshape(arg, (-1,)), caller), arg.shape)
+
+
+@batching("spmm")
+def spmm(
+    batch: int,
+    x: Mapped,
+    indptr: Mapped,
+    indices: Mapped,
+    weight: Mapped,
+    t_indptr: Mapped,
+    t_indices: Mapped,
+    t_perm: Mapped,
+    transpose_to: Mapped,
+    reduce: Mapped,
+    with_arg: Mapped,
+    caller: Mapped,
+) -> Any:
+    name, columns = caller[0], transpose_to[0]
+    options = (reduce[0], with_arg[0], name)
+    if _is_shared(indptr, indices):
+        nodes, transposed = batch_at(x, 1, batch), _transposed(t_indptr, t_indices, t_perm)
+        heads, weights = merged(nodes, 1) if nodes.ndim == 4 else nodes, _head_weights(weight, nodes, batch)
+        out, arg = primitives.spmm(heads, indptr[0], indices[0], weights, *transposed, columns, *options)
+        shape = (out.shape[0],) + nodes.shape[1:]
+        return (ops.reshape(out, shape), 1), (ops.reshape(arg, shape), 1) if with_arg[0] else (arg, None)
+
+    offsets, sources, order = join(batch, indptr, indices, example_shape(x)[0] if columns is None else columns, name)
+    weights, size = reordered(_in_turn(weight, batch), order, name), None if columns is None else batch * columns
+    out, arg = primitives.spmm(_in_turn(x, batch), offsets, sources, weights, None, None, None, size, *options)
+    if with_arg[0]:
+        return _by_example(out, batch), _by_example(
+            ops.cast(_own_edges(arg, order, batch, name), indptr[0].dtype), batch
+        )
+    return _by_example(out, batch), (ops.cast(arg, indptr[0].dtype), None)
+
+
+@batching("sddmm")
+def sddmm(
+    batch: int,
+    a: Mapped,
+    b: Mapped,
+    indptr: Mapped,
+    indices: Mapped,
+    edge_scale: Mapped,
+    t_indptr: Mapped,
+    t_indices: Mapped,
+    t_perm: Mapped,
+    op: Mapped,
+    negative_slope: Mapped,
+    caller: Mapped,
+) -> Mapped:
+    name = caller[0]
+    options = (op[0], negative_slope[0], name)
+    if _is_shared(indptr, indices):
+        left, right, scale = batch_at(a, 1, batch), batch_at(b, 1, batch), batch_at(edge_scale, 1, batch)
+        transposed = _transposed(t_indptr, t_indices, t_perm)
+        return primitives.sddmm(left, right, indptr[0], indices[0], scale, *transposed, *options), 1
+
+    offsets, sources, order = join(batch, indptr, indices, example_shape(b)[0], name)
+    left, right, scale = _in_turn(a, batch), _in_turn(b, batch), reordered(_in_turn(edge_scale, batch), order, name)
+    out = primitives.sddmm(left, right, offsets, sources, scale, None, None, None, *options)
+    restored = primitives.segment_reduce(out, order, None, SCATTER, 0, order.shape[0], SUM, False, name)[0]
+    return _by_example(restored, batch)
+
+
+@batching("gat_attention")
+def gat_attention(
+    batch: int,
+    x: Mapped,
+    score_src: Mapped,
+    score_dst: Mapped,
+    indptr: Mapped,
+    indices: Mapped,
+    edge_scale: Mapped,
+    t_indptr: Mapped,
+    t_indices: Mapped,
+    t_perm: Mapped,
+    negative_slope: Mapped,
+    caller: Mapped,
+) -> Mapped:
+    name, slope = caller[0], negative_slope[0]
+    if _is_shared(indptr, indices):
+        nodes = (_as_heads(x, batch), _as_heads(score_src, batch), _as_heads(score_dst, batch))
+        scale, transposed = _as_heads(edge_scale, batch), _transposed(t_indptr, t_indices, t_perm)
+        return _by_head(primitives.gat_attention(*nodes, indptr[0], indices[0], scale, *transposed, slope, name), batch)
+
+    offsets, sources, order = join(batch, indptr, indices, example_shape(x)[0], name)
+    nodes = (_in_turn(x, batch), _in_turn(score_src, batch), _in_turn(score_dst, batch))
+    scale = reordered(_in_turn(edge_scale, batch), order, name)
+    return _by_example(primitives.gat_attention(*nodes, offsets, sources, scale, None, None, None, slope, name), batch)

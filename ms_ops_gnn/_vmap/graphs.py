@@ -1,0 +1,48 @@
+"""Joins a batch of graphs into one, whose rows and columns are those of the examples in turn."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import mindspore as ms
+from mindspore import Tensor, ops
+
+from .._enums import CSR, SCATTER
+from .._generated import primitives
+from .axes import batch_at, merged
+from .rule import Mapped
+
+
+def numbers(first: int, count: int) -> Tensor:
+    """first, first + 1, ... as int64. The stock range cannot be empty."""
+    return ops.range(first - 1, first + count, 1, 1 << 40)[1:]
+
+
+def take(table: Tensor, index: Tensor, caller: str) -> Tensor:
+    """table[b, index[b, e]]. An entry outside its own example's range is an error."""
+    return primitives.segment_gather(table, index, None, SCATTER, 1, None, False, caller)
+
+
+def spread(table: Tensor, indptr: Tensor, edges: int, caller: str) -> Tensor:
+    """table[b, the row of edge e], or 0 outside indptr, which this checks."""
+    return primitives.segment_gather(table, indptr, None, CSR, 0, edges, False, caller)
+
+
+def reordered(edges: Tensor | None, order: Tensor, caller: str) -> Any:
+    if edges is None:
+        return None
+    return primitives.segment_gather(edges, order, None, SCATTER, 0, None, False, caller)
+
+
+def join(batch: int, indptr: Mapped, indices: Mapped, columns: int, caller: str) -> tuple[Tensor, Tensor, Tensor]:
+    """Returns (indptr, indices, order): edge k of the joint graph is edge order[k] of the examples' edges in turn.
+
+    Edges outside an example's indptr are padding, and may hold anything. They come first, outside the joint indptr.
+    """
+    offsets, sources = batch_at(indptr, 0, batch), batch_at(indices, 0, batch)
+    rows = offsets.shape[1] - 1
+    row = spread(numbers(1, batch * rows).reshape(batch, rows), offsets, sources.shape[1], caller)
+    sources = ops.cast(sources, ms.int64) * ops.cast(row > 0, ms.int64)
+    col = take(numbers(0, batch * columns).reshape(batch, columns), sources, caller)
+    joint, col, order = primitives.coo_to_csr(merged(row, 0), merged(col, 0), batch * rows + 1, caller)
+    return joint[1:], col, order

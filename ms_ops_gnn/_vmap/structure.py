@@ -1,0 +1,51 @@
+"""One stable sort serves a whole batch, when each example's keys follow those of the one before."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import mindspore as ms
+from mindspore import Tensor, ops
+
+from .._generated import primitives
+from .axes import batch_at, merged
+from .graphs import numbers, spread, take
+from .rule import Mapped, batching
+
+
+def _keys(index: Tensor, count: int, caller: str) -> Tensor:
+    """Leaves one key free after each example's `count`, whose offset is the end of that example."""
+    batch = index.shape[0]
+    return take(numbers(0, batch * (count + 1)).reshape(batch, count + 1)[:, :-1], index, caller)
+
+
+def _sort(keys: Tensor, values: Tensor | None, count: int, dtype: Any, caller: str) -> Any:
+    batch, edges = keys.shape
+    indptr, ordered, perm = primitives.coo_to_csr(merged(keys, 0), merged(values, 0), batch * (count + 1), caller)
+    starts = numbers(0, batch).reshape(batch, 1) * edges
+    offsets = ops.cast(indptr[:-1].reshape(batch, count + 1) - starts, dtype)
+    if values is None:
+        return (offsets, 0), (ops.cast(ordered, dtype), None), (ops.cast(perm, dtype), None)
+    return (offsets, 0), (ordered.reshape(batch, edges), 0), (ops.cast(perm.reshape(batch, edges) - starts, dtype), 0)
+
+
+@batching("coo_to_csr")
+def coo_to_csr(batch: int, row: Mapped, col: Mapped, num_rows: Mapped, caller: Mapped) -> Any:
+    keys = _keys(batch_at(row, 0, batch), num_rows[0], caller[0])
+    return _sort(keys, batch_at(col, 0, batch), num_rows[0], row[0].dtype, caller[0])
+
+
+@batching("csr_transpose")
+def csr_transpose(batch: int, indptr: Mapped, indices: Mapped, num_cols: Mapped, caller: Mapped) -> Any:
+    offsets, sources, count = batch_at(indptr, 0, batch), batch_at(indices, 0, batch), num_cols[0]
+    rows = offsets.shape[1] - 1
+    row = spread(batch_at((numbers(1, rows), None), 0, batch), offsets, sources.shape[1], caller[0])
+    inside = ops.cast(row > 0, ms.int64)
+    # Edges outside indptr take the free key.
+    keys = _keys(ops.cast(sources, ms.int64) * inside, count, caller[0]) + (1 - inside) * count
+    return _sort(keys, ops.cast(row - inside, sources.dtype), count, offsets.dtype, caller[0])
+
+
+@batching("edge_rank")
+def edge_rank(batch: int, row: Mapped, col: Mapped, caller: Mapped) -> Any:
+    raise ValueError(f"{caller[0]}: under vmap row and col cannot be batched, since the results would differ in length")
