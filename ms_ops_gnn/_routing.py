@@ -11,7 +11,7 @@ from mindspore._c_expression import TensorPy
 from mindspore.ops.primitive import PrimitiveWithInfer, constexpr
 
 from . import _C
-from ._generated.tables import ROUTES
+from ._generated.tables import ROUTES, SIZES
 
 _FORCED = os.environ.get("MS_OPS_GNN_ROUTE", "")
 if _FORCED not in ("", "py_method"):
@@ -45,10 +45,12 @@ def _is_native(function: str, overload: int) -> bool:
 is_native = constexpr(_is_native, reuse_result=False)
 
 
-def _stand_in(abstract: dict[str, Any]) -> Any:
+def _stand_in(abstract: dict[str, Any], is_size: bool) -> Any:
+    """What the shape rule is shown for an argument of a graph. An ellipsis is a number that is not known yet."""
     if isinstance(abstract["dtype"], type(ms.dtype.tensor_type)):
-        return TensorPy(dtype=abstract["dtype"].element_type(), shape=list(abstract["shape"]))
-    return abstract["value"]
+        return ... if is_size else TensorPy(dtype=abstract["dtype"].element_type(), shape=list(abstract["shape"]))
+    is_open = abstract["value"] is None and isinstance(abstract["dtype"], ms.dtype.typing.Number)
+    return ... if is_open else abstract["value"]
 
 
 class _CheckArguments(PrimitiveWithInfer):
@@ -63,11 +65,8 @@ class _CheckArguments(PrimitiveWithInfer):
         return True
 
     def __infer__(self, op: dict[str, Any], *args: dict[str, Any]) -> dict[str, Any]:
-        values = [_stand_in(arg) for arg in args]
-        is_open = [
-            value is None and isinstance(arg["dtype"], ms.dtype.typing.Number) for arg, value in zip(args, values)
-        ]
-        self(op["value"], *[... if unknown else value for value, unknown in zip(values, is_open)])
+        name = op["value"]
+        self(name, *(_stand_in(arg, position in SIZES[name]) for position, arg in enumerate(args)))
         return {"dtype": None, "shape": None, "value": True}
 
 

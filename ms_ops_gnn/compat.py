@@ -71,7 +71,10 @@ def _write(caller: str, out: Tensor | None, result: Tensor) -> Tensor:
     if out is None:
         return result
     _check_fits(caller, out, result)
-    out[...] = result  # on CPU, copy_ into a view does nothing
+    if ops.isconstant(result):  # PyNative, where on CPU copy_ into a view does nothing
+        out[...] = result
+    else:  # a graph, where an item assignment only rebinds the name
+        out.copy_(result)
     return out
 
 

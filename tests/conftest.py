@@ -28,6 +28,7 @@ hypothesis.settings.load_profile("seeded")
 def pytest_configure(config):
     config.addinivalue_line("markers", "eager: a contract test that compiles no graph and runs on any device or route")
     config.addinivalue_line("markers", "large: has big inputs")
+    config.addinivalue_line("markers", "sweep: repeats a call over many widths, dtypes or kinds of view")
     config.addinivalue_line("markers", "any_route: compiles a graph, and holds on the py_method route too")
 
 

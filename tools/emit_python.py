@@ -118,6 +118,7 @@ def tables(ops: list[Op], apis: list[Api]) -> str:
     return (
         HEADER
         + table("PRIMITIVES", {op.name: op.primitive for op in ops})
+        + table("SIZES", {op.name: [i for i, arg in enumerate(op.args) if arg.from_tensor] for op in ops})
         + table("ROUTES", {api.name: [(o.op.name, o.routes, bool(o.py_method)) for o in api.overloads] for api in apis})
         + table("FUNCTIONS", installed("function"))
         + table("METHODS", installed("tensor"))

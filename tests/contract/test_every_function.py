@@ -22,6 +22,7 @@ def test_the_catalogue_covers_every_public_operator():
     assert public - {"set_num_threads", "get_num_threads", "instruction_set", "synchronize"} == set(FUNCTIONS)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("label", RECIPES)
 def test_every_dtype(label):
     for dtype in dtypes_of(label):
@@ -53,6 +54,7 @@ def test_the_smallest_inputs(label):
         make_call(label, Inputs(**sizes)).check()
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("label", DIFFERENTIABLE)
 def test_widths_around_the_vector_sizes(label):
     for width in (1, 2, 4, 7, 8, 16, 17, 33, 64, 131, 300):
@@ -94,6 +96,7 @@ def offset(value):
     return ms.Tensor(np.concatenate([np.zeros_like(value[:1]), value]))[1:]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("label", RECIPES)
 def test_views(label):
     call = make_call(label)
@@ -102,6 +105,7 @@ def test_views(label):
         assert_close(call.replace(**views).run(), call.expected(), label=view.__name__)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("label", DIFFERENTIABLE)
 def test_broadcast_views(label):
     call = make_call(label)

@@ -35,6 +35,7 @@ def test_second_derivative(label):
     check_second_gradients(make_call(label, Inputs(index_dtype="int32", width=2)))
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("label", DIFFERENTIABLE)
 def test_first_derivative_in_the_other_float_types(label):
     for dtype in FLOATS[1:]:
@@ -43,6 +44,7 @@ def test_first_derivative_in_the_other_float_types(label):
         assert_gradients_close(call, gradients(call, weights), expected_gradients(call, weights))
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("label", DIFFERENTIABLE)
 def test_first_derivative_of_wide_rows(label):
     check_slopes(make_call(label, Inputs(degrees=(20, 0, 3), width=83)))
@@ -152,6 +154,7 @@ def test_a_wholly_masked_row_of_attention_has_gradient_zero():
     assert_close(gradients(call, array([[[1]]])), tuple(np.zeros(value.shape) for value in floats.values()))
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("label", DIFFERENTIABLE)
 def test_the_incoming_gradient_may_be_a_view(label):
     call = make_call(label)
@@ -163,6 +166,7 @@ def test_the_incoming_gradient_may_be_a_view(label):
     assert bits(to_arrays(actual)) == bits(gradients(call, weights))
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("label", [label for label in DIFFERENTIABLE if len(make_call(label).floats) > 1])
 def test_each_gradient_can_be_asked_for_alone(label):
     call = make_call(label)

@@ -35,6 +35,7 @@ EXTREMA = [
 ]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize(("reduce", "values", "start", "result", "arg"), EXTREMA, ids=str)
 def test_extremum(layout, reduce, values, start, result, arg):
@@ -67,6 +68,7 @@ ARITHMETIC = [
 ]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize("case", range(len(ARITHMETIC)))
 def test_arithmetic(layout, case):
@@ -77,6 +79,7 @@ def test_arithmetic(layout, case):
             assert_equal(actual, columns([result], width, dtype), dtype)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("width", [1, 19])
 @pytest.mark.parametrize("kind", [*REDUCTIONS, "softmax", "log_softmax", "logsumexp", "std"])
 def test_nan_propagates_from_every_position_and_stays_in_its_segment(kind, width):
@@ -118,6 +121,7 @@ def test_edges_outside_indptr_are_ignored_whatever_they_hold(label):
     ).check()
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize("dtype", INTEGERS)
 def test_integer_limits(layout, dtype):

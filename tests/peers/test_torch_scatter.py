@@ -56,6 +56,8 @@ def random_call(name, rng):
     arguments["src"] = values(segments if gathers else length)
     if "softmax" not in name and rng.integers(3) == 0:
         arguments["out"] = values(length if gathers else segments) * (name != "scatter_std")
+        if name.endswith(("min_coo", "max_coo")):  # so that `out` never wins
+            arguments["out"] += 10 if "min" in name else -10
     elif not gathers and not name.endswith("csr") and rng.integers(2):
         arguments["dim_size"] = segments
     if name == "scatter_std":
@@ -67,7 +69,7 @@ def scattered(*values, **options):
     return {"src": array(values), "index": ints([0] * len(values)), **options}
 
 
-VALUES, GRADIENT = 0, 1
+VALUES, ARG, GRADIENT = 0, 1, 2
 # The table in docs/porting.md: name, arguments, what is compared, torch_scatter's, ours
 DIFFERENCES = [
     ("scatter_max", scattered(1, nan), VALUES, [1], [nan]),
@@ -81,6 +83,9 @@ DIFFERENCES = [
     ("scatter_mean", {"src": array([100, 100], "int8"), "index": ints([0, 0])}, VALUES, [-28], [100]),
     ("segment_mean_csr", {"src": ints([-3, -4]), "indptr": ints([0, 2])}, VALUES, [-3], [-4]),
     ("segment_sum_coo", {"src": array([1]), "index": ints([1]), "out": array([10, 20])}, VALUES, [10, 11], [10, 21]),
+    ("segment_mean_coo", {"src": ints([-3, -4]), "index": ints([0, 0])}, VALUES, [-3], [-4]),
+    ("segment_max_coo", {"src": array([5, 1]), "index": ints([0, 1]), "out": array([0, 9])}, ARG, [0, 0], [0, 2]),
+    ("scatter_logsumexp", scattered(0, eps=1.0), VALUES, [np.log(2)], [0]),
     ("gather_csr", {"src": array([5]), "indptr": ints([0, 1]), "out": array([9, 9])}, VALUES, [5, 9], [5, 0]),
 ]
 RANDOM = [
@@ -139,4 +144,4 @@ def test_values_args_and_gradients(peer, name):
 def test_deliberate_difference(peer, number):
     name, arguments, part, theirs, ours = DIFFERENCES[number]
     for (results, gradient), expected in ((peer[1][len(RANDOM) + number], theirs), (evaluate(name, arguments), ours)):
-        np.testing.assert_allclose(gradient if part == GRADIENT else results[0], expected, 1e-5)
+        np.testing.assert_allclose(gradient if part == GRADIENT else results[part], expected, 1e-5)
