@@ -1,5 +1,6 @@
 """The grid as one chart: each case's speed over its fastest peer."""
 
+import importlib.util
 import math
 from pathlib import Path
 from typing import Any
@@ -18,11 +19,11 @@ _FAMILIES = {
 
 
 def draw(results: dict[str, Any], path: Path) -> bool:
-    """Returns whether there was anything to draw."""
+    """Returns whether it drew anything."""
     rows = [row for row in results["sections"].get("grid", []) if not math.isnan(figures.speedup(row))]
-    if not rows:
+    if not rows or not importlib.util.find_spec("matplotlib"):  # Only the peers' environment has it.
         return False
-    from matplotlib.figure import Figure  # Only the peers' environment has it.
+    from matplotlib.figure import Figure
 
     figure = Figure(figsize=(8, 3.8), dpi=120, layout="constrained")
     axes = figure.add_subplot()
