@@ -11,9 +11,10 @@ build_python() {
 }
 
 build_cpp() {
-  cmake -S . -B build/cpp -DWITH_PYTHON=OFF "$@"
-  cmake --build build/cpp --parallel "$(nproc)"
-  cmake --install build/cpp --prefix "${PREFIX:-$PWD/dist/cpp}"
+  local folder=${BUILD_DIR:-build/cpp-library}
+  cmake -S . -B "$folder" -DWITH_PYTHON=OFF "$@"
+  cmake --build "$folder" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
+  cmake --install "$folder" --prefix "${PREFIX:-$PWD/dist/cpp}"
 }
 
 case "${1:-}" in

@@ -1,4 +1,6 @@
-.PHONY: test-cpp sanitize test-aarch64 test-install
+.PHONY: test-cpp test-old-x86 test-avx512-emulated test-aarch64 sanitize sanitize-address sanitize-thread test-install
+
+comma := ,
 
 # $(call native,FOLDER,CMAKE OPTIONS): builds tests/cpp without Python and runs it on each instruction set.
 define native
@@ -7,6 +9,9 @@ cmake --build build/$(1) --parallel $(JOBS)
 ctest --test-dir build/$(1) --output-on-failure --parallel $(JOBS)
 endef
 
+# $(call require,PROGRAM,DEBIAN PACKAGE)
+require = @command -v $(1) > /dev/null || { echo "This needs $(1). On Debian: apt-get install $(2)"; exit 1; }
+
 test-cpp: env ## Test the C++ library, then install it and build a program against it
 	$(call native,cpp,$(CPP_ARGS))
 	cmake --install build/cpp --prefix build/cpp/prefix > /dev/null
@@ -14,19 +19,30 @@ test-cpp: env ## Test the C++ library, then install it and build a program again
 	cmake --build build/cpp/consumer
 	build/cpp/consumer/consumer
 
-# Instrumented kernels are slow to compile, so this takes the widest instruction set that most machines have.
+test-old-x86: test-cpp ## Also run the C++ tests on emulated CPUs that lack AVX, and AVX-512
+	$(call require,qemu-x86_64,qemu-user)
+	qemu-x86_64 -cpu Nehalem build/cpp/tests/cpp/cpu_tests
+	qemu-x86_64 -cpu Haswell,check=off build/cpp/tests/cpp/cpu_tests
+
+test-avx512-emulated: env ## Test the AVX-512 kernels on a CPU that has only AVX2
+	$(call native,avx512-emulated,-DGNN_ISAS=avx512 -DGNN_EMULATE_AVX512=ON -DCMAKE_CXX_FLAGS_RELEASE=-O1)
+
+test-aarch64: env ## Cross-compile the CPU kernels and test them, NEON included, under qemu-user
+	$(call require,aarch64-linux-gnu-g++,g++-aarch64-linux-gnu)
+	$(call require,qemu-aarch64,qemu-user)
+	$(call native,aarch64,--toolchain $(abspath cmake/aarch64.cmake))
+
+# Instrumented kernels are slow to compile, so this takes one instruction set: the widest that most machines have.
 SANITIZE_ARGS ?= -DGNN_ISAS=$(if $(shell grep -m1 -w avx2 /proc/cpuinfo),avx2,baseline) -DCMAKE_BUILD_TYPE=Debug \
                  "-DCMAKE_CXX_FLAGS_DEBUG=-O1 -g1"
 
-sanitize: env ## Run the CPU kernels under AddressSanitizer, UBSan and ThreadSanitizer
-	$(call native,asan,-DGNN_SANITIZE=address$(comma)undefined $(SANITIZE_ARGS))
-	$(call native,tsan,-DGNN_SANITIZE=thread $(SANITIZE_ARGS))
-comma := ,
+sanitize: sanitize-address sanitize-thread ## Run the CPU kernels under AddressSanitizer, UBSan and ThreadSanitizer
 
-test-aarch64: env ## Cross-compile the CPU kernels and test them, NEON included, under qemu-user
-	@command -v aarch64-linux-gnu-g++ > /dev/null && command -v qemu-aarch64 > /dev/null || \
-	  { echo "This needs a cross-compiler and qemu. On Debian: apt-get install g++-aarch64-linux-gnu qemu-user"; exit 1; }
-	$(call native,aarch64,--toolchain $(abspath cmake/aarch64.cmake))
+sanitize-address: env
+	$(call native,asan,-DGNN_SANITIZE=address$(comma)undefined $(SANITIZE_ARGS))
+
+sanitize-thread: env
+	$(call native,tsan,-DGNN_SANITIZE=thread $(SANITIZE_ARGS))
 
 test-install: env ## Install the wheel, the sdist and the git repository into clean environments, and check each
 	scripts/check_install.sh $(PYTHON)

@@ -15,6 +15,15 @@ file(GLOB sources CONFIGURE_DEPENDS cpu/*.cc)
 add_executable(cpu_tests ${sources})
 target_link_libraries(cpu_tests PRIVATE cpu_trials)
 
+# Checks that take the address of a variable keep this file's unrolled loops out of registers, and it then takes minutes
+# to compile. AddressSanitizer still checks its every load and store.
+if(GNN_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  set(lighter -fno-sanitize=null,alignment,object-size,pointer-overflow,vptr -fno-sanitize-address-use-after-scope
+              --param=asan-instrumentation-with-call-threshold=0)
+  set_source_files_properties(${PROJECT_SOURCE_DIR}/kernel/cpu/engine/reduce_runs.cc DIRECTORY ${PROJECT_SOURCE_DIR}
+                              PROPERTIES COMPILE_OPTIONS "${lighter}" SKIP_PRECOMPILE_HEADERS ON)
+endif()
+
 if(GNN_EMULATE_AVX512)
   set(emulation "SHELL:-include ${CMAKE_CURRENT_SOURCE_DIR}/cpu/avx512_emulation.h")
   target_compile_options(gnn_cpu PRIVATE ${emulation})
@@ -32,3 +41,7 @@ foreach(isa IN LISTS GNN_ISAS)
   add_test(NAME cpu_${isa} COMMAND cpu_tests)
   set_tests_properties(cpu_${isa} PROPERTIES ENVIRONMENT MS_OPS_GNN_ISA=${isa} SKIP_RETURN_CODE 77)
 endforeach()
+
+if(TARGET gnn_cpu_baseline AND TARGET gnn_cpu_avx2 AND TARGET gnn_cpu_avx512)
+  add_test(NAME shared_code COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_shared_code.sh ${PROJECT_BINARY_DIR})
+endif()

@@ -11,6 +11,7 @@ int main() {
   gnn::SegmentReduce op;
   op.src = {src.data(), gnn::DType::kFloat32, {4, 2}};
   op.index = {indptr.data(), gnn::DType::kInt32, {4}};
+  op.layout = gnn::Layout::kCsr;
   op.reduce = gnn::Reduce::kMax;
   op.Infer();
 

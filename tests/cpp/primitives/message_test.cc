@@ -168,7 +168,7 @@ KERNEL_TEST(WrongTransposes, 25) {
   Numbers values = ValuesOf(changed);
   values[trial.Below(&changed == &*op.t_indptr ? graph.columns + 1 : covered)] += trial.Pick({-1, 1, 1000000});
   changed = trial.Make(changed.dtype, changed.shape, values);
-  Require(trial.Error(op, &Spmm::out, &Spmm::arg).find("spmm: transposed is not") == 0, "it was accepted");
+  ExpectText(trial.Error(op, &Spmm::out, &Spmm::arg), "spmm: transposed");
 }
 
 }  // namespace gnn::test

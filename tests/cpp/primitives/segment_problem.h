@@ -40,6 +40,14 @@ struct SegmentProblem {
     index = trial.Make(trial.IndexType(), shape, entries);
   }
 
+  // A scatter of `length` rows by a 1-D index.
+  SegmentProblem(Trial &trial, int64_t length, int64_t segments, int64_t features)
+      : layout(Layout::kScatter),
+        length(length),
+        segments(segments),
+        rows{1, 1, length, 1, features},
+        index(trial.Make(trial.IndexType(), {1, 1, length, 1, 1}, trial.Keys(length, segments))) {}
+
   Shape PerSegment() const { return {rows[0], rows[1], segments, rows[3], rows[4]}; }
   int64_t Inner() const { return rows[3] * rows[4]; }
   int64_t PositionOf(int64_t element) const { return element / Inner() % length; }

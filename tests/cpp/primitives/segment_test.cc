@@ -102,10 +102,7 @@ Numbers Gradient(Statistic kind, const Numbers &saved, const Numbers &grad) {
   return out;
 }
 
-}  // namespace
-
-KERNEL_TEST(Reductions, 150) {
-  const SegmentProblem problem(trial);
+void CheckReduction(Trial &trial, const SegmentProblem &problem) {
   SegmentReduce op = RandomReduce(trial, problem);
   trial.Run(op, &SegmentReduce::out, &SegmentReduce::arg);
 
@@ -119,6 +116,17 @@ KERNEL_TEST(Reductions, 150) {
   }
   ExpectClose("out", op.out, out);
   ExpectEqual("arg", op.arg, arg);
+}
+
+}  // namespace
+
+KERNEL_TEST(Reductions, 150) { CheckReduction(trial, SegmentProblem(trial)); }
+
+// The CPU splits these among several tables, and merges those.
+KERNEL_TEST(LongNarrowScatters, 20) {
+  const int64_t length = TestDevice::kTakesLargeProblems ? trial.Pick({40001, 40001, 270001}) : 3001;
+  const int64_t segments = trial.Pick({3, 3000});
+  CheckReduction(trial, SegmentProblem(trial, length, segments, 1 + trial.Below(length > 50000 ? 2 : 4)));
 }
 
 KERNEL_TEST(Gathers, 60) {
