@@ -1,7 +1,7 @@
 """Checks of index values, worded as in kernel/common/index_errors.cc.
 
-They run on the host, because no stock op can raise an error that quotes a value. Each returns the index, as int64, so
-that whatever uses it waits for the check and a graph cannot drop it.
+The device finds the first fault and the host raises it, because no stock op has an error that quotes a value. Each
+check returns the index, as int64, so that whatever uses it waits for the check and a graph cannot drop it.
 """
 
 from __future__ import annotations
@@ -16,48 +16,36 @@ from mindspore import Tensor, ops
 from mindspore.ops.operations._sequence_ops import TensorToScalar
 from numpy.typing import NDArray
 
-from .tensors import append, filled
+from .tensors import HIGHEST, append, arange, replace
 
-UNBOUNDED = -1
 _LARGEST_SIZE = 2**31 - 2  # stock ops count segments in int32, and one is added
 
 _to_scalar = TensorToScalar()
 _shape_of = ops.TensorShape()
 
 
-def _first_fault(index: NDArray[Any], limit: int, skip: Any, name: str, is_sorted: bool, rows: str) -> str | None:
-    negative = index < 0
-    beyond = np.zeros_like(negative) if limit == UNBOUNDED else index > limit if rows else index >= limit
-    unsorted = np.zeros_like(negative)
-    if is_sorted:
-        unsorted[..., 1:] = index[..., 1:] < index[..., :-1]
-    faults = (negative | beyond | unsorted) & ~skip
-    if not faults.any():
-        return None
-    at = tuple(map(int, np.unravel_index(faults.argmax(), index.shape)))
-    entry = f"{name}{list(at)} = {index[at]}"
-    if negative[at]:
-        return f"{entry} is negative"
-    if beyond[at]:
-        return f"{entry} is past the {limit} {rows}" if rows else f"{entry} is out of range for size {limit}"
-    return f"{entry} is below the {index[(*at[:-1], at[-1] - 1)]} before it: {name} must be sorted"
-
-
 def _on_host(check: Callable[..., NDArray[Any]]) -> ops.Custom:
-    """An op that calls `check` with NumPy arrays, none of which may be empty. `check` returns one int64."""
+    """An op that calls `check` with NumPy arrays, which must have static shapes. `check` returns one int64."""
     return ops.Custom(check, lambda *_: (1,), lambda *_: ms.int64, func_type="pyfunc")
 
 
 @ops.constexpr
 @cache
-def _checker(caller: str, name: str, is_sorted: bool, rows: str) -> ops.Custom:
-    def check(padded: NDArray[Any], shape: NDArray[Any], limit: NDArray[Any], skip: NDArray[Any]) -> NDArray[Any]:
-        fault = _first_fault(padded[:-1].reshape(shape), int(limit), skip, name, is_sorted, rows)
-        if fault:
-            raise ValueError(f"{caller}: {fault}")
-        return np.zeros(1, np.int64)
+def _reporter(caller: str, name: str, rows: str) -> ops.Custom:
+    def report(fault: NDArray[Any], shape: NDArray[Any]) -> NDArray[Any]:
+        position, value, previous, limit = fault.tolist()
+        if position == shape.prod():
+            return np.zeros(1, np.int64)
+        entry = f"{caller}: {name}{list(map(int, np.unravel_index(position, shape)))} = {value}"
+        if value < 0:
+            raise ValueError(f"{entry} is negative")
+        if rows and value > limit:
+            raise ValueError(f"{entry} is past the {limit} {rows}")
+        if not rows and value >= limit:
+            raise ValueError(f"{entry} is out of range for size {limit}")
+        raise ValueError(f"{entry} is below the {previous} before it: {name} must be sorted")
 
-    return _on_host(check)
+    return _on_host(report)
 
 
 @ops.constexpr
@@ -83,20 +71,36 @@ def checked_size(caller: str, name: str, size: int | Tensor) -> int:
     return _to_scalar(_size_checker(caller, name)(size).reshape(()))
 
 
-def _checked(checker: ops.Custom, index: Tensor, limit: int, skip: Tensor | None) -> Tensor:
-    skip = filled((1,), False, ms.bool_) if skip is None else skip
+def _checked(
+    caller: str, name: str, index: Tensor, size: int | None, is_sorted: bool, rows: str, skip: Tensor | None
+) -> Tensor:
     index = index.astype(ms.int64)
-    zero = checker(append(index.reshape(-1), 0), _shape_of(index), ops.scalar_to_tensor(limit, ms.int64), skip)
-    return ops.stop_gradient(index + zero)
+    # The extra entry is always at fault, so there is always a first one.
+    values = previous = append(index.reshape(-1), -1)
+    positions, limit = arange(values.shape[0]), ops.scalar_to_tensor(0 if size is None else size, ms.int64)
+    faults = values < 0
+    if size is not None:
+        faults = ops.logical_or(faults, values > limit if rows else values >= limit)
+    if is_sorted:
+        previous = ops.concat((values[-1:], index.reshape(-1)))
+        unsorted = values < previous
+        if index.ndim > 1:
+            unsorted = ops.logical_and(unsorted, positions % max(index.shape[-1], 1) != 0)
+        faults = ops.logical_or(faults, unsorted)
+    if skip is not None:
+        faults = ops.logical_and(faults, ops.logical_not(append(skip, False)))
+    first = replace(ops.logical_not(faults), HIGHEST, positions).min().reshape((1,))
+    fault = ops.concat((first, ops.gather(values, first, 0), ops.gather(previous, first, 0), limit.reshape((1,))))
+    return ops.stop_gradient(index + _reporter(caller, name, rows)(fault, _shape_of(index)))
 
 
 def checked_indptr(caller: str, indptr: Tensor, length: int, rows: str) -> Tensor:
     """`rows` says what `length` counts: "rows of src"."""
-    return _checked(_checker(caller, "indptr", True, rows), indptr, length, None)
+    return _checked(caller, "indptr", indptr, length, True, rows, None)
 
 
 def checked_index(
-    caller: str, name: str, index: Tensor, size: int, is_sorted: bool = False, skip: Tensor | None = None
+    caller: str, name: str, index: Tensor, size: int | None, is_sorted: bool = False, skip: Tensor | None = None
 ) -> Tensor:
-    """Entries where `skip` holds may be anything."""
-    return _checked(_checker(caller, name, is_sorted, ""), index, size, skip)
+    """With no `size`, only negative entries are wrong. Entries where `skip` holds may be anything."""
+    return _checked(caller, name, index, size, is_sorted, "", skip)

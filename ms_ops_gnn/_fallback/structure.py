@@ -6,7 +6,7 @@ import mindspore as ms
 from mindspore import Tensor, ops
 
 from .._enums import CSR
-from .checks import UNBOUNDED, checked_index, checked_indptr, checked_size
+from .checks import checked_index, checked_indptr, checked_size
 from .segments import to_ids
 from .tensors import HIGHEST, append, arange, count_below, filled, rank, replace, sort, stable_order
 
@@ -32,7 +32,7 @@ def coo_to_csr(row: Tensor, col: Tensor | None, num_rows: int | Tensor, caller: 
         return indptr.astype(row.dtype), filled((0,), 0, row.dtype), filled((0,), 0, row.dtype)
     keys = checked_index(caller, "row", row, num_rows)
     indptr, perm = count_below(sort(keys), arange(num_rows + 1)), stable_order(keys)
-    indices = ops.gather(checked_index(caller, "col", col, UNBOUNDED), perm, 0)
+    indices = ops.gather(checked_index(caller, "col", col, None), perm, 0)
     return indptr.astype(row.dtype), indices.astype(col.dtype), perm.astype(row.dtype)
 
 
@@ -48,7 +48,7 @@ def csr_transpose(
 
 
 def edge_rank(row: Tensor, col: Tensor, caller: str) -> Tensor:
-    major, minor = checked_index(caller, "row", row, UNBOUNDED), checked_index(caller, "col", col, UNBOUNDED)
+    major, minor = checked_index(caller, "row", row, None), checked_index(caller, "col", col, None)
     first = rank(rank(major) * row.shape[0] + rank(minor))
     ordered = sort(first)
     starts = (ordered == arange(row.shape[0])).astype(ms.int64)
