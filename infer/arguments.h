@@ -119,6 +119,19 @@ Op ReadArguments(const std::vector<Argument> &arguments) {
   return op;
 }
 
+// body(array) for each argument that is present, and each output.
+template <class Op, class Body>
+void ForEachArray(Op &op, Body &&body) {
+  OpTraits<Op>::ForEachArg(op, [&](const char *, auto &field) {
+    if constexpr (std::is_same_v<decltype(field), Array &>) {
+      body(field);
+    } else if constexpr (std::is_same_v<decltype(field), OptionalArray &>) {
+      if (field) body(*field);
+    }
+  });
+  for (Array *out : OpTraits<Op>::Outputs(op)) body(*out);
+}
+
 // MindSpore's compiler and graph executor keep the kind and text of its own exceptions only.
 template <class Body>
 auto WithMindSporeErrors(Body &&body) {

@@ -45,16 +45,12 @@ Op MakeOp(const Call &call) {
 // Points the op at its runner's tensors, once they have memory.
 template <class Op>
 void AttachData(Op &op, const ms::pynative::PyboostRunner &runner) {
-  auto input = runner.inputs().begin();
-  OpTraits<Op>::ForEachArg(op, [&](const char *, auto &field) {
-    if constexpr (std::is_same_v<decltype(field), Array &>) {
-      field.data = (input++)->GetDataPtr();
-    } else if constexpr (std::is_same_v<decltype(field), OptionalArray &>) {
-      if (field) field->data = (input++)->GetDataPtr();
-    }
+  const std::vector<ms::Tensor> &inputs = runner.inputs();
+  size_t next = 0;
+  ForEachArray(op, [&](Array &array) {
+    array.data = (next < inputs.size() ? inputs[next] : runner.outputs()[next - inputs.size()]).GetDataPtr();
+    ++next;
   });
-  auto output = runner.outputs().begin();
-  for (Array *out : OpTraits<Op>::Outputs(op)) out->data = (output++)->GetDataPtr();
 }
 
 }  // namespace gnn::pyboost

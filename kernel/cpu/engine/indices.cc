@@ -79,7 +79,7 @@ void Indices::Write(int64_t first, int64_t length, const int64_t *values) const 
 
 void Indices::Scatter(const int64_t *positions, int64_t length, const int64_t *values) const {
   Visit([=](auto *out) {
-    for (int64_t i = 0; i < length; ++i) out[positions[i]] = values[i];
+    ForEachKey(positions, length, [=](int64_t i, int64_t position) GNN_LAMBDA { out[position] = values[i]; });
   });
 }
 

@@ -8,7 +8,8 @@ namespace gnn::cpu::GNN_ISA {
 namespace {
 
 // An array this large will not be in the cache when it is next read.
-constexpr int64_t kStreamingBytes = 24 << 20;
+constexpr int64_t kStreamingBytes = 16 << 20;
+constexpr int64_t kLargeBytes = 512 << 10;
 constexpr int64_t kPrefetchRows = 16;
 
 // Whole cache lines are streamed; the ends, which a neighbouring call shares, are not. The stores are complete once
@@ -46,7 +47,7 @@ GNN_INLINE void ForEachRow(const Matrix &matrix, Rows rows, Body body) {
   const int64_t prefetched = std::min<int64_t>(matrix.RowBytes(), 8 * kCacheLine);
   if (rows.picks == nullptr) {
     for (int64_t i = 0; i < rows.count; ++i) body(i, data + (rows.first + i) * step);
-  } else if (prefetched <= 8) {
+  } else if (prefetched <= 8 ? matrix.end - data < 16 * kLargeBytes : !matrix.is_large) {
     for (int64_t i = 0; i < rows.count; ++i) body(i, data + rows.picks[i] * step);
   } else {
     for (int64_t i = 0; i < rows.count; ++i) {
@@ -78,6 +79,7 @@ Matrix::Matrix(const Array &array, int64_t offset, int64_t width, int64_t stride
   data = array.As<char>() + (bytes == 0 ? 0 : offset * element_bytes);
   end = array.As<char>() + bytes;
   streaming = bytes >= kStreamingBytes;
+  is_large = bytes >= kLargeBytes;
 }
 
 void CopyRowsIn(const Matrix &matrix, Rows rows, char *scratch) {

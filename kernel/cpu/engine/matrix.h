@@ -16,6 +16,8 @@ struct Matrix {
   int64_t width = 0, stride = 0, element_bytes = 0;
   // Whether stores should bypass the cache.
   bool streaming = false;
+  // Whether it outgrows the second-level cache, so that prefetching pays.
+  bool is_large = false;
 
   Matrix() = default;
   // The first axis by the rest.
@@ -40,6 +42,11 @@ struct Matrix {
   bool IsDense() const { return stride == width; }
   int64_t RowBytes() const { return width * element_bytes; }
   char *Row(int64_t row) const { return data + row * stride * element_bytes; }
+  // The rows from `row` on as a dense array of A, or null if they are stored otherwise.
+  template <class A>
+  A *DenseFrom(int64_t row) const {
+    return dtype == kDTypeOf<A> && IsDense() ? reinterpret_cast<A *>(Row(row)) : nullptr;
+  }
   Matrix From(int64_t row) const {
     Matrix rest = *this;
     rest.data = Row(row);
@@ -56,6 +63,29 @@ struct Rows {
   const int64_t *picks = nullptr;
 
   int64_t operator[](int64_t i) const { return picks ? picks[i] : first + i; }
+};
+
+// Up to three arrays, each from some row on, for a loop that is busy with arithmetic to prefetch as it goes.
+class Upcoming {
+ public:
+  Upcoming() = default;
+  // The rows that follow `rows` in the inputs, and `rows` in the output. Nothing for picked rows.
+  Upcoming(Rows rows, const Matrix &input, const Matrix &second_input, const Matrix &output) {
+    if (rows.picks != nullptr || !input.IsDense()) return;
+    element_bytes_ = input.element_bytes;
+    starts_[0] = input.Row(rows.first + rows.count);
+    starts_[1] = second_input ? second_input.Row(rows.first + rows.count) : starts_[0];
+    starts_[2] = output && !output.streaming ? output.Row(rows.first) : starts_[0];
+  }
+  GNN_INLINE void Prefetch(int64_t element) const {
+    Unroll<3>([&](auto i) GNN_LAMBDA { GNN_ISA::Prefetch<2>(starts_[i], element * element_bytes_); });
+  }
+
+ private:
+  // Prefetching a null pointer would walk the page tables each time.
+  static constexpr char kNothing = 0;
+  const char *starts_[3] = {&kNothing, &kNothing, &kNothing};
+  int64_t element_bytes_ = 0;
 };
 
 // `scratch` is a Buffer of rows.count * matrix.width elements.

@@ -1,7 +1,5 @@
 #include "kernel/cpu/engine/reduce_runs.h"
 
-#include <array>
-
 namespace gnn::cpu::GNN_ISA {
 namespace {
 
@@ -20,16 +18,12 @@ struct Job {
   A empty;
   A *values;
   Int<A> *args;
+  int64_t first_run, last_run;
 };
 
-// 0, 1, 2, ...: consecutive rows as a list of picks, so that one loop serves both.
-constexpr auto kConsecutive = [] {
-  std::array<int64_t, kMostTileRows + kLookAhead> rows{};
-  for (size_t i = 0; i < rows.size(); ++i) rows[i] = static_cast<int64_t>(i);
-  return rows;
-}();
-
-constexpr int64_t kPrefetchBytes = 3072;
+constexpr int64_t kPrefetchRows = 12;
+// Passes over wide rows take this much at a time, so that memory is still read nearly in order.
+constexpr int64_t kPassBytes = 32 << 10;
 
 template <class A, Reduce kReduce, bool kArg>
 GNN_INLINE void Emit(const Reducer<A, kReduce, kArg> &reducer, bool is_empty, Vec<A> empty, A *value, Int<A> *arg) {
@@ -45,15 +39,24 @@ void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
   using A = Acc<T>;
   constexpr int kWidth = kLanes<A>;
   const RunInput<A> &input = job.input;
-  const int64_t width = input.source.width, stride = input.source.stride, heads = input.heads;
+  const int64_t width = input.source.width, step = input.source.stride * sizeof(T), heads = input.heads;
   const int64_t last = std::max<int64_t>(0, std::min(column + (kVectors - 1) * kWidth, width - kWidth)) - column;
   const auto offset = [last](int j) GNN_LAMBDA { return j == kVectors - 1 ? last : int64_t{j} * kWidth; };
 
-  const int64_t *const picks = input.rows.picks ? input.rows.picks : kConsecutive.data();
+  const int64_t *const picks = input.rows.picks ? input.rows.picks : Consecutive();
   const T *const base = reinterpret_cast<const T *>(input.source.Row(input.rows.first)) + column;
   const T *const end = reinterpret_cast<const T *>(input.source.end);
-  const int64_t *const ahead =
-      picks + std::clamp<int64_t>(kPrefetchBytes / (kVectors * kWidth * sizeof(T)), 4, kLookAhead);
+  // Consecutive rows are prefetched as one stream, of which each pass takes its share. With several passes, the first
+  // already reads all of the job's rows, so the stream runs that much further ahead.
+  constexpr int kBytes = kVectors * kWidth * sizeof(T);
+  const bool in_order = input.rows.picks == nullptr && input.source.IsDense();
+  const bool prefetch_stream = in_order && input.source.streaming, prefetch_rows = !in_order && input.source.is_large;
+  const int32_t *const bounds = job.tile.bounds;
+  const int64_t columns = std::min<int64_t>(kVectors * kWidth, width - column), stream_step = columns * sizeof(T);
+  const int64_t first_row = bounds[job.first_run], rows = bounds[job.last_run] - first_row;
+  const int64_t stream =
+      kStreamAhead +
+      ((columns < width ? rows * width : 0) + first_row * (width - columns) + column * (rows - 1)) * sizeof(T);
 
   int64_t head[kVectors] = {};
   Vec<Int<A>> lane_heads[kVectors] = {};
@@ -69,21 +72,24 @@ void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
     }
   }
 
-  const int32_t *const bounds = job.tile.bounds;
   const A *const weights = input.weights;
   const Vec<A> empty = Splat(job.empty);
   A *const values = job.values + column;
   Int<A> *const args = kArg ? job.args + column : nullptr;
-  for (int64_t run = 0, runs = job.tile.runs; run < runs; ++run) {
+  for (int64_t run = job.first_run, runs = job.last_run; run < runs; ++run) {
     const int64_t begin = bounds[run], stop = bounds[run + 1];
     auto at = Splat(static_cast<Int<A>>(begin));
     Reducer<A, kReduce, kArg> reducers[kVectors];
     Unroll<kVectors>([&](auto j) GNN_LAMBDA { reducers[j].Start(at); });
     for (int64_t i = begin; i < stop; ++i, at += 1) {
-      const T *const row = base + picks[i] * stride;
-      const int64_t next = ahead[i] * stride * static_cast<int64_t>(sizeof(T));
-      Unroll<(kVectors * kWidth * sizeof(T) + kCacheLine - 1) / kCacheLine>(
-          [&](auto line) GNN_LAMBDA { Prefetch(base, next + line * kCacheLine); });
+      const auto *const row = reinterpret_cast<const T *>(reinterpret_cast<const char *>(base) + picks[i] * step);
+      if (prefetch_rows) {
+        const int64_t next = picks[i + kPrefetchRows] * step;
+        Unroll<(kBytes + kCacheLine - 1) / kCacheLine>([&](auto line)
+                                                           GNN_LAMBDA { Prefetch(base, next + line * kCacheLine); });
+      } else if (prefetch_stream) {
+        PrefetchStream<kBytes>(base, stream + i * stream_step);
+      }
       Unroll<kVectors>([&](auto j) GNN_LAMBDA {
         Vec<A> value = kVectors == 1 ? LoadBefore(row + last, end) : Load(row + offset(j));
         if constexpr (kWeights == Weights::kPerRow) value *= weights[i];
@@ -106,19 +112,27 @@ void ReduceAcross(const Job<Acc<T>> &job) {
   constexpr int kWidth = kLanes<Acc<T>>;
   // Fewer variants are built where registers run out, and for the types and reductions that are seldom hot.
   constexpr int kMostVectors = kReduce == Reduce::kMul || sizeof(T) == 8 ? 2 : kArg ? 4 : 8;
-  int64_t vectors = (job.input.source.width + kWidth - 1) / kWidth, column = 0;
-  for (int64_t passes = (vectors + kMostVectors - 1) / kMostVectors; passes > 0; --passes) {
-    const int64_t now = (vectors + passes - 1) / passes;
-    Unroll<kMostVectors>([&](auto i) {
-      if (now == i + 1) ReduceColumns<T, kReduce, kArg, kWeights, i + 1>(job, column);
-    });
-    vectors -= now, column += now * kWidth;
+  const int64_t all_vectors = (job.input.source.width + kWidth - 1) / kWidth;
+  const int64_t all_passes = (all_vectors + kMostVectors - 1) / kMostVectors;
+  const int64_t most_rows = all_passes == 1 ? kMostTileRows : kPassBytes / job.input.source.RowBytes();
+  const int32_t *const bounds = job.tile.bounds;
+  for (Job<Acc<T>> part = job; part.first_run < job.last_run; part.first_run = part.last_run) {
+    part.last_run = all_passes == 1 ? job.last_run : part.first_run + 1;
+    while (part.last_run < job.last_run && bounds[part.last_run + 1] - bounds[part.first_run] <= most_rows)
+      ++part.last_run;
+    for (int64_t passes = all_passes, vectors = all_vectors, column = 0; passes > 0; --passes) {
+      const int64_t now = (vectors + passes - 1) / passes;
+      Unroll<kMostVectors>([&](auto i) {
+        if (now == i + 1) ReduceColumns<T, kReduce, kArg, kWeights, i + 1>(part, column);
+      });
+      vectors -= now, column += now * kWidth;
+    }
   }
 }
 
 // One run of dense rows of 2^shift columns, several rows to a vector. The first `width` lanes hold the result.
 template <class T, Reduce kReduce, bool kArg>
-GNN_INLINE auto ReducePacked(const T *base, const T *end, int64_t begin, int64_t stop, int shift) {
+GNN_INLINE auto ReducePacked(const T *base, const T *end, int64_t begin, int64_t stop, int shift, bool prefetch) {
   using A = Acc<T>;
   using I = Int<A>;
   constexpr int kWidth = kLanes<A>;
@@ -127,7 +141,7 @@ GNN_INLINE auto ReducePacked(const T *base, const T *end, int64_t begin, int64_t
   reducer.Start(at);
   int64_t i = begin << shift;
   for (const int64_t last = (stop << shift) - kWidth; i < last; i += kWidth, at += kWidth >> shift) {
-    Prefetch(base + i, kPrefetchBytes);
+    if (prefetch) PrefetchStream<kVectorBytes>(base + i, kStreamAhead);
     reducer.Add(Load(base + i), at);
   }
   reducer.Add(at < static_cast<I>(stop) ? LoadBefore(base + i, end) : Splat(reducer.kStart), at);
@@ -147,16 +161,19 @@ void ReduceAlong(const Job<Acc<T>> &job) {
   const auto *const base = reinterpret_cast<const T *>(source.Row(job.input.rows.first));
   const auto *const end = reinterpret_cast<const T *>(source.end);
   const int shift = __builtin_ctzll(source.width);
+  const bool prefetch = source.streaming;
   const int32_t *const bounds = job.tile.bounds;
   const Vec<A> empty = Splat(job.empty);
   A *const values = job.values;
   Int<A> *const args = job.args;
   for (int64_t run = 0, runs = job.tile.runs; run < runs; ++run) {
     const int64_t begin = bounds[run], stop = bounds[run + 1];
-    auto reducer = ReducePacked<T, kReduce, kArg>(base, end, begin, stop, shift);
+    auto reducer = ReducePacked<T, kReduce, kArg>(base, end, begin, stop, shift, prefetch);
+    if (prefetch) PrefetchStream<kVectorBytes>(base + (stop << shift) - 1, kStreamAhead);
     if constexpr (IsExtremum(kReduce) && !kArg && std::is_floating_point_v<A>) {
       // -0 ties with +0, and only positions can say which came first.
-      if (Any(reducer.value == 0)) reducer.value = ReducePacked<T, kReduce, true>(base, end, begin, stop, shift).value;
+      if (Any(reducer.value == 0))
+        reducer.value = ReducePacked<T, kReduce, true>(base, end, begin, stop, shift, false).value;
     }
     Emit(reducer, begin == stop, empty, values + (run << shift), kArg ? args + (run << shift) : nullptr);
   }
@@ -168,7 +185,7 @@ void Choose(const Job<Acc<T>> &job) {
   const RunInput<Acc<T>> &input = job.input;
   const int64_t width = input.source.width;
   if (input.weights == nullptr) {
-    const bool packs = width < kWidth && kWidth % width == 0 && input.source.IsDense() && input.rows.picks == nullptr;
+    const bool packs = kWidth % width == 0 && input.source.IsDense() && input.rows.picks == nullptr;
     return packs ? ReduceAlong<T, kReduce, kArg>(job) : ReduceAcross<T, kReduce, kArg, Weights::kNone>(job);
   }
   if constexpr (!std::is_integral_v<T> && kReduce == Reduce::kSum) {
@@ -184,16 +201,11 @@ void Choose(const Job<Acc<T>> &job) {
 
 template <class A>
 void ReduceRuns(Reduce reduce, const Tile &tile, const RunInput<A> &input, A empty, A *values, Int<A> *args) {
-  const Job<A> job{tile, input, empty, values, args};
+  const Job<A> job{tile, input, empty, values, args, 0, tile.runs};
   WithStoredType<A>(input.source.dtype, [&](auto stored) {
     using T = std::conditional_t<std::is_integral_v<A>, A, decltype(stored)>;
-    WithReduce(reduce, [&](auto kind) {
-      constexpr Reduce kReduce = decltype(kind)::value;
-      if constexpr (IsExtremum(kReduce)) {
-        if (args != nullptr) return Choose<T, kReduce, true>(job);
-      }
-      Choose<T, kReduce, false>(job);
-    });
+    WithReduce(reduce, args != nullptr,
+               [&](auto kind, auto with_arg) { Choose<T, decltype(kind)::value, decltype(with_arg)::value>(job); });
   });
 }
 

@@ -17,8 +17,9 @@ struct RunInput {
   int64_t heads = 1;
 };
 
-// `values` and `args` are Buffers of [runs, width]. An empty run gives `empty`. `args`, which may be null unless there
-// are weights to a min or max, gets each winner's position in the tile, or -1. A mean is left as its sum.
+// `values` and `args` are [runs, width], and Buffers if a row is narrower than a vector. An empty run gives `empty`.
+// `args`, which may be null unless there are weights to a min or max, gets each winner's position in the tile, or -1. A
+// mean is left as its sum.
 template <class A>
 void ReduceRuns(Reduce reduce, const Tile &tile, const RunInput<A> &input, A empty, A *values, Int<A> *args);
 

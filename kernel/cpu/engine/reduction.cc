@@ -6,7 +6,7 @@
 namespace gnn::cpu::GNN_ISA {
 namespace {
 
-constexpr int64_t kTileElements = 1 << 16;
+constexpr int64_t kTileElements = 1 << 15;
 constexpr int64_t kStagedTileElements = 1 << 12;
 
 bool IsStaged(const Reduction &reduction, const Segments &segments) {
@@ -41,21 +41,25 @@ class Worker {
         args_(output_.args ? tiling.runs * width_ : 0) {}
 
   void Whole(const Tile &tile) {
-    Accumulate(tile);
+    // Rows of at least a vector are written exactly, so they can go straight to the output while the next are read.
+    const bool is_final =
+        !output_.start && output_.reduce != Reduce::kMean && width_ >= kLanes<A> && !output_.values.streaming;
+    A *const direct = is_final ? output_.values.DenseFrom<A>(tile.first_segment) : nullptr;
+    Accumulate(tile, direct ? direct : values_.get());
     const int64_t count = tile.runs * width_;
     if (output_.start) {
       LoadRows(output_.start, tile.SegmentRows(), start_.get());
       FoldStart(output_.reduce, start_.get(), count, values_.get(), winners_.get());
     }
     if (output_.reduce == Reduce::kMean) DivideByLength(tile.bounds, tile.runs, width_, values_.get());
-    StoreRows(output_.values, tile.SegmentRows(), values_.get());
+    if (direct == nullptr) StoreRows(output_.values, tile.SegmentRows(), values_.get());
     if (!output_.args) return;
     ToArgs(tile, count, args_.get());
     StoreRows(output_.args, tile.SegmentRows(), args_.get());
   }
 
   Summary Summarise(const Tile &tile) {
-    Accumulate(tile);
+    Accumulate(tile, values_.get());
     Summary summary{{values_.get(), values_.get() + width_}, std::vector<int64_t>(output_.args ? width_ : 0)};
     if (output_.args) ToArgs(tile, width_, summary.args.data());
     return summary;
@@ -85,7 +89,7 @@ class Worker {
   }
 
  private:
-  void Accumulate(const Tile &tile) {
+  void Accumulate(const Tile &tile, A *values) {
     const int64_t first = tile.first_position, count = tile.Positions();
     RunInput<A> input{reduction_.source,
                       reduction_.sources ? reduction_.sources->Pick(reduction_.source_rows, first, count, picks_.get())
@@ -101,7 +105,7 @@ class Worker {
         std::transform(staged_.get(), staged_.get() + count, weights_.get(), staged_.get(), std::multiplies<>());
       input = {Matrix::Scratch(staged_.get(), count, width_), {0, count}};
     }
-    ReduceRuns(output_.reduce, tile, input, output_.template Empty<A>(), values_.get(), winners_.get());
+    ReduceRuns(output_.reduce, tile, input, output_.template Empty<A>(), values, winners_.get());
   }
 
   void LoadWeights(const Tile &tile, Rows sources) {

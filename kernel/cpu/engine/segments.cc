@@ -62,9 +62,8 @@ Indices LaneIndex(const Grouping &grouping, const Array &index, const std::strin
   return Indices(index, caller, IndexName(grouping.layout)).Slice(offset, count, grouping.index_step);
 }
 
-void ForEachLane(const Grouping &grouping, const std::function<void(int64_t)> &body) {
-  const int64_t lanes = grouping.Lanes(),
-                bytes = 256 + (grouping.length + grouping.segments) * (grouping.features + 1) * 4;
+void ForEachLane(int64_t lanes, int64_t bytes, const std::function<void(int64_t)> &body) {
+  bytes += 1024;  // what setting up a lane costs
   const auto run = [&](int64_t begin, int64_t end) {
     for (int64_t lane = begin; lane < end; ++lane) body(lane);
   };
@@ -80,12 +79,13 @@ void ForEachLane(const Grouping &grouping, const Array &index, const std::string
   if (grouping.Lanes() == 0 && index.Count() == 0) return;
   // With no features there is nothing to compute, but a bad index is still an error.
   const bool has_work = grouping.features > 0;
+  const int64_t bytes = (grouping.length + grouping.segments) * (grouping.features + 1) * 4;
   if (grouping.SharesIndex() || grouping.Lanes() == 0) {
     const LaneSegments shared = segments_of(0);
-    if (has_work) ForEachLane(grouping, [&](int64_t lane) { body(lane, shared); });
+    if (has_work) ForEachLane(grouping.Lanes(), bytes, [&](int64_t lane) { body(lane, shared); });
     return;
   }
-  ForEachLane(grouping, [&](int64_t lane) {
+  ForEachLane(grouping.Lanes(), bytes, [&](int64_t lane) {
     const LaneSegments own = segments_of(lane);
     if (has_work) body(lane, own);
   });

@@ -47,8 +47,9 @@ void CheckColumns(const Segments &graph, const Indices &columns, int64_t size);
 // One lane's run of the index, unchecked.
 Indices LaneIndex(const Grouping &grouping, const Array &index, const std::string &caller, int64_t lane);
 
-// Runs body(lane) for every lane: side by side when there are many, else one by one, each free to use all threads.
-void ForEachLane(const Grouping &grouping, const std::function<void(int64_t)> &body);
+// Runs body(lane) for every lane, each of about `bytes`: side by side when they are many or small, else one by one,
+// each free to use all threads.
+void ForEachLane(int64_t lanes, int64_t bytes, const std::function<void(int64_t)> &body);
 
 enum class Need { kOffsets, kOffsetsAndOrder };
 

@@ -16,14 +16,14 @@ class SoftmaxWorker : public StatisticWorker {
         grad_(problem.grad ? tiling.runs * width_ : 0) {}
 
   void Whole(const Tile &tile) {
-    LoadSource(tile, softmax_.x());
+    Stage(tile);
     softmax_.Measure(tile);
     if (problem_.WritesPositions()) return WritePositions(tile);
     StoreRows(problem_.out, tile.SegmentRows(), softmax_.LogSumExp(tile.runs));
   }
 
   Summary Summarise(const Tile &tile) {
-    LoadSource(tile, softmax_.x());
+    Stage(tile);
     softmax_.Measure(tile);
     return softmax_.Summary();
   }
@@ -39,12 +39,17 @@ class SoftmaxWorker : public StatisticWorker {
   }
 
   void Apply(const Tile &tile, const Span &, const Summary &summary) {
-    LoadSource(tile, softmax_.x());
+    Stage(tile);
     softmax_.Resume(tile, summary);
     WritePositions(tile);
   }
 
  private:
+  void Stage(const Tile &tile) {
+    LoadSource(tile, softmax_.x());
+    softmax_.SetUpcoming({rows_, problem_.source, {}, problem_.WritesPositions() ? problem_.out : Matrix()});
+  }
+
   void WritePositions(const Tile &tile) {
     if (problem_.grad) LoadRows(problem_.grad, tile.SegmentRows(), grad_.get());
     problem_.kind == Statistic::kLogSoftmax ? softmax_.LogSoftmax(tile) : softmax_.Softmax(tile, grad_.get());
@@ -112,8 +117,11 @@ class SoftmaxGradWorker : public StatisticWorker {
     if (is_log_) {
       ReduceRuns(Reduce::kSum, tile, y, width_, mass_.get());
     } else {
-      ForEachVector<A>(tile.Positions() * width_,
-                       [=](int64_t i) GNN_LAMBDA { Store(product + i, Load(y + i) * Load(grad + i)); });
+      const Upcoming next(rows_, problem_.source, problem_.grad, problem_.out);
+      ForEachVector<A>(tile.Positions() * width_, [=](int64_t i) GNN_LAMBDA {
+        next.Prefetch(i);
+        Store(product + i, Load(y + i) * Load(grad + i));
+      });
     }
     ReduceRuns(Reduce::kSum, tile, is_log_ ? grad : product, width_, sum_.get());
   }

@@ -38,6 +38,9 @@ class TileSoftmax {
   // [positions, width], free between steps.
   A *spare() const { return spare_.get(); }
 
+  // The arithmetic of the next step is the time to fetch these.
+  void SetUpcoming(const Upcoming &upcoming) { upcoming_ = upcoming; }
+
   // One of these comes first: for whole runs, or for a part of a long segment whose summary is known.
   void Measure(const Tile &tile) {
     ReduceRuns(Reduce::kMax, tile, x(), width_, max_.get());
@@ -90,14 +93,17 @@ class TileSoftmax {
   // Subtracts the maximum from x, unless it is infinite and would turn every -inf into NaN.
   void Exponentiate(const Tile &tile) {
     ByRun(tile.runs, [](int64_t, Vec<A> max, Vec<A>) GNN_LAMBDA { return max * 0 == 0 ? max : Vec<A>{}; });
-    ForEachVector(tile, by_run_.get(), width_, spare(), [x = x(), exp = exp_.get()](int64_t i, Vec<A> max) GNN_LAMBDA {
+    const auto body = [x = x(), exp = exp_.get(), next = upcoming_](int64_t i, Vec<A> max) GNN_LAMBDA {
+      next.Prefetch(i);
       const Vec<A> shifted = Load(x + i) - max;
       Store(x + i, shifted);
       Store(exp + i, Exp(shifted));
-    });
+    };
+    ForEachVector(tile, by_run_.get(), width_, spare(), body);
   }
 
   const int64_t width_;
+  Upcoming upcoming_;
   Buffer<A> x_, exp_, spare_, max_, sum_, by_run_;
 };
 

@@ -32,7 +32,7 @@ void Sort(const Indices &keys, const Indices &offsets, const Place &place) {
     Count *const table = tables.get() + chunk * buckets;
     std::fill_n(table, buckets, 0);
     for_each_block(chunk, [table](int64_t, int64_t count, const int64_t *block) {
-      for (int64_t i = 0; i < count; ++i) ++table[block[i]];
+      ForEachKey(block, count, [=](int64_t, int64_t key) GNN_LAMBDA { ++table[key]; });
     });
   });
   offsets.Visit([=, all = tables.get()](auto *out) {
@@ -46,7 +46,7 @@ void Sort(const Indices &keys, const Indices &offsets, const Place &place) {
   if (!place) return;
   ParallelFor(chunks, [&](int64_t chunk) {
     for_each_block(chunk, [&, table = tables.get() + chunk * buckets](int64_t first, int64_t count, int64_t *block) {
-      for (int64_t i = 0; i < count; ++i) block[i] = table[block[i]]++;
+      ForEachKey(block, count, [=](int64_t i, int64_t key) GNN_LAMBDA { block[i] = table[key]++; });
       place(first, count, block);
     });
   });
@@ -62,7 +62,7 @@ void CountingSort(const Indices &keys, const Indices &offsets, const Place &plac
 Place PlacePositions(const Indices &order, int64_t base) {
   return [order, base](int64_t first, int64_t count, const int64_t *slots) {
     order.Visit([=](auto *out) {
-      for (int64_t i = 0; i < count; ++i) out[slots[i]] = base + first + i;
+      ForEachKey(slots, count, [=](int64_t i, int64_t slot) GNN_LAMBDA { out[slot] = base + first + i; });
     });
   };
 }
@@ -78,7 +78,8 @@ void SortedToOffsets(const Indices &keys, const Indices &offsets) {
       const int64_t first = keys.UpperBound(begin - 1), last = keys.UpperBound(end - 1);
       std::fill(out + begin + 1, out + end + 1, 0);
       keys.Visit([=](const auto *key) {
-        for (int64_t i = first; i < last; ++i) out[key[i] + int64_t{1}] = i + 1;
+        ForEachKey(key + first, last - first,
+                   [=](int64_t i, int64_t bucket) GNN_LAMBDA { out[bucket + 1] = first + i + 1; });
       });
       auto running = static_cast<Offset>(first);
       for (int64_t bucket = begin; bucket < end; ++bucket)

@@ -18,7 +18,7 @@ GNN_INLINE void ForEachVector(int64_t count, Body body) {
 // [runs, width]. `spare` is one of [positions, width].
 template <class A, class Body>
 GNN_INLINE void ForEachVector(const Tile &tile, const A *by_run, int64_t width, A *spare, Body body) {
-  if (width % kLanes<A> != 0 || width < 4 * kLanes<A>) {
+  if (width % kLanes<A> != 0) {
     Spread(tile, by_run, width * sizeof(A), spare);
     return ForEachVector<A>(tile.Positions() * width, [=](int64_t i) GNN_LAMBDA { body(i, Load(spare + i)); });
   }
@@ -29,18 +29,26 @@ GNN_INLINE void ForEachVector(const Tile &tile, const A *by_run, int64_t width, 
   }
 }
 
-// Divides each of `runs` rows of `values` by bounds[run + 1] - bounds[run], or by 1.
-template <class A, class I>
-void DivideByLength(const I *bounds, int64_t runs, int64_t width, A *values) {
-  const auto length = [=](int64_t run) { return static_cast<A>(std::max<I>(bounds[run + 1] - bounds[run], 1)); };
+// Divides each row of `values`, a Buffer of [rows, width], by count_of(row), or by 1 if that is 0.
+template <class A, class CountOf>
+void DivideRows(int64_t rows, int64_t width, A *values, CountOf count_of) {
+  const auto divisor = [=](int64_t row) { return static_cast<A>(count_of(row) > 0 ? count_of(row) : 1); };
   if (width == 1) {
-    for (int64_t run = 0; run < runs; ++run) values[run] /= length(run);
+    for (int64_t row = 0; row < rows; ++row) values[row] /= divisor(row);
     return;
   }
-  for (int64_t run = 0; run < runs; ++run, values += width) {
-    const A divisor = length(run);
-    for (int64_t column = 0; column < width; ++column) values[column] /= divisor;
+  const int64_t whole = width / kLanes<A> * kLanes<A>;
+  for (int64_t row = 0; row < rows; ++row, values += width) {
+    const A by = divisor(row);
+    for (int64_t column = 0; column < whole; column += kLanes<A>) Store(values + column, Load(values + column) / by);
+    if (whole < width) StoreFirst(values + whole, Load(values + whole) / by, width - whole);
   }
+}
+
+// DivideRows by the lengths that `bounds` gives.
+template <class A, class I>
+void DivideByLength(const I *bounds, int64_t runs, int64_t width, A *values) {
+  DivideRows(runs, width, values, [=](int64_t run) { return bounds[run + 1] - bounds[run]; });
 }
 
 }  // namespace gnn::cpu::GNN_ISA

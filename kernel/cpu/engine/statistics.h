@@ -40,7 +40,7 @@ class StatisticWorker {
 
 // Several buffers of a tile share the first-level cache.
 inline Tiling StatisticTiling(const Segments &segments, int64_t width) {
-  Tiling tiling(segments, width, 2048, 64);
+  Tiling tiling(segments, width, 4096, 64);
   tiling.row_bytes *= 4;
   return tiling;
 }

@@ -1,5 +1,7 @@
 #include "kernel/cpu/engine/tiles.h"
 
+#include <array>
+
 namespace gnn::cpu::GNN_ISA {
 namespace {
 
@@ -10,6 +12,15 @@ constexpr int64_t kFewestHubTiles = 4;
 constexpr int64_t kResultElements = 4096;
 
 }  // namespace
+
+const int64_t *Consecutive() {
+  static constexpr auto kRows = [] {
+    std::array<int64_t, kMostTileRows + kLookAhead> rows{};
+    for (size_t i = 0; i < rows.size(); ++i) rows[i] = static_cast<int64_t>(i);
+    return rows;
+  }();
+  return kRows.data();
+}
 
 void Tile::SetWhole(const Indices &offsets, int64_t segment, int64_t end, int64_t most_rows, int64_t most_runs) {
   first_segment = segment;

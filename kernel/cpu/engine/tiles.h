@@ -16,6 +16,9 @@ namespace gnn::cpu::GNN_ISA {
 constexpr int64_t kMostTileRows = 2048;
 constexpr int64_t kMostTileRuns = 1024;
 
+// 0, 1, 2, ... for a tile and its look-ahead: consecutive rows as a list of picks, so that one loop serves both.
+const int64_t *Consecutive();
+
 // Runs of positions, from consecutive segments.
 struct Tile {
   int64_t first_segment = 0, first_position = 0;

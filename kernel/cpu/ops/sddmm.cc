@@ -26,10 +26,11 @@ GNN_INLINE Vec<A> SumEach(const A *vectors) {
 }
 
 // For each edge and head, a vector whose lanes add up to the dot product. With kVectors 0 it loops over `features`.
-template <class T, int kVectors, class A = Acc<T>>
+template <class T, int kVectors, bool kOneHead, class A = Acc<T>>
 void MultiplyHeads(const Tile &tile, const A *a, const Matrix &b, const int64_t *picks, int64_t features, A *out) {
-  const int64_t width = b.width, whole = kVectors ? kVectors * kLanes<A> : features / kLanes<A> * kLanes<A>;
-  const int64_t prefetched = std::min<int64_t>(b.RowBytes(), 16 * kCacheLine);
+  const int64_t width = kOneHead && kVectors ? kVectors * kLanes<A> : b.width,
+                whole = kVectors ? kVectors * kLanes<A> : features / kLanes<A> * kLanes<A>;
+  const int64_t prefetched = std::min<int64_t>(width * sizeof(T), 16 * kCacheLine);
   const auto *const base = reinterpret_cast<const T *>(b.data), *const end = reinterpret_cast<const T *>(b.end);
   const auto in_tail = Iota<Int<A>>() < static_cast<Int<A>>(features - whole);
   for (int64_t run = 0, i = 0; run < tile.runs; ++run, a += width) {
@@ -37,7 +38,7 @@ void MultiplyHeads(const Tile &tile, const A *a, const Matrix &b, const int64_t 
       const T *const row = base + picks[i] * width;
       const int64_t ahead = picks[i + kPrefetchRows] * width * static_cast<int64_t>(sizeof(T));
       for (int64_t byte = 0; byte < prefetched; byte += kCacheLine) Prefetch(base, ahead + byte);
-      for (int64_t head = 0; head < width; head += features, out += kLanes<A>) {
+      for (int64_t head = 0; head < (kOneHead ? 1 : width); head += kOneHead ? 1 : features, out += kLanes<A>) {
         Vec<A> sum{};
         if constexpr (kVectors > 0) {
           Unroll<kVectors>(
@@ -53,6 +54,23 @@ void MultiplyHeads(const Tile &tile, const A *a, const Matrix &b, const int64_t 
   }
 }
 
+// Replaces `count` elements of a Buffer by the sums of their pairs.
+template <class A>
+void SumPairs(A *values, int64_t count) {
+  constexpr Vec<Int<A>> kLane = Iota<Int<A>>(), kEven = kLane * 2 % kLanes<A>;
+  for (int64_t i = 0; i < count; i += 2 * kLanes<A>) {
+    const Vec<A> low = Load(values + i), high = Load(values + i + kLanes<A>);
+    const Vec<A> low_sums = low + Permute(low, kLane ^ 1), high_sums = high + Permute(high, kLane ^ 1);
+    Store(values + i / 2, kLane < kLanes<A> / 2 ? Permute(low_sums, kEven) : Permute(high_sums, kEven));
+  }
+}
+
+// Whether several dot products fit one vector exactly. They are then element-wise products, summed afterwards.
+template <class A>
+bool IsPacked(int64_t features) {
+  return features > 0 && features < kLanes<A> && kLanes<A> % features == 0;
+}
+
 template <class A>
 class Worker {
  public:
@@ -66,13 +84,13 @@ class Worker {
         features_(features),
         picks_(tiling.rows + kLookAhead),
         by_run_(tiling.runs * a_.width),
-        results_(tiling.rows * out_.width),
-        spare_(features == 1 ? tiling.rows * out_.width : (tiling.rows * out_.width + kLanes<A>)*kLanes<A>) {}
+        results_(tiling.rows * (IsPacked<A>(features) ? a_.width : out_.width)),
+        spare_(IsPacked<A>(features) ? tiling.rows * a_.width : (tiling.rows * out_.width + kLanes<A>)*kLanes<A>) {}
 
   void operator()(const Tile &tile) {
     const Rows neighbours = columns_.Pick(op_.b.shape[0], tile.first_position, tile.Positions(), picks_.get());
     LoadRows(a_, tile.SegmentRows(), by_run_.get());
-    features_ == 1 ? Combine(tile, neighbours) : Dot(tile, neighbours);
+    IsPacked<A>(features_) ? Combine(tile, neighbours) : Dot(tile, neighbours);
     if (op_.edge_scale) {
       LoadRows(Matrix(*op_.edge_scale), tile.PositionRows(), spare_.get());
       ForEachVector<A>(tile.Positions() * out_.width,
@@ -88,9 +106,11 @@ class Worker {
     if (features_ == 0) return static_cast<void>(std::fill_n(results_.get(), count, 0));
     WithStoredType<A>(b_.dtype, [&](auto stored) {
       using T = decltype(stored);
-      auto multiply = MultiplyHeads<T, 0>;
+      const bool one_head = b_.width == features_;
+      auto multiply = one_head ? MultiplyHeads<T, 0, true> : MultiplyHeads<T, 0, false>;
       Unroll<4>([&](auto i) {
-        if (features_ == kLanes<A> << i) multiply = MultiplyHeads<T, 1 << i>;
+        if (features_ == kLanes<A> << i)
+          multiply = one_head ? MultiplyHeads<T, 1 << i, true> : MultiplyHeads<T, 1 << i, false>;
       });
       multiply(tile, by_run_.get(), b_, neighbours.picks, features_, spare_.get());
     });
@@ -116,7 +136,9 @@ class Worker {
         return apply([=](Vec<A> a, Vec<A> b) { return a + b > 0 ? one : slope; });
       case EdgeOp::kDot:
       case EdgeOp::kMul:
-        return apply(std::multiplies<>());
+        apply(std::multiplies<>());
+        for (int64_t left = features_; left > 1; left /= 2)
+          SumPairs(results_.get(), tile.Positions() * out_.width * left);
     }
   }
 
@@ -135,11 +157,12 @@ GNN_CPU_KERNEL(Sddmm, op) {
   const Matrix a(op.a), out(op.out);
   graph.ZeroOutside(out, op.out.shape[0]);
   const int64_t features = op.op == EdgeOp::kDot ? op.a.shape.back() : 1;
-  Tiling tiling(graph, a.width, kTileElements, 1);
-  // A dot product's scratch is one vector per result, however wide the rows.
-  if (features != 1) tiling.rows = Tiling(graph, out.width * kLanes<float>, 2 * kTileElements, 1).rows;
   WithFloatAccumulator(op.a.dtype, [&](auto zero) {
-    MapTiles(graph, tiling, [&] { return Worker<decltype(zero)>(op, tiling, features); });
+    using A = decltype(zero);
+    Tiling tiling(graph, a.width, kTileElements, 1);
+    // A long dot product's scratch is one vector per result, however wide the rows.
+    if (!IsPacked<A>(features)) tiling.rows = Tiling(graph, out.width * kLanes<A>, 2 * kTileElements, 1).rows;
+    MapTiles(graph, tiling, [&] { return Worker<A>(op, tiling, features); });
   });
 }
 

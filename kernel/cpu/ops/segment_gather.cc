@@ -132,9 +132,8 @@ GNN_CPU_KERNEL(SegmentGather, op) {
     WithFloatAccumulator(src.dtype, [&](auto zero) { DivideSource<decltype(zero)>(op, grouping, src, rows_name); });
   }
   if (grouping.layout == Layout::kScatter && op.out.Count() > 0) {
-    Grouping slices = grouping;
-    slices.features = grouping.RowStride(), slices.groups = 1;
-    return ForEachLane(slices, [&](int64_t outer) { GatherByIndex(op, src, grouping, outer); });
+    const int64_t bytes = 2 * op.out.Bytes() / grouping.outer;
+    return ForEachLane(grouping.outer, bytes, [&](int64_t outer) { GatherByIndex(op, src, grouping, outer); });
   }
   const auto gather = [&](int64_t lane, const Segments &segments) {
     const Matrix out(op.out, grouping, lane, grouping.length);

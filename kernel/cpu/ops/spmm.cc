@@ -13,8 +13,8 @@ GNN_CPU_KERNEL(Spmm, op) {
   Reduction reduction{
       Matrix(op.x), {op.reduce, Matrix(op.out), {}, op.with_arg ? Matrix(op.arg) : Matrix(), edges}, columns, rows};
   if (op.weight) reduction.weights = Matrix(*op.weight);
-  if (reduction.source.width == 0) return CheckColumns(graph, columns, op.transpose_to.value_or(rows));
-  if (!op.transpose_to) return RunReduction(reduction, graph);
+  const bool has_work = reduction.source.width > 0;
+  if (!op.transpose_to) return has_work ? RunReduction(reduction, graph) : CheckColumns(graph, columns, rows);
 
   Transposed transposed;
   OwnedIndices own_offsets, own_rows, own_order;
@@ -33,7 +33,7 @@ GNN_CPU_KERNEL(Spmm, op) {
   reduction.weight_order = transposed.order;
   reduction.weight_rows = edges;
   if (op.reduce == Reduce::kMean) reduction.output.reduce = Reduce::kSum, reduction.source_lengths = graph.offsets;
-  RunReduction(reduction, {transposed.offsets});
+  if (has_work) RunReduction(reduction, {transposed.offsets});
 }
 
 }  // namespace gnn::cpu::GNN_ISA

@@ -26,6 +26,7 @@ constexpr int kMostThreads = 1024;
 // Memory bandwidth runs out long before the cores of a large host do.
 constexpr int kMostDefaultThreads = 32;
 constexpr int64_t kBytesPerTask = 64 << 10;
+constexpr int64_t kFewestParallelBytes = 512 << 10;
 constexpr int64_t kTasksPerThread = 16;
 // An op is often followed at once by another, or by its own next phase.
 constexpr std::chrono::microseconds kStayAwake{200};
@@ -176,7 +177,7 @@ void SetNumThreads(int count) {
 void SetThreadHint(int (*hint)()) { g_hint = hint; }
 
 int64_t TaskCount(int64_t bytes) {
-  if (bytes < 4 * kBytesPerTask) return 1;
+  if (bytes < kFewestParallelBytes) return 1;
   const int threads = NumThreads();
   return threads == 1 ? 1 : std::min(bytes / kBytesPerTask, threads * kTasksPerThread);
 }

@@ -61,6 +61,17 @@ GNN_INLINE Stored<Float16> ToFloat16(Vec<float> value) {
 #endif
 }
 
+GNN_INLINE Vec<float> FromBFloat16(Stored<BFloat16> bits) {
+#if defined(GNN_ISA_AVX2)
+  // The broadcast is part of the load, which leaves one cheap shuffle where widening and shifting would take three.
+  constexpr Vec<uint32_t> kToHighHalves = 0x01008080 + Iota<uint32_t>() * 0x02020000;
+  const __m256i twice = _mm256_broadcastsi128_si256(BitCast<__m128i>(bits));
+  return BitCast<Vec<float>>(_mm256_shuffle_epi8(twice, BitCast<__m256i>(kToHighHalves)));
+#else
+  return BitCast<Vec<float>>(ZeroExtend(bits) << 16);
+#endif
+}
+
 GNN_INLINE Stored<BFloat16> ToBFloat16(Vec<float> value) {
   const auto bits = BitCast<Vec<uint32_t>>(value);
   const Vec<uint32_t> top = (value == value ? bits + 0x7fff + (bits >> 16 & 1) : bits | 0x400000) >> 16;
@@ -78,7 +89,7 @@ GNN_INLINE Vec<Acc<T>> Load(const T *from) {
   if constexpr (std::is_same_v<T, Float16>) {
     return FromFloat16(stored);
   } else if constexpr (std::is_same_v<T, BFloat16>) {
-    return BitCast<Vec<float>>(ZeroExtend(stored) << 16);
+    return FromBFloat16(stored);
   } else {
     return __builtin_convertvector(stored, Vec<Acc<T>>);
   }

@@ -26,17 +26,18 @@ GNN_INLINE auto Beats(V later, V earlier) {
 }
 
 // kReduce is sum, mul, min or max. With kArg it also keeps the position of each extremum.
-template <class A, Reduce kReduce, bool kArg>
+template <class A, Reduce kReduce, bool kArg, int kCount = kLanes<A>>
 struct Reducer {
-  using Positions = Vec<Int<A>>;
+  using Values = typename VectorOf<A, kCount>::Type;
+  using Positions = typename VectorOf<Int<A>, kCount>::Type;
   static constexpr A kStart = kReduce == Reduce::kSum ? A{0} : Identity<A>(kReduce);
 
-  Vec<A> value;
+  Values value;
   Positions arg;
 
   GNN_INLINE void Start(Positions first) { value = Splat(kStart), arg = first; }
 
-  GNN_INLINE void Add(Vec<A> next, Positions at) {
+  GNN_INLINE void Add(Values next, Positions at) {
     if constexpr (kReduce == Reduce::kSum) {
       value += next;
     } else if constexpr (kReduce == Reduce::kMul) {
@@ -47,8 +48,8 @@ struct Reducer {
       arg = wins ? at : arg;
     } else {
       // A NaN in `value` stays, and one in `next` sets every bit, which is a NaN.
-      const Vec<A> better = kReduce == Reduce::kMax ? GreaterOr(next, value) : LessOr(next, value);
-      value = BitCast<Vec<A>>(BitCast<Positions>(better) | (next != next));
+      const Values better = kReduce == Reduce::kMax ? GreaterOr(next, value) : LessOr(next, value);
+      value = BitCast<Values>(BitCast<Positions>(better) | (next != next));
     }
   }
 
@@ -56,7 +57,7 @@ struct Reducer {
   template <int kDistance>
   GNN_INLINE void FoldLanes() {
     const Positions other = Iota<Int<A>>() ^ kDistance;
-    const Vec<A> next = Permute(value, other);
+    const Values next = Permute(value, other);
     if constexpr (kArg) {
       const Positions at = Permute(arg, other);
       const Positions wins = at < arg ? ~Beats<kReduce>(value, next) : Beats<kReduce>(next, value);
@@ -68,7 +69,7 @@ struct Reducer {
   }
 
   // One NaN for all, so that the bits are the same with and without kArg.
-  GNN_INLINE Vec<A> Result() const {
+  GNN_INLINE Values Result() const {
     if constexpr (IsExtremum(kReduce) && std::is_floating_point_v<A>) return value == value ? value : Splat(kNaN<A>);
     return value;
   }
@@ -81,6 +82,17 @@ void WithReduce(Reduce reduce, Body &&body) {
   if (reduce == Reduce::kMax) return body(std::integral_constant<Reduce, Reduce::kMax>{});
   if (reduce == Reduce::kMul) return body(std::integral_constant<Reduce, Reduce::kMul>{});
   body(std::integral_constant<Reduce, Reduce::kSum>{});
+}
+
+// The same with a second argument, a std::bool_constant that is true for a min or max `with_arg`.
+template <class Body>
+void WithReduce(Reduce reduce, bool with_arg, Body &&body) {
+  WithReduce(reduce, [&](auto kind) {
+    if constexpr (IsExtremum(decltype(kind)::value)) {
+      if (with_arg) return body(kind, std::true_type{});
+    }
+    body(kind, std::false_type{});
+  });
 }
 
 }  // namespace gnn::cpu::GNN_ISA

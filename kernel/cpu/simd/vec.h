@@ -69,6 +69,21 @@ GNN_INLINE void Unroll(Body &&body) {
   Unroll(body, std::make_integer_sequence<int, kCount>{});
 }
 
+// body(i, keys[i]) for each i below `count`, for a body that stores to an address made from its key. Several keys are
+// read before any such store: where speculative store bypass is off, as on many virtual machines, a load waits for the
+// address of every earlier store, and a plain loop would run one iteration at a time.
+template <int kAtOnce = 8, class Key, class Body>
+GNN_INLINE void ForEachKey(const Key *keys, int64_t count, Body body) {
+  int64_t i = 0;
+  for (; i + kAtOnce <= count; i += kAtOnce) {
+    int64_t held[kAtOnce];
+    Unroll<kAtOnce>([&](auto j) GNN_LAMBDA { held[j] = keys[i + j]; });
+    asm volatile("" : : : "memory");
+    Unroll<kAtOnce>([&](auto j) GNN_LAMBDA { body(i + j, held[j]); });
+  }
+  for (; i < count; ++i) body(i, keys[i]);
+}
+
 template <class T>
 GNN_INLINE Vec<T> Splat(T value) {
   return value - Vec<T>{};  // adding would turn -0 into +0
@@ -113,8 +128,9 @@ template <class V>
 GNN_INLINE V GreaterOr(V a, V b) {
 #if defined(GNN_ISA_AVX2)
   if constexpr (std::is_same_v<V, Vec<float>>) return _mm256_max_ps(a, b);
-#elif defined(__x86_64__) && defined(GNN_ISA_BASELINE)
-  if constexpr (std::is_same_v<V, Vec<float>>) return _mm_max_ps(a, b);
+#endif
+#if defined(__x86_64__)
+  if constexpr (std::is_same_v<V, VectorOf<float, 4>::Type>) return _mm_max_ps(a, b);
 #endif
   return a > b ? a : b;
 }
@@ -123,8 +139,9 @@ template <class V>
 GNN_INLINE V LessOr(V a, V b) {
 #if defined(GNN_ISA_AVX2)
   if constexpr (std::is_same_v<V, Vec<float>>) return _mm256_min_ps(a, b);
-#elif defined(__x86_64__) && defined(GNN_ISA_BASELINE)
-  if constexpr (std::is_same_v<V, Vec<float>>) return _mm_min_ps(a, b);
+#endif
+#if defined(__x86_64__)
+  if constexpr (std::is_same_v<V, VectorOf<float, 4>::Type>) return _mm_min_ps(a, b);
 #endif
   return a < b ? a : b;
 }
@@ -142,9 +159,25 @@ GNN_INLINE void StoreStreaming(void *to, Vec<float> value) {
 #endif
 }
 
-// The address may be outside any array: a prefetch never faults.
+// The address may be outside any array: a prefetch never faults. kReadOnce keeps a line out of the outer caches.
+constexpr int kReadOnce = 4;
+template <int kCacheLevel = 1>
 GNN_INLINE void Prefetch(const void *base, int64_t bytes) {
-  __builtin_prefetch(reinterpret_cast<const void *>(reinterpret_cast<uintptr_t>(base) + bytes));
+  __builtin_prefetch(reinterpret_cast<const void *>(reinterpret_cast<uintptr_t>(base) + bytes), 0, 4 - kCacheLevel);
+}
+
+constexpr int64_t kStreamBlock = 32 << 10;
+constexpr int64_t kStreamAhead = kStreamBlock;
+
+// Called at least every kBytes of a sequential read, it fetches every line `ahead` bytes further on into the
+// second-level cache. It takes the eight pages of a block side by side, which memory serves faster than one by one.
+template <int kBytes>
+GNN_INLINE void PrefetchStream(const void *base, int64_t ahead) {
+  constexpr int kLines = kBytes <= 64 ? 1 : kBytes <= 128 ? 2 : kBytes <= 256 ? 4 : 8;
+  static_assert(kBytes <= kLines * kCacheLine);
+  const uintptr_t at = reinterpret_cast<uintptr_t>(base) + ahead;
+  const uintptr_t first = (at & -kStreamBlock) | (at << 6 & (8 - kLines) << 12) | (at >> 3 & 0xfc0);
+  Unroll<kLines>([=](auto page) GNN_LAMBDA { Prefetch<2>(reinterpret_cast<const void *>(first), page * 4096); });
 }
 
 }  // namespace gnn::cpu::GNN_ISA

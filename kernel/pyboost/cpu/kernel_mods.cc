@@ -1,6 +1,6 @@
 // The CPU graph kernels.
 #include "kernel/cpu/cpu_kernel.h"
-#include "kernel/cpu/run.h"
+#include "kernel/pyboost/cpu/run.h"
 #include "kernel/pyboost/kernel_tensors.h"
 
 namespace gnn::pyboost {
@@ -19,7 +19,10 @@ class CpuKernelMod : public mindspore::kernel::NativeCpuKernelMod {
   }
 
   bool Launch(const KernelTensors &inputs, const KernelTensors &, const KernelTensors &outputs) override {
-    WithMindSporeErrors([&] { cpu::Run(MakeOp<Op>(inputs, outputs)); });
+    WithMindSporeErrors([&] {
+      Op op = MakeOp<Op>(inputs, outputs);
+      RunOnCpu(op);
+    });
     return true;
   }
 };

@@ -1,0 +1,57 @@
+// The inner loop of a table scatter.
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "kernel/cpu/engine/matrix.h"
+#include "kernel/cpu/simd/reducer.h"
+
+namespace gnn::cpu::GNN_ISA {
+
+// Rows of running results, each padded to a pitch that whole vectors can load and store.
+template <class A>
+struct Table {
+  A *values;
+  // Null unless positions are wanted. -1 until a row is folded in.
+  Int<A> *args;
+  uint32_t *counts;
+  int64_t pitch;
+
+  static int64_t Pitch(int64_t features) {
+    constexpr int64_t kShort = 16 / sizeof(A);
+    return features == 1 ? 1 : features <= kShort ? kShort : (features + kLanes<A> - 1) / kLanes<A> * kLanes<A>;
+  }
+};
+
+// A float32 sum that has run long is moved aside into doubles, and starts again: left alone it would drift, and stop
+// counting at 2^24.
+class Spills {
+ public:
+  void Take(int64_t row, float *values, int64_t pitch);
+  void GiveBack(const Table<float> &table) const;
+
+ private:
+  std::unordered_map<int64_t, std::vector<double>> sums_;
+};
+
+constexpr int64_t kMostBatchRows = 1024;
+
+// Source row rows[i] goes to table row targets[i], from position first_position + rows[i] / rows_per_position.
+struct TableBatch {
+  // Dense. Of the accumulator's dtype, and readable for a vector past its rows, unless ReadsInPlace.
+  Matrix source;
+  const int64_t *targets;  // followed by kLookAhead more
+  Rows rows;
+  int64_t first_position, rows_per_position;
+};
+
+template <class A>
+bool ReadsInPlace(const Matrix &source) {
+  return std::is_same_v<A, float> && Table<A>::Pitch(source.width) > 4;
+}
+
+template <class A>
+void FoldIntoTable(Reduce reduce, const TableBatch &batch, const Table<A> &table, Spills &spills);
+
+}  // namespace gnn::cpu::GNN_ISA

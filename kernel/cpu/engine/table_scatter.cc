@@ -1,0 +1,201 @@
+// The positions are cut into chunks that depend on the shapes alone. Each chunk has a table of its own, and the tables
+// are merged in order. Spare threads share a chunk by segments, which changes no segment's order. So the bits are the
+// same at any thread count.
+#include "kernel/cpu/engine/table_scatter.h"
+
+#include <algorithm>
+
+#include "kernel/common/memory.h"
+#include "kernel/cpu/engine/cells.h"
+#include "kernel/cpu/engine/reduction.h"
+#include "kernel/cpu/engine/spread.h"
+#include "kernel/cpu/engine/table.h"
+#include "kernel/cpu/runtime/threads.h"
+
+namespace gnn::cpu::GNN_ISA {
+namespace {
+
+// Neighbouring groups are taken together, so that whole cache lines of the source are used.
+constexpr int64_t kBlockColumns = 16;
+constexpr int64_t kBatchElements = 4096;
+constexpr int64_t kMostChunks = 16, kFewestChunkElements = 1 << 16;
+
+// Sorting costs the same at any width, and then no row of the output is touched twice.
+bool IsBetterSorted(const Grouping &grouping) {
+  return grouping.features > (grouping.length < 8 * grouping.segments ? 32 : 128);
+}
+
+// A table costs about as much to clear and merge as two rows per segment do to fold in.
+int64_t CountChunks(const Grouping &grouping) {
+  const int64_t by_size = grouping.length * grouping.features / kFewestChunkElements;
+  const int64_t by_degree = grouping.length / std::max<int64_t>(grouping.segments, 1) / 2;
+  const int64_t most = std::min(by_size, by_degree) / grouping.Lanes();
+  return most < 2 ? 1 : std::clamp<int64_t>(most / 8 / 2 * 2, 2, kMostChunks);
+}
+
+template <class A>
+class BlockScatter {
+ public:
+  BlockScatter(const SegmentReduce &op, const Grouping &grouping, const CellBlock &block)
+      : op_(op),
+        grouping_(grouping),
+        block_(block),
+        output_{op.reduce, block.Of(op.out, grouping.segments),
+                op.optional_out ? block.Of(*op.optional_out, grouping.segments) : Matrix(),
+                op.with_arg ? block.Of(op.arg, grouping.segments) : Matrix(), grouping.length},
+        groups_(block.Groups()),
+        pitch_(Table<A>::Pitch(grouping.features)),
+        batch_(std::min(kMostBatchRows / groups_, kBatchElements / (groups_ * pitch_))),
+        chunks_(CountChunks(grouping)) {
+    CheckAllocation(op.caller, "a table of segments", {grouping.segments, groups_ * pitch_}, chunks_ * sizeof(A));
+    const int64_t cells = chunks_ * grouping.segments * groups_;
+    values_ = Buffer<A>(cells * pitch_);
+    args_ = Buffer<Int<A>>(op.with_arg ? cells * pitch_ : 0);
+    counts_ = Buffer<uint32_t>(cells);
+  }
+
+  void Run() {
+    // Every share reads the chunk's whole index, which is worth it only for rows of a cache line or more.
+    const int64_t row_bytes = pitch_ * sizeof(A), segments = grouping_.segments;
+    const int64_t threads = std::min<int64_t>(NumThreads(), TaskCount(grouping_.length * row_bytes));
+    const int64_t shares =
+        row_bytes >= kCacheLine && grouping_.Lanes() == 1 ? std::max<int64_t>(threads / chunks_, 1) : 1;
+    ParallelFor(chunks_ * shares, [&](int64_t task) {
+      const int64_t share = task % shares;
+      Accumulate(task / shares, segments * share / shares, segments * (share + 1) / shares);
+    });
+    ParallelRanges(segments, (chunks_ + 1) * groups_ * (row_bytes + 8), [&](int64_t begin, int64_t end) {
+      for (; begin < end; begin += batch_) Finish({begin, std::min(batch_, end - begin)});
+    });
+  }
+
+ private:
+  Table<A> TableAt(int64_t chunk, int64_t segment) const {
+    const int64_t cell = (chunk * grouping_.segments + segment) * groups_;
+    return {values_.get() + cell * pitch_, op_.with_arg ? args_.get() + cell * pitch_ : nullptr, counts_.get() + cell,
+            pitch_};
+  }
+
+  // Folds in the chunk's rows for segments `low` to `high`.
+  void Accumulate(int64_t chunk, int64_t low, int64_t high) const {
+    const Table<A> table = TableAt(chunk, 0), own = TableAt(chunk, low);
+    const int64_t own_cells = (high - low) * groups_;
+    std::fill_n(own.values, own_cells * pitch_, IsExtremum(op_.reduce) ? Identity<A>(op_.reduce) : output_.Empty<A>());
+    std::fill_n(own.args, own.args ? own_cells * pitch_ : 0, -1);
+    std::fill_n(own.counts, own_cells, 0);
+
+    const Matrix source = block_.Of(op_.src, grouping_.length);
+    alignas(kCacheLine) A staged[kBatchElements + 2 * kLanes<A>];
+    int64_t targets[kMostBatchRows + kLookAhead], picks[kMostBatchRows];
+    Spills spills;
+    const int64_t end = grouping_.length * (chunk + 1) / chunks_;
+    for (int64_t first = grouping_.length * chunk / chunks_; first < end; first += batch_) {
+      const int64_t count = std::min(batch_, end - first), cells = count * groups_;
+      TableBatch batch{source.From(first), block_.Pick(first, count, targets).picks, {0, cells}, first, groups_};
+      batch.source.width = batch.source.stride = grouping_.features;
+      const bool has_slack = source.Row(first + count) + kVectorBytes <= source.end;
+      if (!source.IsDense() || !(ReadsInPlace<A>(batch.source) || (source.dtype == kDTypeOf<A> && has_slack))) {
+        LoadRows(source, {first, count}, staged);
+        batch.source = Matrix::Scratch(staged, cells, grouping_.features);
+      }
+      if (high - low < grouping_.segments) {
+        batch.rows = {0, 0, picks};
+        for (int64_t i = 0; i < cells; ++i) {
+          const int64_t target = targets[i];
+          picks[batch.rows.count] = i, targets[batch.rows.count] = target;
+          batch.rows.count += (target >= low) & (target < high);
+        }
+      }
+      FoldIntoTable(op_.reduce, batch, table, spills);
+    }
+    if constexpr (std::is_same_v<A, float>) spills.GiveBack(table);
+  }
+
+  // Merges these segments' rows into the last chunk's table.
+  Table<A> Merge(Rows segments) const {
+    const int64_t cells = segments.count * groups_, count = cells * pitch_;
+    for (int64_t chunk = 1; chunk < chunks_; ++chunk) {
+      const Table<A> earlier = TableAt(chunk - 1, segments.first), later = TableAt(chunk, segments.first);
+      if (op_.with_arg) {
+        WithReduce(op_.reduce, [=](auto kind) {
+          for (int64_t i = 0; i < count; ++i) {
+            const bool wins = (earlier.args[i] < 0) | Beats<decltype(kind)::value>(later.values[i], earlier.values[i]);
+            later.args[i] = wins ? later.args[i] : earlier.args[i];
+          }
+        });
+      }
+      FoldStart<A, Int<A>>(op_.reduce, earlier.values, count, later.values, nullptr);
+      for (int64_t i = 0; i < cells; ++i) later.counts[i] += earlier.counts[i];
+    }
+    return TableAt(chunks_ - 1, segments.first);
+  }
+
+  // Drops the padding.
+  template <class E>
+  E *Compact(E *rows, int64_t cells, E *scratch) const {
+    // Vector loops read a little past the rows, which must not be another thread's: only whole vectors stay in place.
+    if (grouping_.features % kLanes<A> == 0) return rows;
+    Matrix padded = Matrix::Scratch(reinterpret_cast<A *>(rows), cells, pitch_);
+    padded.width = grouping_.features;
+    CopyRowsIn(padded, {0, cells}, reinterpret_cast<char *>(scratch));
+    return scratch;
+  }
+
+  void Finish(Rows segments) const {
+    const Table<A> table = Merge(segments);
+    const int64_t features = grouping_.features, cells = segments.count * groups_, count = cells * features;
+    A compact_values[kBatchElements + kLanes<A>], start[kBatchElements + kLanes<A>];
+    Int<A> compact_args[kBatchElements];
+    A *const values = Compact(table.values, cells, compact_values);
+    Int<A> *const winners = op_.with_arg ? Compact(table.args, cells, compact_args) : nullptr;
+    // One NaN for all, so that the bits are the same with and without args.
+    for (int64_t i = 0, n = IsExtremum(op_.reduce) ? count : 0; i < n; ++i)
+      values[i] = values[i] == values[i] ? values[i] : kNaN<A>;
+
+    if (output_.start) {
+      LoadRows(output_.start, segments, start);
+      FoldStart(op_.reduce, start, count, values, winners);
+    } else if (IsExtremum(op_.reduce)) {
+      for (int64_t i = 0; i < cells; ++i) {
+        if (table.counts[i] == 0) std::fill_n(values + i * features, features, 0);
+      }
+    }
+    if (op_.reduce == Reduce::kMean) DivideRows(cells, features, values, [&](int64_t i) { return table.counts[i]; });
+    StoreRows(output_.values, segments, values);
+    if (winners == nullptr) return;
+    int64_t args[kBatchElements + kLanes<int64_t>];
+    for (int64_t i = 0, none = output_.no_arg; i < count; ++i) args[i] = winners[i] < 0 ? none : winners[i];
+    StoreRows(output_.args, segments, args);
+  }
+
+  const SegmentReduce &op_;
+  const Grouping &grouping_;
+  const CellBlock &block_;
+  const ReductionOutput output_;
+  // batch_ is how many positions, or segments, are handled at a time.
+  const int64_t groups_, pitch_, batch_, chunks_;
+  Buffer<A> values_;
+  Buffer<Int<A>> args_;
+  Buffer<uint32_t> counts_;
+};
+
+}  // namespace
+
+bool TryTableScatter(const SegmentReduce &op, const Grouping &grouping) {
+  if (grouping.layout != Layout::kScatter || IsBetterSorted(grouping) || op.src.Count() == 0 ||
+      grouping.length > std::numeric_limits<int32_t>::max() || (op.reduce == Reduce::kMean && !IsFloat(op.src.dtype))) {
+    return false;
+  }
+  const int64_t groups = std::max<int64_t>(kBlockColumns / grouping.features, 1);
+  const int64_t blocks = (grouping.groups + groups - 1) / groups;
+  ForEachLane(
+      grouping.outer * blocks, (grouping.length + grouping.segments) * groups * grouping.features * 4, [&](int64_t i) {
+        const int64_t first = i % blocks * groups;
+        const CellBlock block(grouping, op.index, op.caller, i / blocks, first,
+                              std::min(groups, grouping.groups - first));
+        WithAccumulator(op.src.dtype, [&](auto zero) { BlockScatter<decltype(zero)>(op, grouping, block).Run(); });
+      });
+  return true;
+}
+
+}  // namespace gnn::cpu::GNN_ISA
