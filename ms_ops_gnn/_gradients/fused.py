@@ -183,7 +183,10 @@ def sddmm(
         grad = cast_like(widen(dout) * widen(edge_scale), dout)
         if needs[4]:
             scale_grad = _sddmm(a, b, dout, graph, op, negative_slope)
-    if op in (EDGE_DOT, EDGE_MUL):
+    if op == EDGE_DOT and ops.isconstant(a.ndim) and a.ndim <= 3:
+        a_grad = _spmm(b, grad, graph) if needs[0] else None
+        b_grad = _spmm(a, grad, graph, b.shape[0]) if needs[1] else None
+    elif op in (EDGE_DOT, EDGE_MUL):
         if needs[0]:
             a_grad = ops.reshape(_spmm(_as_heads(b, op), _flat(grad), graph), a.shape)
         if needs[1]:
@@ -222,12 +225,12 @@ def gat_attention(
     graph = (indptr, indices, t_indptr, t_indices, t_perm, caller)
     grad, features, src, dst = widen(dout), widen(x), widen(score_src), widen(score_dst)
     scale = None if edge_scale is None else widen(edge_scale)
-    x_grad, src_grad, dst_grad, scale_grad = None, None, None, None
+    src_grad, dst_grad, scale_grad = None, None, None
 
     edges = _sddmm(dst, src, None, graph, EDGE_LEAKY_ADD, negative_slope)
     edges = primitives.segment_statistic(edges, indptr, CSR, 0, None, SOFTMAX, caller)
-    if needs[0]:
-        x_grad = cast_like(_spmm(grad, edges if scale is None else edges * scale, graph, x.shape[0]), dout)
+    # Computed even when it is not needed, as this is the call that checks a transposed graph.
+    x_grad = cast_like(_spmm(grad, edges if scale is None else edges * scale, graph, x.shape[0]), dout)
     if scale is not None and needs[5]:
         scale_grad = cast_like(_sddmm(grad, features, edges, graph), dout)
     if needs[1] or needs[2]:
@@ -235,6 +238,7 @@ def gat_attention(
             _sddmm(grad, features, scale, graph), edges, indptr, CSR, 0, None, SOFTMAX, caller
         )
         edges = _sddmm(dst, src, edges, graph, EDGE_LEAKY_SLOPE, negative_slope)
-        src_grad = cast_like(_sum_by_column(edges, x.shape[0], graph), dout)
+        by_column = (t_indptr, ops.depend(t_perm, x_grad), None, None, None, caller)
+        src_grad = cast_like(_spmm(edges, None, by_column), dout)
         dst_grad = cast_like(_sum_by_row(edges, graph), dout)
     return x_grad, src_grad, dst_grad, None, None, scale_grad, None, None, None
