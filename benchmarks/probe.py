@@ -55,7 +55,7 @@ def first_call(case: Case, form: str, lanes: list[int] | None) -> tuple[float, l
 
 def take_turn(case: Case, form: str, at_least: int) -> list[float]:
     """Times calls, one after another, for a few milliseconds."""
-    run, times = _runs[case, form], []
+    run, times = _runs[case, form], list[float]()
     end = time.perf_counter() + _TURN_SECONDS
     while len(times) < at_least or time.perf_counter() < end:
         start = time.perf_counter()

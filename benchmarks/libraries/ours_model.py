@@ -15,7 +15,7 @@ describe, to_numpy = ours.describe, select_lanes
 
 def _convolution(layer: Layer, attention: bool) -> ms.nn.Cell:
     (_, heads, channels), inputs = layer.att_src.shape, layer.weight.shape[1]
-    convolution = nn.GATConv(inputs, channels, heads) if attention else nn.GCNConv(inputs, channels)
+    convolution: ms.nn.Cell = nn.GATConv(inputs, channels, heads) if attention else nn.GCNConv(inputs, channels)
     convolution.lin.weight.set_data(ms.Tensor(layer.weight))
     if attention:
         convolution.att_src.set_data(ms.Tensor(layer.att_src))

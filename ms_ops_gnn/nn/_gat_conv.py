@@ -65,11 +65,11 @@ class GATConv(nn.Cell):
         x_src, x_dst = sources_and_targets("GATConv", x, self._channels)
         sources, targets = x_src.shape[0], x_dst.shape[0]
         indptr, indices, _, transposed = edges_of("GATConv", edge_index, sources, targets, None, self._loop_weight)
-        if self.lin_src is not None and self.lin_dst is not None:
-            h_src, h_dst = self.lin_src(x_src), self.lin_dst(x_dst)
-        else:
+        if self.lin is not None:
             h_src = self.lin(x_src)
             h_dst = self.lin(x_dst) if isinstance(x, tuple) else h_src
+        elif self.lin_src is not None and self.lin_dst is not None:
+            h_src, h_dst = self.lin_src(x_src), self.lin_dst(x_dst)
         scale = None
         if self._dropout is not None and self.training:
             scale = self._dropout(ops.ones((indices.shape[0], self.heads), h_src.dtype))
