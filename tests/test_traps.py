@@ -1,0 +1,106 @@
+"""Ways in which an operator outside MindSpore's tree gives wrong numbers and no error. Each test names its guard."""
+
+import sys
+
+import mindspore as ms
+import numpy as np
+import pytest
+import reference
+from support import assert_close, assert_equal, bits, ints, run_python, to_arrays
+
+import ms_ops_gnn
+
+SRC = np.arange(1, 9, dtype=np.float32).reshape(4, 2)
+INDPTR = ints([0, 1, 4])
+
+RACE = """
+import mindspore as ms, numpy as np, ms_ops_gnn
+indptr = ms.Tensor(np.arange(0, 20001, 10))
+for value in range(1, 31):
+    src = ms.Tensor(np.full((20000, 64), value, np.float32))
+    assert (ms.mint.mul(ms_ops_gnn.segment_sum_csr(src, indptr), 2).asnumpy() == 20 * value).all(), value
+    assert (ms_ops_gnn.segment_sum_csr(ms.mint.mul(src, 3), indptr).asnumpy() == 30 * value).all(), value
+"""
+
+
+def test_built_in_ops_and_ours_wait_for_each_other():
+    """CpuRunner::_Run. In a new process, since a blocking launch would hide the race."""
+    run_python("-c", RACE, MS_DEV_LAUNCH_BLOCKING="0")
+
+
+def test_views_are_read_as_views():
+    """ContiguousInputs."""
+    src, indptr = ms.Tensor(SRC), ms.Tensor(INDPTR)
+    transposed, strided = ms.Tensor(SRC.T.copy()).permute(1, 0), ms.Tensor(np.repeat(INDPTR, 2))[::2]
+    assert not transposed.is_contiguous() and not strided.is_contiguous()
+    for arguments in ((transposed, indptr), (src, strided)):
+        assert_close(to_arrays(ms_ops_gnn.segment_sum_csr(*arguments)), reference.segment_sum_csr(SRC, INDPTR))
+
+    weights = ms.Tensor([[1.0, 2.0], [3.0, 4.0]])
+    gradient = ms.grad(lambda x: ms_ops_gnn.segment_sum_csr(x, indptr).permute(1, 0) * weights)(src)
+    assert_equal(to_arrays(gradient), [[1, 3], [2, 4], [2, 4], [2, 4]])
+
+
+def test_an_eager_call_is_on_the_tape():
+    """Recording."""
+    gradient = ms.grad(ms_ops_gnn.segment_max_csr)(ms.Tensor(SRC), ms.Tensor(INDPTR))
+    assert_equal(to_arrays(gradient), [[1, 1], [0, 0], [0, 0], [1, 1]])
+
+
+def test_a_backward_pass_is_on_the_tape():
+    """RuleNode, whose rule calls ops that record themselves."""
+
+    def loss(x):
+        sums = ms_ops_gnn.segment_sum_csr(x, ms.Tensor(INDPTR))
+        return sums * sums
+
+    assert_equal(to_arrays(ms.grad(ms.grad(loss))(ms.Tensor(SRC))), [[2, 2], [6, 6], [6, 6], [6, 6]])
+
+
+def by_method(src, indptr):
+    return src.segment_max_csr(indptr)
+
+
+def test_a_tensor_method_has_a_gradient_in_a_graph():
+    """_method_hook."""
+    gradient = ms.jit(ms.grad(by_method))(ms.Tensor(SRC), ms.Tensor(INDPTR))
+    assert_equal(to_arrays(gradient), [[1, 1], [0, 0], [0, 0], [1, 1]])
+
+
+def test_a_gradient_that_is_a_view_keeps_the_second_derivative():
+    """ToGradient. The rule of sddmm ends in a reshape, and the product's backward pass is given that."""
+    graph = ms.Tensor(ints([0, 1])), ms.Tensor(ints([0]))
+    ones = ms.Tensor([[1.0, 1.0]])
+
+    def loss(a):
+        dot = ms_ops_gnn.sddmm_csr(a * ones, ms.Tensor([[1.0, 2.0]]), *graph)
+        return dot * dot
+
+    assert_equal(to_arrays(ms.grad(ms.grad(loss))(ones * 3)), [[6, 12]])
+
+
+def test_subnormals_survive_in_a_graph():
+    """StandardFloatMode."""
+    arguments = ms.Tensor(ints([1, 2, 3, 4]).astype(np.int32).view(np.float32)), ms.Tensor(INDPTR)
+    expected = np.array([1, 9], np.int32).view(np.float32)
+    for function in (ms_ops_gnn.segment_sum_csr, ms.jit(ms_ops_gnn.segment_sum_csr)):
+        assert bits(to_arrays(function(*arguments))) == bits(expected)
+
+
+FIRST_CALL = """
+import pathlib, time, mindspore as ms, numpy as np, ms_ops_gnn
+def workers():
+    return [path.read_text() for path in pathlib.Path("/proc/self/task").glob("*/comm")].count("ms_ops_gnn\\n")
+print(workers())
+ms_ops_gnn.segment_sum_csr(ms.Tensor(np.ones((20000, 64), np.float32)), ms.Tensor(np.arange(0, 20001, 10))).asnumpy()
+deadline = time.monotonic() + 10
+while workers() < 2 and time.monotonic() < deadline:  # a thread names itself when it is first scheduled
+    time.sleep(0.01)
+print(workers())
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_the_first_call_of_a_process_starts_the_threads():
+    """Our own pool: MindSpore's does not exist until a built-in op has run."""
+    assert run_python("-c", FIRST_CALL, MS_OPS_GNN_NUM_THREADS="3").split() == ["0", "2"]
