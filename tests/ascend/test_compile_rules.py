@@ -10,7 +10,6 @@ import pytest
 CASES = {
     "bfloat16 Add": ("LocalTensor<bfloat16_t> t; Add(t, t, t, 1);", {2201}, "[dtype]"),
     "int64 Max": ("LocalTensor<int64_t> t; Max(t, t, t, 1);", {2201}, "[dtype]"),
-    "int64 with repeats": ("LocalTensor<int64_t> t; Max(t, t, t, 1, 1, {});", {2201, 3510}, "[dtype]"),
     "bfloat16 Exp": ("LocalTensor<bfloat16_t> t; Exp(t, t, 1);", {2201, 3510}, "[dtype]"),
     "float64 Add": ("LocalTensor<double> t; Add(t, t, t, 1);", {2201, 3510}, "[dtype]"),
     "SetValue": ("GlobalTensor<float>().SetValue(0, 1.0f);", {2201, 3510}, "[scalar-cache]"),

@@ -4,7 +4,6 @@
 #include "api/tensor.h"
 
 enum pipe_t { PIPE_S, PIPE_V, PIPE_MTE2, PIPE_MTE3, PIPE_ALL };
-enum event_t : int32_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
 
 namespace AscendC {
 
@@ -59,9 +58,8 @@ class TBuf {
   model::Local at_;
 };
 
-// VECCALC as `from` or `to` stands for the vector unit.
-template <TPosition from, TPosition to, int32_t depth>
-class TQueBind {
+template <TPosition position, int32_t depth>
+class TQue {
  public:
   template <class T>
   LocalTensor<T> AllocTensor() {
@@ -86,10 +84,6 @@ class TQueBind {
   int queue_ = -1;
 };
 
-template <TPosition position, int32_t depth>
-class TQue : public TQueBind<position == TPosition::VECIN ? position : TPosition::VECCALC,
-                             position == TPosition::VECOUT ? position : TPosition::VECCALC, depth> {};
-
 class TPipe {
  public:
   TPipe() { model::OpenPipe(this); }
@@ -102,9 +96,9 @@ class TPipe {
     buffer.at_ = model::InitBuffer(position, bytes);
     return true;
   }
-  template <TPosition from, TPosition to, int32_t depth>
-  bool InitBuffer(TQueBind<from, to, depth> &queue, uint8_t buffers, uint32_t bytes) {
-    queue.queue_ = model::InitQueue(from, to, depth, buffers, bytes);
+  template <TPosition position, int32_t depth>
+  bool InitBuffer(TQue<position, depth> &queue, uint8_t buffers, uint32_t bytes) {
+    queue.queue_ = model::InitQueue(position, depth, buffers, bytes);
     return true;
   }
   TEventID FetchEventID(HardEvent event) { return static_cast<TEventID>(model::FetchEvent(static_cast<int>(event))); }

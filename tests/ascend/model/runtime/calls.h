@@ -50,7 +50,7 @@ void OpenPipe(void *pipe);
 void ClosePipe() noexcept;
 void *CurrentPipe();
 Local InitBuffer(Position position, uint32_t bytes);
-int InitQueue(Position from, Position to, int depth, int buffers, uint32_t bytes);
+int InitQueue(Position position, int depth, int buffers, uint32_t bytes);
 Local AllocTensor(int queue);
 void EnQue(int queue, Local tensor);
 Local DeQue(int queue);
@@ -77,38 +77,33 @@ void Store(Global dst, Local src, const CopyShape &shape);
 
 // vector.cc
 // clang-format off
+// Those up to kSelect have two sources.
 enum class Op {
-  kAdd, kSub, kMul, kDiv, kMax, kMin, kAnd, kOr, kAdds, kMuls, kMaxs, kMins, kShiftLeft, kShiftRight, kExp, kLn, kSqrt,
-  kAbs, kNot, kDuplicate, kCast, kCompare, kCompareScalar, kSelect, kSelectScalar, kGather, kWholeReduceSum,
+  kAdd, kSub, kMul, kDiv, kMax, kMin, kCompare, kSelect,
+  kAdds, kMuls, kMaxs, kMins, kShiftLeft, kShiftRight, kExp, kLn, kSqrt, kCast, kDuplicate, kGather, kWholeReduceSum,
 };
 // clang-format on
 enum class Comparison { LT, GT, EQ, LE, GE, NE };
 enum class Rounding { CAST_NONE, CAST_RINT };
 
-struct Operand {
-  Local at;
-  int block_stride = 1, repeat_stride = 8;
-};
-
-// `count` elements in a row, or with `repeats`, `count` lanes in each repeat.
-struct Extent {
-  int64_t count;
-  int repeats = -1;
-};
-
 struct Instruction {
   Op op;
   Type type, result;
-  Extent extent;
-  Operand dst = {}, a = {}, b = {}, mask = {};
-  const void *scalar = nullptr;
+  int64_t count;
+  Local dst, a, b;
+  const void *scalar;
+  Local mask = {};
   Comparison comparison = Comparison::EQ;
   Rounding rounding = Rounding::CAST_NONE;
-  bool mode_fits = true;  // whether Select's mode is that of its overload
+};
+struct Repeats {
+  int count;
+  int dst_stride;                   // elements
+  int block_stride, repeat_stride;  // 32-byte blocks
 };
 void Execute(const Instruction &instruction);
 void Gather(const Instruction &instruction, uint32_t base);
-void WholeReduceSum(const Instruction &instruction);
+void WholeReduceSum(const Instruction &instruction, const Repeats &repeats);
 
 // simt.cc
 struct Dim3 {

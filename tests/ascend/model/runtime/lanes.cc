@@ -84,12 +84,11 @@ class Source {
  public:
   explicit Source(Bytes bytes) : data_(bytes.data), undefined_(bytes.undefined) {}
   Source(Bytes bytes, const void *scalar)
-      : data_(scalar ? scalar : bytes.data), undefined_(scalar ? &kDefined : Shadow(bytes)), step_(scalar ? 0 : 1) {}
+      : data_(scalar ? scalar : bytes.data), undefined_(scalar ? kDefined : bytes.undefined), step_(scalar ? 0 : 1) {}
   Lane<Bits> operator[](int64_t i) const { return {Get<Bits>(data_, i * step_), Get<Bits>(undefined_, i * step_)}; }
 
  private:
-  static constexpr uint64_t kDefined = 0;
-  static const void *Shadow(Bytes bytes) { return bytes.undefined; }
+  static constexpr uint8_t kDefined[sizeof(Bits)] = {};
 
   const void *data_, *undefined_;
   int64_t step_ = 1;
@@ -132,20 +131,8 @@ void Arithmetic(const Instruction &in, const Lanes &lanes, bool flushes) {
     if (op == Op::kExp) return map([&](T x, T) { return flush(std::exp(x)); });
     if (op == Op::kLn) return map([&](T x, T) { return std::log(flush(x)); });
     if (op == Op::kSqrt) return map([&](T x, T) { return std::sqrt(flush(x)); });
-    if (op == Op::kAbs) return map([](T x, T) { return std::fabs(x); });
   }
   throw std::logic_error("not an arithmetic call");
-}
-
-// A defined 0 decides an And, and a defined 1 an Or, whatever the other bit is.
-void Bitwise(Op op, const Lanes &lanes, int64_t bytes) {
-  const Bytes &a = lanes.a, &b = op == Op::kNot ? lanes.a : lanes.b;
-  const int flip = op == Op::kOr ? 0xff : 0;
-  for (int64_t i = 0; i < bytes; ++i) {
-    const int x = a.data[i] ^ flip, y = b.data[i] ^ flip, ux = a.undefined[i], uy = b.undefined[i];
-    lanes.dst.data[i] = op == Op::kNot ? ~x : (x & y) ^ flip;
-    lanes.dst.undefined[i] = (ux & uy) | (ux & y) | (uy & x);
-  }
 }
 
 // The vendor's signed left shift keeps the sign bit, unlike C++'s, so its result is undefined here where they differ.
@@ -176,7 +163,7 @@ void Compare(const Instruction &in, const Lanes &lanes, bool nan_is_unequal) {
   constexpr int kOutcomes[] = {0b0001, 0b0100, 0b0010, 0b0011, 0b0110, 0b0101};
   const int holds = kOutcomes[static_cast<int>(in.comparison)] | (in.comparison == Comparison::NE && nan_is_unequal)
                                                                      << 3;
-  const Source<Bits> a(lanes.a), b(lanes.b, in.scalar);
+  const Source<Bits> a(lanes.a), b(lanes.b);
   for (int64_t byte = 0; byte < lanes.count / 8; ++byte) {
     int result = 0, undefined = 0;
     for (int bit = 0; bit < 8; ++bit) {
@@ -191,8 +178,8 @@ void Compare(const Instruction &in, const Lanes &lanes, bool nan_is_unequal) {
 }
 
 template <class Bits>
-void Select(const Instruction &in, const Lanes lanes) {
-  const Source<Bits> a(lanes.a), b(lanes.b, in.scalar);
+void Select(const Lanes lanes) {
+  const Source<Bits> a(lanes.a), b(lanes.b);
   for (int64_t i = 0; i < lanes.count; ++i) {
     const Lane<Bits> x = a[i], y = b[i];
     const auto first = static_cast<Bits>(-(lanes.mask.data[i / 8] >> i % 8 & 1));
@@ -228,10 +215,6 @@ void Compute(const Instruction &in, const Lanes &lanes, bool is_950) {
     using F = decltype(format);
     using Bits = typename F::Bits;
     switch (in.op) {
-      case Op::kAnd:
-      case Op::kOr:
-      case Op::kNot:
-        return Bitwise(in.op, lanes, lanes.count * sizeof(Bits));
       case Op::kDuplicate:
         for (int64_t i = 0; i < lanes.count; ++i) Put(lanes.dst, i, Get<Bits>(in.scalar, 0), false);
         return;
@@ -241,11 +224,9 @@ void Compute(const Instruction &in, const Lanes &lanes, bool is_950) {
       case Op::kCast:
         return WithFormat(in.result, [&](auto to) { Cast<F, decltype(to)>(lanes); });
       case Op::kCompare:
-      case Op::kCompareScalar:
         return Compare<F>(in, lanes, is_950);
       case Op::kSelect:
-      case Op::kSelectScalar:
-        return Select<Bits>(in, lanes);
+        return Select<Bits>(lanes);
       default:
         return Arithmetic<F>(in, lanes, is_950);
     }

@@ -90,17 +90,16 @@ Local InitBuffer(Position position, uint32_t bytes) {
   return ub.Lease(ub.Allocate(position, bytes));
 }
 
-int InitQueue(Position from, Position to, int depth, int buffers, uint32_t bytes) {
+int InitQueue(Position position, int depth, int buffers, uint32_t bytes) {
   Core &core = ThisCore();
-  Queue queue{from == Position::VECIN ? kLoad : kVector, to == Position::VECOUT ? kStore : kVector,
+  Queue queue{position == Position::VECIN ? kLoad : kVector, position == Position::VECOUT ? kStore : kVector,
               static_cast<size_t>(depth)};
   size_t alike = buffers;
   for (const Queue &other : core.queues) {
     if (other.producer == queue.producer && other.consumer == queue.consumer) alike += other.slots.size();
   }
   Require(buffers > 0 && alike <= kEventIds, Rule::kBufferCount, alike, " queue buffers at one position");
-  for (int i = 0; i < buffers; ++i)
-    queue.slots.push_back({core.ub.Allocate(from == Position::VECIN ? from : to, bytes)});
+  for (int i = 0; i < buffers; ++i) queue.slots.push_back({core.ub.Allocate(position, bytes)});
   core.queues.push_back(std::move(queue));
   return static_cast<int>(core.queues.size()) - 1;
 }

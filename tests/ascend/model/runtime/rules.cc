@@ -51,8 +51,6 @@ RuleSource SourceOf(Rule rule) {
       return {"operand-overlap", API "通用说明和约束.md"};
     case Rule::kCompare:
       return {"compare", VECTOR "比较与选择/Compare.md"};
-    case Rule::kSelect:
-      return {"select", VECTOR "比较与选择/Select.md"};
     case Rule::kCast:
       return {"cast", VECTOR "类型转换/Cast.md"};
     case Rule::kGather:

@@ -28,7 +28,6 @@ enum class Rule {
   kVectorRange,
   kOperandOverlap,
   kCompare,
-  kSelect,
   kCast,
   kGather,
   kSimt,

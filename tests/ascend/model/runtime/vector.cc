@@ -10,8 +10,8 @@ namespace {
 const char *NameOf(Op op) {
   // clang-format off
   constexpr const char *kNames[] = {
-      "Add", "Sub", "Mul", "Div", "Max", "Min", "And", "Or", "Adds", "Muls", "Maxs", "Mins", "ShiftLeft", "ShiftRight", "Exp", "Ln", "Sqrt",
-      "Abs", "Not", "Duplicate", "Cast", "Compare", "CompareScalar", "Select", "Select", "Gather", "WholeReduceSum"};
+      "Add", "Sub", "Mul", "Div", "Max", "Min", "Compare", "Select", "Adds", "Muls", "Maxs", "Mins", "ShiftLeft",
+      "ShiftRight", "Exp", "Ln", "Sqrt", "Cast", "Duplicate", "Gather", "WholeReduceSum"};
   // clang-format on
   return kNames[static_cast<int>(op)];
 }
@@ -34,34 +34,29 @@ bool CanCast(Type from, Type to, Rounding rounding, bool is_950) {
 }
 
 // Returns false for an instruction with nothing to do.
-bool Begin(Core &core, const Instruction &in) {
+bool Begin(Core &core, const Instruction &in, int64_t repeats) {
   const char *call = NameOf(in.op);
-  const Extent &extent = in.extent;
-  for (const Operand *operand : {&in.a, &in.b, &in.mask}) RequireAligned(operand->at, call);
-  if (in.op != Op::kWholeReduceSum) RequireAligned(in.dst.at, call);
-  const int64_t lanes = kRepeatBytes * 8 / std::max(BitsOf(in.type), BitsOf(in.result));
-  if (extent.repeats < 0) {
-    Require(extent.count >= 0 && extent.count <= INT32_MAX, Rule::kVectorRange, call, " with a count of ",
-            extent.count);
-  } else {
-    Require(extent.count >= 1 && extent.count <= lanes, Rule::kVectorRange, call, " with a mask of ", extent.count,
-            " lanes, where a repeat has ", lanes);
-  }
-  const bool empty = extent.count == 0 || extent.repeats == 0;
+  for (const Local &source : {in.a, in.b, in.mask}) RequireAligned(source, call);
+  if (in.op != Op::kWholeReduceSum) RequireAligned(in.dst, call);
+  Require(in.count >= 0 && in.count <= INT32_MAX, Rule::kVectorRange, call, " with a count of ", in.count);
+  const bool empty = in.count == 0 || repeats == 0;
   Require(!empty || !core.Is950(), Rule::kVectorRange, call, " of nothing, which the 950 need not skip");
   core.clocks.Issue(kVector);
-  core.work.vector_repeats += extent.repeats < 0 ? (extent.count + lanes - 1) / lanes : extent.repeats;
+  core.work.vector_repeats += repeats;
   return !empty;
 }
 
+int64_t RepeatsOf(const Instruction &in) {
+  return RoundUp(std::max(BytesOf(in.count, in.type), BytesOf(in.count, in.result)), kRepeatBytes) / kRepeatBytes;
+}
+
 void CheckModes(const Core &core, const Instruction &in) {
-  if (in.op == Op::kCompare || in.op == Op::kCompareScalar) {
-    Require(BytesOf(in.extent.count, in.type) % kRepeatBytes == 0, Rule::kCompare, "Compare of ",
-            BytesOf(in.extent.count, in.type), " bytes, not a multiple of 256");
+  if (in.op == Op::kCompare) {
+    Require(BytesOf(in.count, in.type) % kRepeatBytes == 0, Rule::kCompare, "Compare of ", BytesOf(in.count, in.type),
+            " bytes, not a multiple of 256");
     Require(core.Is950() || in.type != Type::kI32 || in.comparison == Comparison::EQ, Rule::kCompare,
             "the 910B compares int32 only for equality");
   }
-  Require(in.mode_fits, Rule::kSelect, "Select's mode does not match its operands");
   Require(in.op != Op::kCast || CanCast(in.type, in.result, in.rounding, core.Is950()), Rule::kCast,
           "this chip has no Cast between these types with this rounding mode");
 }
@@ -70,69 +65,36 @@ bool Overlap(Local a, int64_t a_bytes, Local b, int64_t b_bytes) {
   return a.buffer == b.buffer && a.offset < b.offset + b_bytes && b.offset < a.offset + a_bytes;
 }
 
-// Add, Sub, Mul, Max and Min may accumulate over repeats through their second source.
-bool MayAccumulate(const Instruction &in) {
-  const bool call =
-      in.op == Op::kAdd || in.op == Op::kSub || in.op == Op::kMul || in.op == Op::kMax || in.op == Op::kMin;
-  const bool type = in.type == Type::kF16 || in.type == Type::kF32 || in.type == Type::kI32;
-  return call && type && (in.b.repeat_stride == 0 || in.dst.repeat_stride == 0);
-}
-
-// Runs `count` elements that lie in a row in every operand, from the block `block` of the repeat `repeat`.
-void Step(Core &core, const Instruction &in, int64_t repeat, int64_t block, int64_t count) {
-  const char *call = NameOf(in.op);
-  const auto place = [&](const Operand &operand) {
-    return operand.at + (repeat * operand.repeat_stride + block * operand.block_stride) * kBlockBytes;
-  };
-  const Local dst = place(in.dst);
-  const int64_t dst_bytes = BytesOf(count, in.result);
-  const auto read = [&](const Operand &operand, Type type, bool needed) {
-    if (!needed) return Bytes{};
-    const Local at = place(operand);
-    const int64_t bytes = BytesOf(count, type);
-    const Bytes source = core.ub.Touch(kVector, Access::kRead, at, bytes, call);
-    const bool same = at.buffer == dst.buffer && at.offset == dst.offset && bytes == dst_bytes;
-    Require(same || !Overlap(at, bytes, dst, dst_bytes), Rule::kOperandOverlap, call,
-            "'s destination partly overlaps a source");
-    Require(repeat + block == 0 || !core.ub.JustWritten(at, bytes) || (&operand == &in.b && MayAccumulate(in)),
-            Rule::kOperandOverlap, call, " reads what it has just written");
-    return source;
-  };
-  const bool selects = in.op == Op::kSelect || in.op == Op::kSelectScalar;
-  const bool binary = in.op <= Op::kOr || in.op == Op::kCompare || in.op == Op::kSelect;
-  Lanes lanes{{},
-              read(in.a, in.type, in.op != Op::kDuplicate),
-              read(in.b, in.type, binary),
-              read(in.mask, Type::kBit, selects),
-              count};
-  lanes.dst = core.ub.Touch(kVector, Access::kWrite, dst, dst_bytes, call);
-  Compute(in, lanes, core.Is950());
-}
-
 }  // namespace
 
 void Execute(const Instruction &in) {
   Core &core = ThisCore();
   CheckModes(core, in);
-  if (!Begin(core, in)) return;
-  const int64_t count = in.extent.count;
-  if (in.extent.repeats < 0) return Step(core, in, 0, 0, count);
-  const bool dense = in.dst.block_stride == 1 && in.a.block_stride == 1 && in.b.block_stride == 1;
-  const int64_t step = dense ? count : kBlockBytes * 8 / BitsOf(in.type);
-  for (int repeat = 0; repeat < in.extent.repeats; ++repeat) {
-    for (int64_t done = 0; done < count; done += step)
-      Step(core, in, repeat, done / step, std::min(step, count - done));
-  }
+  if (!Begin(core, in, RepeatsOf(in))) return;
+  const char *call = NameOf(in.op);
+  const int64_t dst_bytes = BytesOf(in.count, in.result);
+  const auto read = [&](Local at, Type type) {
+    const int64_t bytes = BytesOf(in.count, type);
+    const bool same = at.buffer == in.dst.buffer && at.offset == in.dst.offset && bytes == dst_bytes;
+    Require(same || !Overlap(at, bytes, in.dst, dst_bytes), Rule::kOperandOverlap, call,
+            "'s destination partly overlaps a source");
+    return core.ub.Touch(kVector, Access::kRead, at, bytes, call);
+  };
+  Lanes lanes{{}, {}, {}, {}, in.count};
+  if (in.op != Op::kDuplicate) lanes.a = read(in.a, in.type);
+  if (in.op <= Op::kSelect) lanes.b = read(in.b, in.type);
+  if (in.op == Op::kSelect) lanes.mask = read(in.mask, Type::kBit);
+  lanes.dst = core.ub.Touch(kVector, Access::kWrite, in.dst, dst_bytes, call);
+  Compute(in, lanes, core.Is950());
 }
 
 void Gather(const Instruction &in, uint32_t base) {
   Core &core = ThisCore();
-  if (!Begin(core, in)) return;
-  const int64_t count = in.extent.count, size = BytesOf(1, in.type);
-  const Bytes offsets = core.ub.Touch(kVector, Access::kRead, in.b.at, count * 4, "Gather");
-  const Bytes dst = core.ub.Touch(kVector, Access::kWrite, in.dst.at, count * size, "Gather");
-  Require(!Overlap(in.b.at, count * 4, in.dst.at, count * size), Rule::kOperandOverlap,
-          "Gather overwrites its offsets");
+  if (!Begin(core, in, RepeatsOf(in))) return;
+  const int64_t count = in.count, size = BytesOf(1, in.type);
+  const Bytes offsets = core.ub.Touch(kVector, Access::kRead, in.b, count * 4, "Gather");
+  const Bytes dst = core.ub.Touch(kVector, Access::kWrite, in.dst, count * size, "Gather");
+  Require(!Overlap(in.b, count * 4, in.dst, count * size), Rule::kOperandOverlap, "Gather overwrites its offsets");
   for (int64_t i = 0; i < count; ++i) {
     uint32_t offset, undefined;
     std::memcpy(&offset, offsets.data + i * 4, 4);
@@ -141,38 +103,37 @@ void Gather(const Instruction &in, uint32_t base) {
     Require(offset % size == 0 && base % size == 0, Rule::kGather, "an offset of ", offset, " bytes splits an element");
     Require(!core.Is950() || size > 2 || offset < size << 16, Rule::kGather, "an offset of ", offset,
             " bytes is too large for elements of ", size);
-    const Local at = in.a.at + base + offset;
-    Require(!Overlap(at, size, in.dst.at, count * size), Rule::kOperandOverlap, "Gather overwrites its source");
+    const Local at = in.a + base + offset;
+    Require(!Overlap(at, size, in.dst, count * size), Rule::kOperandOverlap, "Gather overwrites its source");
     const Bytes source = core.ub.Touch(kVector, Access::kRead, at, size, "Gather");
     std::memcpy(dst.data + i * size, source.data, size);
     std::memcpy(dst.undefined + i * size, source.undefined, size);
   }
 }
 
-void WholeReduceSum(const Instruction &in) {
+void WholeReduceSum(const Instruction &in, const Repeats &repeats) {
   constexpr const char *kCall = "WholeReduceSum";
   Core &core = ThisCore();
-  Require(in.extent.repeats >= 0 && in.extent.repeats <= 255, Rule::kVectorRange, kCall, " with ", in.extent.repeats,
-          " repeats");
-  for (int stride : {in.dst.repeat_stride, in.a.block_stride, in.a.repeat_stride}) {
+  Require(RepeatsOf(in) <= 1, Rule::kVectorRange, kCall, " with a mask of ", in.count, " lanes");
+  Require(repeats.count >= 0 && repeats.count <= 255, Rule::kVectorRange, kCall, " with ", repeats.count, " repeats");
+  for (int stride : {repeats.dst_stride, repeats.block_stride, repeats.repeat_stride}) {
     Require(stride >= 0 && stride <= 65535, Rule::kVectorRange, kCall, " with a stride of ", stride);
   }
-  if (!Begin(core, in)) return;
-  const int64_t size = BytesOf(1, in.type), bytes = in.extent.count * size;
-  const int64_t step = in.a.block_stride == 1 ? bytes : kBlockBytes;
-  for (int64_t repeat = 0; repeat < in.extent.repeats; ++repeat) {
+  if (!Begin(core, in, repeats.count)) return;
+  const int64_t size = BytesOf(1, in.type), bytes = in.count * size;
+  const int64_t step = repeats.block_stride == 1 ? bytes : kBlockBytes;
+  for (int64_t repeat = 0; repeat < repeats.count; ++repeat) {
     uint8_t data[kRepeatBytes], undefined[kRepeatBytes];
     for (int64_t done = 0; done < bytes; done += step) {
-      const Local at = in.a.at + (repeat * in.a.repeat_stride * kBlockBytes + done * in.a.block_stride);
+      const Local at = in.a + (repeat * repeats.repeat_stride * kBlockBytes + done * repeats.block_stride);
       const int64_t part = std::min(step, bytes - done);
       const Bytes source = core.ub.Touch(kVector, Access::kRead, at, part, kCall);
       Require(!core.ub.JustWritten(at, part), Rule::kOperandOverlap, kCall, " reads what it has just written");
       std::memcpy(data + done, source.data, part);
       std::memcpy(undefined + done, source.undefined, part);
     }
-    const Bytes dst =
-        core.ub.Touch(kVector, Access::kWrite, in.dst.at + repeat * in.dst.repeat_stride * size, size, kCall);
-    Sum(in.type, {dst, {data, undefined}, {}, {}, in.extent.count});
+    const Bytes dst = core.ub.Touch(kVector, Access::kWrite, in.dst + repeat * repeats.dst_stride * size, size, kCall);
+    Sum(in.type, {dst, {data, undefined}, {}, {}, in.count});
   }
 }
 

@@ -62,7 +62,7 @@ void Buffers() {
          [](Rig &r, bool bad) { Duplicate(r.a, 0.0f, kLength + bad); });
   Breaks(Rule::kLocalBounds, "a copy past its buffer", [](Rig &r, bool bad) { r.Load(r.a[kLength - 8], 0, 8 + bad); });
   Breaks(Rule::kLocalBounds, "a repeat stride past its buffer",
-         [](Rig &r, bool bad) { Add(r.a, r.b, r.c, 64, 2, {1, 1, 1, 8, 8, static_cast<uint8_t>(120 + bad)}); });
+         [](Rig &r, bool bad) { WholeReduceSum(r.a, r.b, 64, 2, 1, 1, 120 + bad); });
   Breaks(Rule::kLocalBounds, "a buffer with no memory",
          [](Rig &r, bool bad) { Duplicate(bad ? TBuf<>().Get<float>() : r.a, 0.0f, 1); });
   Breaks(Rule::kAlignment, "a misaligned vector call", [](Rig &r, bool bad) { Duplicate(r.a[bad ? 4 : 8], 0.0f, 1); });
@@ -264,25 +264,20 @@ void GlobalMemory() {
 void VectorCalls() {
   Breaks(Rule::kVectorRange, "a count that is too low",
          [](Rig &r, bool bad) { Add(r.a, r.b, r.c, (kIs950 ? 1 : 0) - bad); });
-  Breaks(Rule::kVectorRange, "65 lanes", [](Rig &r, bool bad) { Add(r.a, r.b, r.c, 64 + bad, 1, {}); });
+  Breaks(Rule::kVectorRange, "65 lanes", [](Rig &r, bool bad) { WholeReduceSum(r.a, r.b, 64 + bad, 1, 1, 1, 8); });
   Breaks(Rule::kVectorRange, "256 repeats", [](Rig &r, bool bad) { WholeReduceSum(r.a, r.b, 8, 255 + bad, 1, 1, 0); });
   Breaks(Rule::kOperandOverlap, "a partial overlap", [](Rig &r, bool bad) { Add(r.a[bad ? 8 : 0], r.a, r.b, 16); });
   Breaks(Rule::kOperandOverlap, "widening in place",
          [](Rig &r, bool bad) { Cast(r.a, r.As<half>(bad ? r.a : r.b), RoundMode::CAST_NONE, 16); });
-  Breaks(Rule::kOperandOverlap, "accumulating through the first source", [](Rig &r, bool bad) {
-    bad ? Add(r.a, r.a, r.b, 8, 2, {1, 1, 1, 0, 0, 1}) : Add(r.a, r.b, r.a, 8, 2, {1, 1, 1, 0, 1, 0});
-  });
+  Breaks(Rule::kOperandOverlap, "a repeat reads an earlier one's result",
+         [](Rig &r, bool bad) { WholeReduceSum(r.a[bad ? 8 : 16], r.a, 8, 2, 1, 1, 1); });
   Breaks(Rule::kCompare, "a Compare of half a repeat",
          [](Rig &r, bool bad) { Compare(r.As<uint8_t>(r.a), r.b, r.c, CMPMODE::LT, bad ? 96 : 128); });
   if (!kIs950) {
     Breaks(Rule::kCompare, "ordering int32", [](Rig &r, bool bad) {
-      CompareScalar(r.As<uint8_t>(r.a), r.As<int32_t>(r.b), 0, bad ? CMPMODE::LT : CMPMODE::EQ, 64);
+      Compare(r.As<uint8_t>(r.a), r.As<int32_t>(r.b), r.As<int32_t>(r.c), bad ? CMPMODE::LT : CMPMODE::EQ, 64);
     });
   }
-  Breaks(Rule::kSelect, "a scalar in tensor mode", [](Rig &r, bool bad) {
-    const auto mode = bad ? SELMODE::VSEL_TENSOR_TENSOR_MODE : SELMODE::VSEL_TENSOR_SCALAR_MODE;
-    Select(r.a, r.As<uint8_t>(r.b), r.c, 0.0f, mode, 8);
-  });
   Breaks(Rule::kCast, "bfloat16 with no rounding mode", [](Rig &r, bool bad) {
     Cast(r.As<bfloat16_t>(r.a), r.b, bad ? RoundMode::CAST_NONE : RoundMode::CAST_RINT, 8);
   });

@@ -28,16 +28,17 @@ void Extremes(Rig &r) {
 
 void Comparisons(Rig &r) {
   Set(r.a, {1, 2, 3, NAN});
+  Duplicate(r.d, 2.0f, 64);
   const auto mask = r.As<uint8_t>(r.b);
   const auto bits = [&](CMPMODE mode) {
-    CompareScalar(mask, r.a, 2.0f, mode, 64);
+    Compare(mask, r.a, r.d, mode, 64);
     return mask.GetValue(0) & 0xf;
   };
   EXPECT(bits(CMPMODE::LT) == 0b0001 && bits(CMPMODE::EQ) == 0b0010 && bits(CMPMODE::GT) == 0b0100);
   EXPECT(bits(CMPMODE::NE) == (kIs950 ? 0b1101 : 0b0101));
   EXPECT(bits(CMPMODE::LE) == 0b0011 && bits(CMPMODE::GE) == 0b0110);
-  Select(r.c, mask, r.a, -1.0f, SELMODE::VSEL_TENSOR_SCALAR_MODE, 4);
-  EXPECT(r.c.GetValue(0) == -1 && r.c.GetValue(2) == 3 && r.c.GetValue(3) == -1);
+  Select(r.c, mask, r.a, r.d, SELMODE::VSEL_TENSOR_TENSOR_MODE, 4);
+  EXPECT(r.c.GetValue(0) == 2 && r.c.GetValue(2) == 3 && r.c.GetValue(3) == 2);
 }
 
 void Subnormals(Rig &r) {
@@ -67,9 +68,6 @@ void Strides(Rig &r) {
 void Repeats(Rig &r) {
   r.Load(r.a, 0, 64);
   Sync<HardEvent::MTE2_V>();
-  Duplicate(r.b, 0.0f, 8);
-  Add(r.b, r.a, r.b, 8, 3, {1, 1, 1, 0, 2, 0});
-  EXPECT(r.b.GetValue(1) == 1 + 17 + 33);
   WholeReduceSum(r.c, r.a, 3, 2, 1, 1, 4);
   EXPECT(r.c.GetValue(0) == 0 + 1 + 2 && r.c.GetValue(1) == 32 + 33 + 34);
 }
