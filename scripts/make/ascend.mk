@@ -22,8 +22,9 @@ ascend-cpp:
 ascend-tools:
 	$(PYTHON) -m pytest -q -p no:cacheprovider $(PYTEST_ARGS) tests/ascend
 
+# MindSpore's pipeline threads spin, which triples the time of these runs. ascend-glue runs with them.
 $(ASCEND_CONTRACT_RUNS): ascend-contract-%:
-	$(ON_MODEL) --chip $(subst -, --cores ,$*) -m "$(ASCEND_TESTS)" tests/contract
+	MS_DEV_LAUNCH_BLOCKING=1 $(ON_MODEL) --chip $(subst -, --cores ,$*) -m "$(ASCEND_TESTS)" tests/contract
 
 ascend-glue:
 	$(ON_MODEL) tests/ascend/glue
