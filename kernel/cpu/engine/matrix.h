@@ -30,9 +30,9 @@ struct Matrix {
 
   // Over a Buffer, whose slack lets loads run past its last row.
   template <class A>
-  static Matrix Scratch(A *rows, int64_t count, int64_t width) {
+  static Matrix Scratch(const A *rows, int64_t count, int64_t width) {
     Matrix matrix;
-    matrix.data = reinterpret_cast<char *>(rows);
+    matrix.data = reinterpret_cast<char *>(const_cast<A *>(rows));
     matrix.end = matrix.data + count * width * sizeof(A) + kVectorBytes;
     matrix.dtype = kDTypeOf<A>, matrix.width = matrix.stride = width, matrix.element_bytes = sizeof(A);
     return matrix;
@@ -94,7 +94,16 @@ void LoadRows(const Matrix &matrix, Rows rows, A *scratch);
 template <class A>
 void StoreRows(const Matrix &matrix, Rows rows, const A *scratch);
 
-// The same with no conversion.
+// The rows as LoadRows would give them, to read only: where they lie, if that needs no change, else in `scratch`.
+template <class A>
+const A *ViewRows(const Matrix &matrix, Rows rows, A *scratch) {
+  const A *const in_place = rows.picks == nullptr ? matrix.DenseFrom<A>(rows.first) : nullptr;
+  if (in_place != nullptr && matrix.end - matrix.Row(rows.first + rows.count) >= kVectorBytes) return in_place;
+  LoadRows(matrix, rows, scratch);
+  return scratch;
+}
+
+// LoadRows and StoreRows with no conversion.
 void CopyRowsIn(const Matrix &matrix, Rows rows, char *scratch);
 void CopyRowsOut(const Matrix &matrix, Rows rows, const char *scratch);
 

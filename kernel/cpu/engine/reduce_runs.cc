@@ -25,10 +25,16 @@ constexpr int64_t kPrefetchRows = 12;
 // Passes over wide rows take this much at a time, so that memory is still read nearly in order.
 constexpr int64_t kPassBytes = 32 << 10;
 
+// A sum or a product starts from what an empty run gives, which saves choosing at the end.
+template <class A, Reduce kReduce>
+GNN_INLINE Vec<A> StartOf(Vec<A> empty) {
+  return IsExtremum(kReduce) ? Splat(Identity<A>(kReduce)) : empty;
+}
+
 template <class A, Reduce kReduce, bool kArg>
 GNN_INLINE void Emit(const Reducer<A, kReduce, kArg> &reducer, bool is_empty, Vec<A> empty, A *value, Int<A> *arg) {
   const auto none = Splat<Int<A>>(-Int<A>{is_empty});
-  Store(value, none < 0 ? empty : reducer.Result());
+  Store(value, IsExtremum(kReduce) ? (none < 0 ? empty : reducer.Result()) : reducer.value);
   if constexpr (kArg) StoreAs(arg, reducer.arg | none);
 }
 
@@ -47,16 +53,15 @@ void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
   const T *const base = reinterpret_cast<const T *>(input.source.Row(input.rows.first)) + column;
   const T *const end = reinterpret_cast<const T *>(input.source.end);
   // Consecutive rows are prefetched as one stream, of which each pass takes its share. With several passes, the first
-  // already reads all of the job's rows, so the stream runs that much further ahead.
+  // already reads all of the job's rows, so the stream runs further ahead.
   constexpr int kBytes = kVectors * kWidth * sizeof(T);
   const bool in_order = input.rows.picks == nullptr && input.source.IsDense();
   const bool prefetch_stream = in_order && input.source.streaming, prefetch_rows = !in_order && input.source.is_large;
   const int32_t *const bounds = job.tile.bounds;
   const int64_t columns = std::min<int64_t>(kVectors * kWidth, width - column), stream_step = columns * sizeof(T);
   const int64_t first_row = bounds[job.first_run], rows = bounds[job.last_run] - first_row;
-  const int64_t stream =
-      kStreamAhead +
-      ((columns < width ? rows * width : 0) + first_row * (width - columns) + column * (rows - 1)) * sizeof(T);
+  const int64_t stream = kStreamAhead + (columns < width ? kPassBytes : 0) +
+                         (first_row * (width - columns) + column * (rows - 1)) * sizeof(T);
 
   int64_t head[kVectors] = {};
   Vec<Int<A>> lane_heads[kVectors] = {};
@@ -73,14 +78,14 @@ void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
   }
 
   const A *const weights = input.weights;
-  const Vec<A> empty = Splat(job.empty);
+  const Vec<A> empty = Splat(job.empty), start = StartOf<A, kReduce>(empty);
   A *const values = job.values + column;
   Int<A> *const args = kArg ? job.args + column : nullptr;
   for (int64_t run = job.first_run, runs = job.last_run; run < runs; ++run) {
     const int64_t begin = bounds[run], stop = bounds[run + 1];
     auto at = Splat(static_cast<Int<A>>(begin));
     Reducer<A, kReduce, kArg> reducers[kVectors];
-    Unroll<kVectors>([&](auto j) GNN_LAMBDA { reducers[j].Start(at); });
+    Unroll<kVectors>([&](auto j) GNN_LAMBDA { reducers[j] = {start, at}; });
     for (int64_t i = begin; i < stop; ++i, at += 1) {
       const auto *const row = reinterpret_cast<const T *>(reinterpret_cast<const char *>(base) + picks[i] * step);
       if (prefetch_rows) {
@@ -130,52 +135,50 @@ void ReduceAcross(const Job<Acc<T>> &job) {
   }
 }
 
-// One run of dense rows of 2^shift columns, several rows to a vector. The first `width` lanes hold the result.
-template <class T, Reduce kReduce, bool kArg>
-GNN_INLINE auto ReducePacked(const T *base, const T *end, int64_t begin, int64_t stop, int shift, bool prefetch) {
+// One run of dense rows of kColumns, several rows to a vector. The first kColumns lanes hold the result.
+template <class T, Reduce kReduce, bool kArg, int kColumns>
+GNN_INLINE auto ReducePacked(const T *base, const T *end, int64_t begin, int64_t stop, Vec<Acc<T>> start,
+                             bool prefetch) {
   using A = Acc<T>;
   using I = Int<A>;
-  constexpr int kWidth = kLanes<A>;
-  Reducer<A, kReduce, kArg> reducer;
-  Vec<I> at = (Iota<I>() >> shift) + static_cast<I>(begin);
-  reducer.Start(at);
-  int64_t i = begin << shift;
-  for (const int64_t last = (stop << shift) - kWidth; i < last; i += kWidth, at += kWidth >> shift) {
-    if (prefetch) PrefetchStream<kVectorBytes>(base + i, kStreamAhead);
-    reducer.Add(Load(base + i), at);
+  constexpr int kWidth = kLanes<A>, kRows = kWidth / kColumns;
+  constexpr Vec<I> kRowOfLane = Iota<I>() / kColumns;
+  Reducer<A, kReduce, kArg> reducer{start, kRowOfLane + static_cast<I>(begin)};
+  Vec<I> at = reducer.arg;
+  int64_t row = begin;
+  for (; row + (kRows > 1 ? kRows : 0) < stop; row += kRows, at += kRows) {
+    if (prefetch) PrefetchStream<kVectorBytes>(base + row * kColumns, kStreamAhead);
+    reducer.Add(Load(base + row * kColumns), at);
   }
-  reducer.Add(at < static_cast<I>(stop) ? LoadBefore(base + i, end) : Splat(reducer.kStart), at);
-  Unroll<4>([&](auto level) GNN_LAMBDA {
-    constexpr int kDistance = kWidth >> (level + 1);
-    if constexpr (kDistance > 0) {
-      if (kDistance >> shift) reducer.template FoldLanes<kDistance>();
-    }
-  });
+  if constexpr (kRows > 1) {
+    if (prefetch) PrefetchStream<kVectorBytes>(base + row * kColumns, kStreamAhead);
+    reducer.Add(kRowOfLane < static_cast<I>(stop - row) ? LoadBefore(base + row * kColumns, end) : start, at);
+  }
+  Unroll<__builtin_ctz(kRows)>([&](auto level) GNN_LAMBDA { reducer.template FoldLanes<(kWidth >> (level + 1))>(); });
   return reducer;
 }
 
-template <class T, Reduce kReduce, bool kArg>
+template <class T, Reduce kReduce, bool kArg, int kColumns>
 void ReduceAlong(const Job<Acc<T>> &job) {
   using A = Acc<T>;
   const Matrix &source = job.input.source;
   const auto *const base = reinterpret_cast<const T *>(source.Row(job.input.rows.first));
   const auto *const end = reinterpret_cast<const T *>(source.end);
-  const int shift = __builtin_ctzll(source.width);
   const bool prefetch = source.streaming;
   const int32_t *const bounds = job.tile.bounds;
-  const Vec<A> empty = Splat(job.empty);
+  const Vec<A> empty = Splat(job.empty), start = StartOf<A, kReduce>(empty);
   A *const values = job.values;
   Int<A> *const args = job.args;
   for (int64_t run = 0, runs = job.tile.runs; run < runs; ++run) {
     const int64_t begin = bounds[run], stop = bounds[run + 1];
-    auto reducer = ReducePacked<T, kReduce, kArg>(base, end, begin, stop, shift, prefetch);
-    if (prefetch) PrefetchStream<kVectorBytes>(base + (stop << shift) - 1, kStreamAhead);
-    if constexpr (IsExtremum(kReduce) && !kArg && std::is_floating_point_v<A>) {
+    auto reducer = ReducePacked<T, kReduce, kArg, kColumns>(base, end, begin, stop, start, prefetch);
+    if constexpr (IsExtremum(kReduce) && !kArg && std::is_floating_point_v<A> && kColumns < kLanes<A>) {
       // -0 ties with +0, and only positions can say which came first.
-      if (Any(reducer.value == 0))
-        reducer.value = ReducePacked<T, kReduce, true>(base, end, begin, stop, shift, false).value;
+      if (__builtin_expect(Any(reducer.value == 0), false)) {
+        reducer.value = ReducePacked<T, kReduce, true, kColumns>(base, end, begin, stop, start, false).value;
+      }
     }
-    Emit(reducer, begin == stop, empty, values + (run << shift), kArg ? args + (run << shift) : nullptr);
+    Emit(reducer, begin == stop, empty, values + run * kColumns, kArg ? args + run * kColumns : nullptr);
   }
 }
 
@@ -185,8 +188,14 @@ void Choose(const Job<Acc<T>> &job) {
   const RunInput<Acc<T>> &input = job.input;
   const int64_t width = input.source.width;
   if (input.weights == nullptr) {
-    const bool packs = kWidth % width == 0 && input.source.IsDense() && input.rows.picks == nullptr;
-    return packs ? ReduceAlong<T, kReduce, kArg>(job) : ReduceAcross<T, kReduce, kArg, Weights::kNone>(job);
+    auto reduce = ReduceAcross<T, kReduce, kArg, Weights::kNone>;
+    if constexpr (kReduce != Reduce::kMul) {
+      const bool in_order = input.source.IsDense() && input.rows.picks == nullptr;
+      Unroll<sizeof(T) == 8 ? 1 : __builtin_ctz(kWidth) + 1>([&](auto i) {
+        if (in_order && width == 1 << i) reduce = ReduceAlong<T, kReduce, kArg, 1 << i>;
+      });
+    }
+    return reduce(job);
   }
   if constexpr (!std::is_integral_v<T> && kReduce == Reduce::kSum) {
     if (input.heads == 1) return ReduceAcross<T, kReduce, kArg, Weights::kPerRow>(job);

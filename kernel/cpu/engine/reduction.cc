@@ -6,7 +6,7 @@
 namespace gnn::cpu::GNN_ISA {
 namespace {
 
-constexpr int64_t kTileElements = 1 << 15;
+constexpr int64_t kTileElements = 1 << 16;
 constexpr int64_t kStagedTileElements = 1 << 12;
 
 bool IsStaged(const Reduction &reduction, const Segments &segments) {

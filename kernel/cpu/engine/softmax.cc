@@ -17,14 +17,14 @@ class SoftmaxWorker : public StatisticWorker {
 
   void Whole(const Tile &tile) {
     Stage(tile);
-    softmax_.Measure(tile);
+    softmax_.Measure(tile, input_, upcoming_);
     if (problem_.WritesPositions()) return WritePositions(tile);
     StoreRows(problem_.out, tile.SegmentRows(), softmax_.LogSumExp(tile.runs));
   }
 
   Summary Summarise(const Tile &tile) {
     Stage(tile);
-    softmax_.Measure(tile);
+    softmax_.Measure(tile, input_, upcoming_);
     return softmax_.Summary();
   }
 
@@ -40,23 +40,25 @@ class SoftmaxWorker : public StatisticWorker {
 
   void Apply(const Tile &tile, const Span &, const Summary &summary) {
     Stage(tile);
-    softmax_.Resume(tile, summary);
+    softmax_.Resume(tile, input_, upcoming_, summary);
     WritePositions(tile);
   }
 
  private:
   void Stage(const Tile &tile) {
-    LoadSource(tile, softmax_.x());
-    softmax_.SetUpcoming({rows_, problem_.source, {}, problem_.WritesPositions() ? problem_.out : Matrix()});
+    input_ = ViewSource(tile, softmax_.x());
+    upcoming_ = {rows_, problem_.source, {}, problem_.WritesPositions() ? problem_.out : Matrix()};
   }
 
   void WritePositions(const Tile &tile) {
     if (problem_.grad) LoadRows(problem_.grad, tile.SegmentRows(), grad_.get());
-    problem_.kind == Statistic::kLogSoftmax ? softmax_.LogSoftmax(tile) : softmax_.Softmax(tile, grad_.get());
+    problem_.kind == Statistic::kLogSoftmax ? softmax_.LogSoftmax(tile, input_) : softmax_.Softmax(tile, grad_.get());
     StoreRows(problem_.out, rows_, softmax_.x());
   }
 
   TileSoftmax<A> softmax_;
+  const A *input_ = nullptr;
+  Upcoming upcoming_;
   Buffer<A> grad_;
 };
 
@@ -70,8 +72,8 @@ class SoftmaxGradWorker : public StatisticWorker {
   SoftmaxGradWorker(const StatisticProblem &problem, const Segments &segments, const Tiling &tiling)
       : StatisticWorker(problem, segments, tiling),
         is_log_(problem.kind == Statistic::kLogSoftmax),
-        y_(tiling.rows * width_),
-        grad_(tiling.rows * width_),
+        staged_y_(tiling.rows * width_),
+        out_(tiling.rows * width_),
         spare_(tiling.rows * width_),
         sum_(tiling.runs * width_),
         mass_(is_log_ ? tiling.runs * width_ : 0) {}
@@ -104,44 +106,47 @@ class SoftmaxGradWorker : public StatisticWorker {
  private:
   // Leaves the probabilities in y_.
   void Stage(const Tile &tile) {
-    LoadSource(tile, y_.get());
-    LoadRows(problem_.grad, rows_, grad_.get());
+    y_ = ViewSource(tile, staged_y_.get());
+    grad_ = ViewRows(problem_.grad, rows_, out_.get());
     if (!is_log_) return;
     ForEachVector<A>(tile.Positions() * width_,
-                     [y = y_.get()](int64_t i) GNN_LAMBDA { Store(y + i, Exp(Load(y + i))); });
+                     [log = y_, y = staged_y_.get()](int64_t i) GNN_LAMBDA { Store(y + i, Exp(Load(log + i))); });
+    y_ = staged_y_.get();
   }
 
   void Measure(const Tile &tile) {
     Stage(tile);
-    A *const y = y_.get(), *const grad = grad_.get(), *const product = spare_.get();
     if (is_log_) {
-      ReduceRuns(Reduce::kSum, tile, y, width_, mass_.get());
+      ReduceRuns(Reduce::kSum, tile, y_, width_, mass_.get());
     } else {
       const Upcoming next(rows_, problem_.source, problem_.grad, problem_.out);
-      ForEachVector<A>(tile.Positions() * width_, [=](int64_t i) GNN_LAMBDA {
-        next.Prefetch(i);
-        Store(product + i, Load(y + i) * Load(grad + i));
-      });
+      ForEachVector<A>(tile.Positions() * width_,
+                       [next, y = y_, grad = grad_, product = spare_.get()](int64_t i) GNN_LAMBDA {
+                         next.Prefetch(i);
+                         Store(product + i, Load(y + i) * Load(grad + i));
+                       });
     }
-    ReduceRuns(Reduce::kSum, tile, is_log_ ? grad : product, width_, sum_.get());
+    ReduceRuns(Reduce::kSum, tile, is_log_ ? grad_ : spare_.get(), width_, sum_.get());
   }
 
   void Write(const Tile &tile) {
-    A *const y = y_.get(), *const grad = grad_.get();
+    const A *const y = y_, *const grad = grad_;
+    A *const out = out_.get();
+    const auto with = [&](const Buffer<A> &by_run, auto body) {
+      ForEachVector(tile, by_run.get(), width_, spare_.get(), body);
+    };
     if (is_log_) {
-      ForEachVector(tile, sum_.get(), width_, spare_.get(),
-                    [=](int64_t i, Vec<A> sum) GNN_LAMBDA { Store(grad + i, Load(grad + i) - Load(y + i) * sum); });
-      ForEachVector(tile, mass_.get(), width_, spare_.get(),
-                    [=](int64_t i, Vec<A> mass) GNN_LAMBDA { Store(grad + i, mass == 0 ? Vec<A>{} : Load(grad + i)); });
+      with(sum_, [=](int64_t i, Vec<A> sum) GNN_LAMBDA { Store(out + i, Load(grad + i) - Load(y + i) * sum); });
+      with(mass_, [=](int64_t i, Vec<A> mass) GNN_LAMBDA { Store(out + i, mass == 0 ? Vec<A>{} : Load(out + i)); });
     } else {
-      ForEachVector(tile, sum_.get(), width_, spare_.get(),
-                    [=](int64_t i, Vec<A> sum) GNN_LAMBDA { Store(grad + i, Load(y + i) * (Load(grad + i) - sum)); });
+      with(sum_, [=](int64_t i, Vec<A> sum) GNN_LAMBDA { Store(out + i, Load(y + i) * (Load(grad + i) - sum)); });
     }
-    StoreRows(problem_.out, rows_, grad);
+    StoreRows(problem_.out, rows_, out);
   }
 
   const bool is_log_;
-  Buffer<A> y_, grad_, spare_, sum_, mass_;
+  const A *y_ = nullptr, *grad_ = nullptr;
+  Buffer<A> staged_y_, out_, spare_, sum_, mass_;
 };
 
 }  // namespace

@@ -33,23 +33,20 @@ class TileSoftmax {
         sum_(tiling.runs * width),
         by_run_(tiling.runs * width) {}
 
-  // The caller fills this, [positions, width], and finds the results in it.
+  // Buffers of [positions, width]. The results come in x, which may also hold the input; spare is free between steps.
   A *x() const { return x_.get(); }
-  // [positions, width], free between steps.
   A *spare() const { return spare_.get(); }
 
-  // The arithmetic of the next step is the time to fetch these.
-  void SetUpcoming(const Upcoming &upcoming) { upcoming_ = upcoming; }
-
-  // One of these comes first: for whole runs, or for a part of a long segment whose summary is known.
-  void Measure(const Tile &tile) {
-    ReduceRuns(Reduce::kMax, tile, x(), width_, max_.get());
-    Exponentiate(tile);
+  // One of these comes first: for whole runs, or for a part of a long segment whose summary is known. Their arithmetic
+  // is the time to fetch what is `upcoming`.
+  void Measure(const Tile &tile, const A *input, const Upcoming &upcoming = {}) {
+    ReduceRuns(Reduce::kMax, tile, input, width_, max_.get());
+    Exponentiate(tile, input, upcoming);
     ReduceRuns(Reduce::kSum, tile, exp_.get(), width_, sum_.get());
   }
-  void Resume(const Tile &tile, const SoftmaxSummary &summary) {
+  void Resume(const Tile &tile, const A *input, const Upcoming &upcoming, const SoftmaxSummary &summary) {
     Restore(summary);
-    Exponentiate(tile);
+    Exponentiate(tile, input, upcoming);
   }
 
   SoftmaxSummary Summary() const { return {{max_.get(), max_.get() + width_}, {sum_.get(), sum_.get() + width_}}; }
@@ -69,12 +66,11 @@ class TileSoftmax {
                       GNN_LAMBDA { Store(x + i, Load(exp + i) * inverse); });
   }
 
-  void LogSoftmax(const Tile &tile) {
-    ByRun(tile.runs, [](int64_t, Vec<A> max, Vec<A> sum) GNN_LAMBDA {
+  void LogSoftmax(const Tile &tile, const A *input) {
+    Subtract(tile, input, [](int64_t, Vec<A> max, Vec<A>) GNN_LAMBDA { return Shift(max); });
+    Subtract(tile, x(), [](int64_t, Vec<A> max, Vec<A> sum) GNN_LAMBDA {
       return sum == 0 ? Vec<A>{} : max < kInfinity<A> ? Log(sum) : Splat(kNaN<A>);
     });
-    ForEachVector(tile, by_run_.get(), width_, spare(),
-                  [x = x()](int64_t i, Vec<A> log) GNN_LAMBDA { Store(x + i, Load(x + i) - log); });
   }
 
   // [runs, width]
@@ -90,20 +86,27 @@ class TileSoftmax {
                                         GNN_LAMBDA { Store(out + i, body(i, Load(max + i), Load(sum + i))); });
   }
 
-  // Subtracts the maximum from x, unless it is infinite and would turn every -inf into NaN.
-  void Exponentiate(const Tile &tile) {
-    ByRun(tile.runs, [](int64_t, Vec<A> max, Vec<A>) GNN_LAMBDA { return max * 0 == 0 ? max : Vec<A>{}; });
-    const auto body = [x = x(), exp = exp_.get(), next = upcoming_](int64_t i, Vec<A> max) GNN_LAMBDA {
+  template <class Body>
+  void Subtract(const Tile &tile, const A *from, Body by_run) {
+    ByRun(tile.runs, by_run);
+    ForEachVector(tile, by_run_.get(), width_, spare(),
+                  [=, x = x()](int64_t i, Vec<A> value) GNN_LAMBDA { Store(x + i, Load(from + i) - value); });
+  }
+
+  // The maximum, unless it is infinite: subtracting that would turn every -inf into NaN.
+  GNN_INLINE static Vec<A> Shift(Vec<A> max) { return max * 0 == 0 ? max : Vec<A>{}; }
+
+  void Exponentiate(const Tile &tile, const A *input, const Upcoming &upcoming) {
+    ByRun(tile.runs, [](int64_t, Vec<A> max, Vec<A>) GNN_LAMBDA { return Shift(max); });
+    // Spread first, so that the long chains of exp overlap with no mispredicted branch between them.
+    Spread(tile, by_run_.get(), width_ * sizeof(A), exp_.get());
+    ForEachVector<A>(tile.Positions() * width_, [input, exp = exp_.get(), next = upcoming](int64_t i) GNN_LAMBDA {
       next.Prefetch(i);
-      const Vec<A> shifted = Load(x + i) - max;
-      Store(x + i, shifted);
-      Store(exp + i, Exp(shifted));
-    };
-    ForEachVector(tile, by_run_.get(), width_, spare(), body);
+      Store(exp + i, Exp(Load(input + i) - Load(exp + i)));
+    });
   }
 
   const int64_t width_;
-  Upcoming upcoming_;
   Buffer<A> x_, exp_, spare_, max_, sum_, by_run_;
 };
 

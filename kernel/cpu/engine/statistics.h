@@ -29,6 +29,13 @@ class StatisticWorker {
     LoadRows(problem_.source, rows_, scratch);
   }
 
+  // The same by ViewRows.
+  template <class A>
+  const A *ViewSource(const Tile &tile, A *scratch) {
+    rows_ = segments_.RowsAt(tile.first_position, tile.Positions(), picks_.get());
+    return ViewRows(problem_.source, rows_, scratch);
+  }
+
   const StatisticProblem &problem_;
   const int64_t width_;
   Rows rows_;

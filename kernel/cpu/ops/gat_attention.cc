@@ -67,7 +67,7 @@ class Worker {
     ForEachVector(tile, row_scores_.get(), heads_, spare, [=](int64_t i, Vec<A> row_score) GNN_LAMBDA {
       Store(weights + i, LeakyRelu(row_score + Load(weights + i), slope));
     });
-    softmax_.Measure(tile);
+    softmax_.Measure(tile, weights);
     softmax_.Softmax(tile);
     if (op_.edge_scale) {
       LoadRows(Matrix(*op_.edge_scale), tile.PositionRows(), spare);

@@ -30,12 +30,9 @@ template <class A, Reduce kReduce, bool kArg, int kCount = kLanes<A>>
 struct Reducer {
   using Values = typename VectorOf<A, kCount>::Type;
   using Positions = typename VectorOf<Int<A>, kCount>::Type;
-  static constexpr A kStart = kReduce == Reduce::kSum ? A{0} : Identity<A>(kReduce);
 
   Values value;
   Positions arg;
-
-  GNN_INLINE void Start(Positions first) { value = Splat(kStart), arg = first; }
 
   GNN_INLINE void Add(Values next, Positions at) {
     if constexpr (kReduce == Reduce::kSum) {
