@@ -24,7 +24,7 @@ from .segments import (
     unsorted_min,
     unsorted_sum,
 )
-from .tensors import arange, count_below, filled, pad_rows, replace, stable_order, widen
+from .tensors import arange, count_below, filled, pad_rows, replace, stable_order
 
 _WORD = 2**32
 
@@ -137,7 +137,3 @@ def segment_gather(
     if is_empty(shape):
         return ops.depend(filled(shape, 0, src.dtype), valid)
     return from_rows(spread(to_rows(src, axis), to_ids(valid, layout, shape, axis, segments)), shape, axis, src.dtype)
-
-
-def add_sample(src1: Tensor, src2: Tensor, caller: str) -> Tensor:
-    return (widen(src1) + widen(src2)).astype(src1.dtype)
