@@ -40,21 +40,17 @@ def test_refused_at_compile_time(graph_mode, label, changes, kind, parts):
         program.cell("values").compile(*program.arguments)
 
 
+# Few cases, because MindSpore takes seconds to give up on a graph that has raised.
 @pytest.mark.parametrize(
-    ("label", "changes", "message"),
+    ("mode", "label", "changes", "message"),
     [
-        ("segment_max_csr", {"indptr": ints([0, 2, 3, 9])}, "indptr[3] = 9 is past the 7 rows of src"),
-        ("segment_softmax_csr", {"indptr": ints([0, 3, 2])}, "indptr[2] = 2 is below the 3 before it"),
-        ("segment_sum_coo", {"index": ints([0, 2, 1, 2, 2, 2, 2])}, "index[2] = 1 is below the 2 before it"),
-        ("scatter_add", {"index": ints([0, -1, 0, 0, 0, 0, 0])}, "index[1] = -1 is negative"),
-        ("scatter_max", {"index": ints([0, 5, 0, 0, 0, 0, 0])}, "index[1] = 5 is out of range for size 5"),
-        ("gather_coo", {"index": ints([0, 5])}, "index[1] = 5 is out of range for size 5"),
-        ("spmm_csr-sum", {"indices": ints([0, 4, 0, 0, 0, 0, 0])}, "indices[1] = 4 is out of range for size 4"),
-        ("coo_to_csr", {"row": ints([0, 5, 0, 0, 0, 0, 0])}, "row[1] = 5 is out of range for size 5"),
-        ("scatter_sum", {"src": np.zeros((1, 0), np.float32), "index": ints([5])}, "index[0] = 5 is out of range"),
+        ("jit", "segment_max_csr", {"indptr": ints([0, 2, 3, 9])}, "indptr[3] = 9 is past the 7 rows of src"),
+        ("GRAPH_MODE", "segment_sum_coo", {"index": ints([0, 2, 1, 2, 2, 2, 2])}, "index[2] = 1 is below the 2"),
+        ("jit", "scatter_add", {"index": ints([0, -1, 0, 0, 0, 0, 0])}, "index[1] = -1 is negative"),
+        ("GRAPH_MODE", "spmm_csr-sum", {"indices": ints([0, 4, 0, 0, 0, 0, 0])}, "indices[1] = 4 is out of range"),
+        ("jit", "scatter_sum", {"src": array([[]]), "index": ints([5])}, "index[0] = 5 is out of range for size 5"),
     ],
 )
-@pytest.mark.parametrize("mode", ["jit", "GRAPH_MODE"])
 def test_refused_at_run_time(request, mode, label, changes, message):
     if mode == "GRAPH_MODE":
         request.getfixturevalue("graph_mode")

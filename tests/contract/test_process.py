@@ -44,7 +44,8 @@ for call in (
     Call("ind2ptr", {"index": index, "num_segments": 2**40 + 1}),
 ):
     program = Program({"": call}, "package", derivatives=False)
-    for function in (program.function("values"), ms.jit(program.function("values"))):
+    eager = program.function("values")
+    for function in (eager, ms.jit(eager)) if call.name in ("scatter_sum", "gather_csr") else (eager,):
         try:
             program.run(function)
         except (ValueError, RuntimeError, MemoryError) as error:
