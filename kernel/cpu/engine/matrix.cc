@@ -7,8 +7,6 @@
 namespace gnn::cpu::GNN_ISA {
 namespace {
 
-// An array this large will not be in the cache when it is next read.
-constexpr int64_t kStreamingBytes = 16 << 20;
 constexpr int64_t kLargeBytes = 512 << 10;
 constexpr int64_t kPrefetchRows = 16;
 

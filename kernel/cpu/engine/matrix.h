@@ -7,6 +7,9 @@
 
 namespace gnn::cpu::GNN_ISA {
 
+// An array this large will not be in the cache when it is next read.
+constexpr int64_t kStreamingBytes = 16 << 20;
+
 // Rows of `width` elements, `stride` elements apart. A default one stands for an absent argument.
 struct Matrix {
   char *data = nullptr;
@@ -14,7 +17,7 @@ struct Matrix {
   const char *end = nullptr;
   DType dtype = DType::kOther;
   int64_t width = 0, stride = 0, element_bytes = 0;
-  // Whether stores should bypass the cache.
+  // Whether stores should bypass the cache, and sequential loads be prefetched.
   bool streaming = false;
   // Whether it outgrows the second-level cache, so that prefetching pays.
   bool is_large = false;

@@ -31,13 +31,6 @@ GNN_INLINE Vec<A> StartOf(Vec<A> empty) {
   return IsExtremum(kReduce) ? Splat(Identity<A>(kReduce)) : empty;
 }
 
-template <class A, Reduce kReduce, bool kArg>
-GNN_INLINE void Emit(const Reducer<A, kReduce, kArg> &reducer, bool is_empty, Vec<A> empty, A *value, Int<A> *arg) {
-  const auto none = Splat<Int<A>>(-Int<A>{is_empty});
-  Store(value, IsExtremum(kReduce) ? (none < 0 ? empty : reducer.Result()) : reducer.value);
-  if constexpr (kArg) StoreAs(arg, reducer.arg | none);
-}
-
 // kVectors vectors of columns, from `column`. A last vector that would pass the row's end is moved back to overlap the
 // one before it. In a row narrower than one vector, the spare lanes hold garbage that the next run's result overwrites.
 template <class T, Reduce kReduce, bool kArg, Weights kWeights, int kVectors>
@@ -54,7 +47,7 @@ void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
   const T *const end = reinterpret_cast<const T *>(input.source.end);
   // Consecutive rows are prefetched as one stream, of which each pass takes its share. With several passes, the first
   // already reads all of the job's rows, so the stream runs further ahead.
-  constexpr int kBytes = kVectors * kWidth * sizeof(T);
+  constexpr int kBytes = kVectors * kWidth * sizeof(T), kLines = (kBytes + kCacheLine - 1) / kCacheLine;
   const bool in_order = input.rows.picks == nullptr && input.source.IsDense();
   const bool prefetch_stream = in_order && input.source.streaming, prefetch_rows = !in_order && input.source.is_large;
   const int32_t *const bounds = job.tile.bounds;
@@ -70,9 +63,9 @@ void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
     for (int j = 0; j < kVectors; ++j) {
       head[j] = (column + offset(j)) / features;
       int64_t feature = (column + offset(j)) % features;
-      for (int lane = 0, step = 0; kWeights == Weights::kPerLane && lane < kWidth; ++lane) {
-        lane_heads[j][lane] = step;
-        if (++feature == features) feature = 0, ++step;
+      for (int lane = 0, later = 0; kWeights == Weights::kPerLane && lane < kWidth; ++lane) {
+        lane_heads[j][lane] = later;
+        if (++feature == features) feature = 0, ++later;
       }
     }
   }
@@ -83,6 +76,14 @@ void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
   Int<A> *const args = kArg ? job.args + column : nullptr;
   for (int64_t run = job.first_run, runs = job.last_run; run < runs; ++run) {
     const int64_t begin = bounds[run], stop = bounds[run + 1];
+    const auto emit = [&](int j, Vec<A> value, Vec<Int<A>> arg) GNN_LAMBDA {
+      Store(values + run * width + offset(j), value);
+      if constexpr (kArg) StoreAs(args + run * width + offset(j), arg);
+    };
+    if (IsExtremum(kReduce) && begin == stop) {
+      Unroll<kVectors>([&](auto j) GNN_LAMBDA { emit(j, empty, Splat<Int<A>>(-1)); });
+      continue;
+    }
     auto at = Splat(static_cast<Int<A>>(begin));
     Reducer<A, kReduce, kArg> reducers[kVectors];
     Unroll<kVectors>([&](auto j) GNN_LAMBDA { reducers[j] = {start, at}; });
@@ -90,8 +91,7 @@ void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
       const auto *const row = reinterpret_cast<const T *>(reinterpret_cast<const char *>(base) + picks[i] * step);
       if (prefetch_rows) {
         const int64_t next = picks[i + kPrefetchRows] * step;
-        Unroll<(kBytes + kCacheLine - 1) / kCacheLine>([&](auto line)
-                                                           GNN_LAMBDA { Prefetch(base, next + line * kCacheLine); });
+        Unroll<kLines>([&](auto line) GNN_LAMBDA { Prefetch(base, next + line * kCacheLine); });
       } else if (prefetch_stream) {
         PrefetchStream<kBytes>(base, stream + i * stream_step);
       }
@@ -104,10 +104,7 @@ void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
         reducers[j].Add(value, at);
       });
     }
-    Unroll<kVectors>([&](auto j) GNN_LAMBDA {
-      const int64_t to = run * width + offset(j);
-      Emit(reducers[j], begin == stop, empty, values + to, kArg ? args + to : nullptr);
-    });
+    Unroll<kVectors>([&](auto j) GNN_LAMBDA { emit(j, reducers[j].Result(), reducers[j].arg); });
   }
 }
 
@@ -178,7 +175,9 @@ void ReduceAlong(const Job<Acc<T>> &job) {
         reducer.value = ReducePacked<T, kReduce, true, kColumns>(base, end, begin, stop, start, false).value;
       }
     }
-    Emit(reducer, begin == stop, empty, values + run * kColumns, kArg ? args + run * kColumns : nullptr);
+    const auto none = Splat<Int<A>>(-Int<A>{IsExtremum(kReduce) && begin == stop});
+    Store(values + run * kColumns, none < 0 ? empty : reducer.Result());
+    if constexpr (kArg) StoreAs(args + run * kColumns, reducer.arg | none);
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "kernel/common/ops/segment_reduce.h"
 #include "kernel/cpu/engine/segments.h"
 #include "kernel/cpu/simd/reducer.h"
 
@@ -23,6 +24,16 @@ struct ReductionOutput {
     return start || reduce == Reduce::kMul ? Identity<A>(reduce) : A{0};
   }
 };
+
+// The output of `op`, where by_segment(array) gives the part of an array that is being computed.
+template <class BySegment>
+ReductionOutput OutputOf(const SegmentReduce &op, const Grouping &grouping, BySegment by_segment) {
+  Matrix values = by_segment(op.out);
+  // A source that outgrows the cache pushes the results out of it anyway.
+  values.streaming |= values.is_large && op.src.Bytes() >= 4 * kStreamingBytes;
+  return {op.reduce, values, op.optional_out ? by_segment(*op.optional_out) : Matrix(),
+          op.with_arg ? by_segment(op.arg) : Matrix(), grouping.length};
+}
 
 struct Reduction {
   Matrix source;

@@ -40,9 +40,7 @@ class BlockScatter {
       : op_(op),
         grouping_(grouping),
         block_(block),
-        output_{op.reduce, block.Of(op.out, grouping.segments),
-                op.optional_out ? block.Of(*op.optional_out, grouping.segments) : Matrix(),
-                op.with_arg ? block.Of(op.arg, grouping.segments) : Matrix(), grouping.length},
+        output_(OutputOf(op, grouping, [&](const Array &array) { return block.Of(array, grouping.segments); })),
         groups_(block.Groups()),
         pitch_(Table<A>::Pitch(grouping.features)),
         batch_(std::min(kMostBatchRows / groups_, kBatchElements / (groups_ * pitch_))),
@@ -80,7 +78,10 @@ class BlockScatter {
   void Accumulate(int64_t chunk, int64_t low, int64_t high) const {
     const Table<A> table = TableAt(chunk, 0), own = TableAt(chunk, low);
     const int64_t own_cells = (high - low) * groups_;
-    std::fill_n(own.values, own_cells * pitch_, IsExtremum(op_.reduce) ? Identity<A>(op_.reduce) : output_.Empty<A>());
+    const A start = IsExtremum(op_.reduce) ? Identity<A>(op_.reduce) : output_.Empty<A>();
+    // A constant zero becomes memset, which does not read the lines that it overwrites.
+    BitCast<Int<A>>(start) == 0 ? std::fill_n(own.values, own_cells * pitch_, A{0})
+                                : std::fill_n(own.values, own_cells * pitch_, start);
     std::fill_n(own.args, own.args ? own_cells * pitch_ : 0, -1);
     std::fill_n(own.counts, own_cells, 0);
 

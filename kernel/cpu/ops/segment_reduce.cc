@@ -11,10 +11,7 @@ GNN_CPU_KERNEL(SegmentReduce, op) {
   if (TryTableScatter(op, grouping)) return;
   ForEachLane(grouping, op.index, op.caller, Need::kOffsetsAndOrder, [&](int64_t lane, const Segments &segments) {
     const auto by_segment = [&](const Array &array) { return Matrix(array, grouping, lane, grouping.segments); };
-    const ReductionOutput output{op.reduce, by_segment(op.out),
-                                 op.optional_out ? by_segment(*op.optional_out) : Matrix(),
-                                 op.with_arg ? by_segment(op.arg) : Matrix(), grouping.length};
-    RunReduction({Matrix(op.src, grouping, lane, grouping.length), output}, segments);
+    RunReduction({Matrix(op.src, grouping, lane, grouping.length), OutputOf(op, grouping, by_segment)}, segments);
   });
 }
 
