@@ -25,7 +25,7 @@ test-old-x86: test-cpp ## Also run the C++ tests on emulated CPUs that lack AVX,
 	qemu-x86_64 -cpu Haswell,check=off build/cpp/tests/cpp/cpu_tests
 
 test-avx512-emulated: env ## Test the AVX-512 kernels on a CPU that has only AVX2
-	$(call native,avx512-emulated,-DGNN_ISAS=avx512 -DGNN_EMULATE_AVX512=ON -DCMAKE_CXX_FLAGS_RELEASE=-O1)
+	$(call native,avx512-emulated,-DGNN_ISAS=avx512 -DGNN_EMULATE_AVX512=ON -DCMAKE_CXX_FLAGS_RELEASE=-O0)
 
 test-aarch64: env ## Cross-compile the CPU kernels and test them, NEON included, under qemu-user
 	$(call require,aarch64-linux-gnu-g++,g++-aarch64-linux-gnu)

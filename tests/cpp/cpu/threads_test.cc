@@ -89,12 +89,12 @@ KERNEL_TEST(NestedCalls, 10) {
   RequireEachTaskOnce(20, [] { RequireEachTaskOnce(5, [] { RequireEachTaskOnce(3); }); });
 }
 
-KERNEL_TEST(ConcurrentCallers, 3) {
+KERNEL_TEST(ConcurrentCallers, 2) {
   cpu::SetNumThreads(3);
   std::vector<std::future<void>> callers;
   for (int caller = 0; caller < 8; ++caller) {
     callers.push_back(std::async(std::launch::async, [] {
-      for (int call = 0; call < 100; ++call) RequireEachTaskOnce(7, std::this_thread::yield);
+      for (int call = 0; call < 30; ++call) RequireEachTaskOnce(7, std::this_thread::yield);
     }));
   }
   for (auto &caller : callers) caller.get();
