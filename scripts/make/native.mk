@@ -1,6 +1,8 @@
 .PHONY: test-cpp test-old-x86 test-avx512-emulated test-aarch64 sanitize sanitize-address sanitize-thread test-install
 
 comma := ,
+# Emulation is slow, so it takes this share of each test's seeds.
+QEMU_ROUNDS ?= 0.25
 
 # $(call native,FOLDER,CMAKE OPTIONS): builds tests/cpp without Python and runs it on each instruction set.
 define native
@@ -21,8 +23,8 @@ test-cpp: env ## Test the C++ library, then install it and build a program again
 
 test-old-x86: test-cpp ## Also run the C++ tests on emulated CPUs that lack AVX, and AVX-512
 	$(call require,qemu-x86_64,qemu-user)
-	qemu-x86_64 -cpu Nehalem build/cpp/tests/cpp/cpu_tests
-	qemu-x86_64 -cpu Haswell,check=off build/cpp/tests/cpp/cpu_tests
+	qemu-x86_64 -cpu Nehalem build/cpp/tests/cpp/cpu_tests $(QEMU_ROUNDS)
+	qemu-x86_64 -cpu Haswell,check=off build/cpp/tests/cpp/cpu_tests $(QEMU_ROUNDS)
 
 test-avx512-emulated: env ## Test the AVX-512 kernels on a CPU that has only AVX2
 	$(call native,avx512-emulated,-DGNN_ISAS=avx512 -DGNN_EMULATE_AVX512=ON -DCMAKE_CXX_FLAGS_RELEASE=-O0)
@@ -30,7 +32,7 @@ test-avx512-emulated: env ## Test the AVX-512 kernels on a CPU that has only AVX
 test-aarch64: env ## Cross-compile the CPU kernels and test them, NEON included, under qemu-user
 	$(call require,aarch64-linux-gnu-g++,g++-aarch64-linux-gnu)
 	$(call require,qemu-aarch64,qemu-user)
-	$(call native,aarch64,--toolchain $(abspath cmake/aarch64.cmake))
+	$(call native,aarch64,--toolchain $(abspath cmake/aarch64.cmake) -DGNN_TEST_ROUNDS=$(QEMU_ROUNDS))
 
 # Instrumented kernels are slow to compile, so this takes one instruction set: the widest that most machines have.
 SANITIZE_ARGS ?= -DGNN_ISAS=$(if $(shell grep -m1 -w avx2 /proc/cpuinfo),avx2,baseline) -DCMAKE_BUILD_TYPE=Debug \

@@ -1,5 +1,6 @@
 # The CPU kernels alone, with no MindSpore: for sanitizers and cross-compilation.
 option(GNN_EMULATE_AVX512 "Compile the AVX-512 kernels for AVX2, to test them on a CPU without AVX-512" OFF)
+set(GNN_TEST_ROUNDS 1 CACHE STRING "Multiplies the number of seeds of each test")
 
 # The references are most of the running time, and need no sanitizer.
 file(GLOB sources CONFIGURE_DEPENDS primitives/*.cc)
@@ -15,13 +16,15 @@ file(GLOB sources CONFIGURE_DEPENDS cpu/*.cc)
 add_executable(cpu_tests ${sources})
 target_link_libraries(cpu_tests PRIVATE cpu_trials)
 
-# Checks that take the address of a variable keep this file's unrolled loops out of registers, and it then takes minutes
-# to compile. AddressSanitizer still checks its every load and store.
+# Checks that take the address of a variable keep these files' unrolled loops out of registers, and they then take
+# minutes to compile. AddressSanitizer still checks their every load and store.
 if(GNN_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   set(lighter -fno-sanitize=null,alignment,object-size,pointer-overflow,vptr -fno-sanitize-address-use-after-scope
               --param=asan-instrumentation-with-call-threshold=0)
-  set_source_files_properties(${PROJECT_SOURCE_DIR}/kernel/cpu/engine/reduce_runs.cc DIRECTORY ${PROJECT_SOURCE_DIR}
-                              PROPERTIES COMPILE_OPTIONS "${lighter}" SKIP_PRECOMPILE_HEADERS ON)
+  foreach(name reduce_runs table)
+    set_source_files_properties(${PROJECT_SOURCE_DIR}/kernel/cpu/engine/${name}.cc DIRECTORY ${PROJECT_SOURCE_DIR}
+                                PROPERTIES COMPILE_OPTIONS "${lighter}" SKIP_PRECOMPILE_HEADERS ON)
+  endforeach()
 endif()
 
 if(GNN_EMULATE_AVX512)
@@ -38,7 +41,7 @@ foreach(isa IN LISTS GNN_ISAS)
   target_compile_options(cpu_tests_${isa} PRIVATE $<TARGET_PROPERTY:gnn_cpu_${isa},COMPILE_OPTIONS>)
   target_link_libraries(cpu_tests PRIVATE cpu_tests_${isa})
 
-  add_test(NAME cpu_${isa} COMMAND cpu_tests)
+  add_test(NAME cpu_${isa} COMMAND cpu_tests ${GNN_TEST_ROUNDS})
   set_tests_properties(cpu_${isa} PROPERTIES ENVIRONMENT MS_OPS_GNN_ISA=${isa} SKIP_RETURN_CODE 77)
 endforeach()
 

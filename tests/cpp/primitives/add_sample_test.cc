@@ -6,7 +6,7 @@ namespace gnn::test {
 
 KERNEL_TEST(Additions, 40) {
   AddSample op;
-  const int64_t count = trial.IsLarge() ? 100003 : trial.Pick<int64_t>({0, 1, 33, 3100, 50001});
+  const int64_t count = trial.IsLarge() ? 200003 : trial.Pick<int64_t>({0, 1, 33, 3100, 50001});
   op.src1 = trial.Random(trial.AnyType(), {count}, {kInf, -kInf, kNaN});
   op.src2 = trial.Random(op.src1.dtype, op.src1.shape, {kInf});
   trial.Run(op, &AddSample::out);

@@ -1,5 +1,5 @@
 // Runs a device's kernels against scalar references. Usage: PROGRAM [ROUNDS [TEST]].
-// Each round runs every test with a new set of seeds.
+// Each round runs every test with a new set of seeds; a fraction of a round takes some of them.
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -32,7 +32,7 @@ bool AddTest(const char *name, int seeds, void (*test)(Trial &)) {
 int main(int argc, char **argv) {
   constexpr int kSkipped = 77;
   if (!gnn::test::TestDevice::IsPresent()) return kSkipped;
-  const int rounds = argc > 1 ? std::atoi(argv[1]) : 1;
+  const double rounds = argc > 1 ? std::atof(argv[1]) : 1;
   int trials = 0, failures = 0;
   for (const auto &test : gnn::test::Tests()) {
     if (argc > 2 && test.name != argv[2]) continue;

@@ -122,11 +122,11 @@ void CheckReduction(Trial &trial, const SegmentProblem &problem) {
 
 KERNEL_TEST(Reductions, 150) { CheckReduction(trial, SegmentProblem(trial)); }
 
-// The CPU splits these among several tables, and merges those.
-KERNEL_TEST(LongNarrowScatters, 20) {
-  const int64_t length = TestDevice::kTakesLargeProblems ? trial.Pick({40001, 40001, 270001}) : 3001;
-  const int64_t segments = trial.Pick({3, 3000});
-  CheckReduction(trial, SegmentProblem(trial, length, segments, 1 + trial.Below(length > 50000 ? 2 : 4)));
+// The CPU splits these among several tables, and a table of wide rows among threads.
+KERNEL_TEST(LongScatters, 30) {
+  const int64_t elements = !TestDevice::kTakesLargeProblems ? 3001 : trial.seed % 10 == 9 ? 2200001 : 140001;
+  const int64_t segments = trial.Pick({3, 300}), features = trial.Width();
+  CheckReduction(trial, SegmentProblem(trial, elements / features, segments, features));
 }
 
 KERNEL_TEST(Gathers, 60) {

@@ -70,7 +70,7 @@ KERNEL_TEST(EdgeRanks, 20) {
 KERNEL_TEST(IndexSizes, 30) {
   IndexSize op;
   op.layout = trial.Pick({Layout::kCsr, Layout::kScatter});
-  op.index = trial.Random(trial.IndexType(), {trial.IsLarge() ? 70001 : trial.Pick<int64_t>({0, 1, 2, 4000})});
+  op.index = trial.Random(trial.IndexType(), {trial.IsLarge() ? 140001 : trial.Pick<int64_t>({0, 1, 2, 4000})});
   trial.Run(op, &IndexSize::out);
   Number size = 0;
   for (const Number entry : ValuesOf(op.index)) size = std::max(size, entry + (op.layout != Layout::kCsr));
