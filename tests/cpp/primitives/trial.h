@@ -35,7 +35,9 @@ class Trial {
 
   // Whether to make a problem that is worth several threads, with segments longer than any tile.
   bool IsLarge() const { return TestDevice::kTakesLargeProblems && seed % 4 == 3; }
-  bool Suits(int64_t elements) const { return IsLarge() ? elements > 130000 && elements <= 300000 : elements <= 100000; }
+  bool Suits(int64_t elements) const {
+    return IsLarge() ? elements > 130000 && elements <= 300000 : elements <= 100000;
+  }
 
   int64_t Below(int64_t bound) { return static_cast<int64_t>(random_() % bound); }
   bool OneIn(int64_t odds) { return Below(odds) == 0; }
