@@ -131,7 +131,18 @@ def check_second(program, slopes):
 
 
 def test_second_derivatives_under_jit():
-    program = Program(calls_of(DIFFERENTIABLE, Inputs(width=1)), "package")
+    """One call for each gradient rule. Sizes are given: stock ops have no second derivative on a dynamic shape."""
+    labels = [
+        *(f"segment_{reduce}_csr-start" for reduce in ("mean", "mul", "max")),
+        *(f"scatter_{kind}" for kind in ("sum", "softmax", "log_softmax", "logsumexp", "std")),
+        "gather_coo",
+        "spmm_csr-mean-weight",
+        "spmm_csr-max-heads",
+        "sddmm_csr-sub",
+        "gat_attention_csr-scaled",
+        "add_sample",
+    ]
+    program = Program(calls_of(labels, SMALL), "package")
     check_second(program, run_natively(program, ms.jit(program.function("second_gradients"))))
 
 
@@ -149,7 +160,7 @@ def test_second_derivatives_in_graph_mode(graph_mode):
         ({}, "method"),
         ({"fullgraph": True}, "method"),
         ({"jit_level": "O1"}, "package"),
-        *(({"capture_mode": capture}, spelling) for capture in ("trace", "bytecode") for spelling in SPELLINGS),
+        *(({"capture_mode": capture}, spelling) for capture in ("bytecode", "trace") for spelling in SPELLINGS),
     ],
     ids=str,
 )
