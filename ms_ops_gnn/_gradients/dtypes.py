@@ -22,3 +22,10 @@ def keep_where(condition: Tensor, tensor: Tensor) -> Tensor:
     """`tensor` where `condition` holds and 0 elsewhere, even where it is NaN or infinite."""
     wide = widen(tensor)
     return cast_like(ops.select(condition, wide, ops.zeros_like(wide)), tensor)
+
+
+def reshape(tensor: Tensor, shape: tuple[int, ...]) -> Tensor:
+    """In a graph on CPU, even the stock Reshape lacks bfloat16. Outside one, every tensor is a constant."""
+    if tensor.dtype == ms.bfloat16 and not ops.isconstant(tensor):
+        return ops.cast(ops.reshape(ops.cast(tensor, ms.float32), shape), ms.bfloat16)
+    return ops.reshape(tensor, shape)

@@ -22,7 +22,7 @@ from .._enums import (
     SUM,
 )
 from .._generated import primitives
-from .dtypes import cast_like, widen
+from .dtypes import cast_like, reshape, widen
 from .rule import Grads, Needs, Prepared, gradient, unread
 
 # (indptr, indices, t_indptr, t_indices, t_perm, caller)
@@ -50,7 +50,7 @@ def _product(lengths: tuple[int, ...]) -> int:
 
 def _flat(tensor: Tensor) -> Tensor:
     """[first axis, the rest]. A length of -1 would not do for an empty tensor."""
-    return ops.reshape(tensor, (tensor.shape[0], _product(tensor.shape[1:])))
+    return reshape(tensor, (tensor.shape[0], _product(tensor.shape[1:])))
 
 
 def _ones(shape: tuple[int, ...], like: Tensor) -> Tensor:
@@ -65,7 +65,7 @@ def _sum_by_column(edges: Tensor, columns: int, graph: Graph) -> Tensor:
     """A scatter would also count the edges outside indptr."""
     weight = _flat(edges)
     ones = _ones((graph[0].shape[0] - 1, weight.shape[1], 1), edges)
-    return ops.reshape(_spmm(ones, weight, graph, columns), (columns,) + edges.shape[1:])
+    return reshape(_spmm(ones, weight, graph, columns), (columns,) + edges.shape[1:])
 
 
 def _weight_grad(by_row: Tensor, by_column: Tensor, weight: Tensor, graph: Graph, reduce: int) -> Tensor:
@@ -84,7 +84,7 @@ def _with_spare_row(tensor: Tensor, value: Any) -> Tensor:
 
 def _take(values: Tensor, positions: Tensor, caller: str) -> Tensor:
     taken = primitives.segment_gather(values, positions.reshape(-1), None, SCATTER, 0, None, False, caller)
-    return ops.reshape(taken, positions.shape)
+    return reshape(taken, positions.shape)
 
 
 def _extremum_grads(
@@ -98,7 +98,7 @@ def _extremum_grads(
         heads = _product(weight.shape[1:])
         slots = ops.cast(arg, ms.int64)
         if weight.ndim == 2:
-            slots = slots * heads + ops.range(0, heads, 1).reshape(1, heads, 1)
+            slots = slots * ops.scalar_to_tensor(heads, ms.int64) + ops.range(0, heads, 1).reshape(1, heads, 1)
         scaled = widen(grad) * _take(_with_spare_row(widen(weight), 0).reshape(-1), slots, caller)
         if needs[3]:
             winners = primitives.segment_gather(
@@ -106,7 +106,7 @@ def _extremum_grads(
             )
             terms, size = (widen(grad) * winners).reshape(-1), (edges + 1) * heads
             sums = primitives.segment_reduce(terms, slots.reshape(-1), None, SCATTER, 0, size, SUM, False, caller)[0]
-            weight_grad = cast_like(ops.reshape(sums[: edges * heads], weight.shape), grad)
+            weight_grad = cast_like(reshape(sums[: edges * heads], weight.shape), grad)
     if needs[0]:
         sums = primitives.segment_reduce(widen(scaled), sources, None, SCATTER, 0, nodes + 1, SUM, False, caller)[0]
         x_grad = cast_like(sums[:nodes], grad)
@@ -156,8 +156,8 @@ def spmm(
 def _as_heads(tensor: Tensor, op: int) -> Tensor:
     """[N, H, F], where the op has one result for each of the H heads."""
     if op == EDGE_DOT:
-        return ops.reshape(tensor, (tensor.shape[0], _product(tensor.shape[1:-1]), tensor.shape[-1]))
-    return ops.expand_dims(_flat(tensor), -1)
+        return reshape(tensor, (tensor.shape[0], _product(tensor.shape[1:-1]), tensor.shape[-1]))
+    return reshape(tensor, (tensor.shape[0], _product(tensor.shape[1:]), 1))
 
 
 @gradient("sddmm", unread("out"))
@@ -188,9 +188,9 @@ def sddmm(
         b_grad = _spmm(a, grad, graph, b.shape[0]) if needs[1] else None
     elif op in (EDGE_DOT, EDGE_MUL):
         if needs[0]:
-            a_grad = ops.reshape(_spmm(_as_heads(b, op), _flat(grad), graph), a.shape)
+            a_grad = reshape(_spmm(_as_heads(b, op), _flat(grad), graph), a.shape)
         if needs[1]:
-            b_grad = ops.reshape(_spmm(_as_heads(a, op), _flat(grad), graph, b.shape[0]), b.shape)
+            b_grad = reshape(_spmm(_as_heads(a, op), _flat(grad), graph, b.shape[0]), b.shape)
     elif op != EDGE_LEAKY_SLOPE:
         if op == EDGE_LEAKY_ADD:
             grad = _sddmm(a, b, grad, graph, EDGE_LEAKY_SLOPE, negative_slope)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
+import mindspore as ms
 from mindspore import Tensor, ops
 
+from .._gradients.dtypes import reshape
 from .rule import Mapped
 
 
@@ -17,19 +19,25 @@ def example_shape(mapped: Mapped) -> tuple[int, ...]:
     return tensor.shape[:position] + tensor.shape[position + 1 :]
 
 
+def _moved(tensor: Tensor, axis: int | None, position: int, batch: int) -> Tensor:
+    if axis is None:
+        shape = tensor.shape[:position] + (batch,) + tensor.shape[position:]
+        return ops.broadcast_to(ops.expand_dims(tensor, position), shape)
+    source = axis % tensor.ndim
+    others = tuple([other for other in range(tensor.ndim) if other != source])
+    return ops.transpose(tensor, others[:position] + (source,) + others[position:])
+
+
 def batch_at(mapped: Mapped, position: int, batch: int) -> Any:
     """The tensor with its batch axis at `position`, repeated if the examples share it. None stays None."""
     tensor, axis = mapped
     if tensor is None:
         return None
-    if axis is None:
-        shape = tensor.shape[:position] + (batch,) + tensor.shape[position:]
-        return ops.broadcast_to(ops.expand_dims(tensor, position), shape)
-    source = axis % tensor.ndim
-    if source == position:
+    if axis is not None and axis % tensor.ndim == position:
         return tensor
-    others = tuple([other for other in range(tensor.ndim) if other != source])
-    return ops.transpose(tensor, others[:position] + (source,) + others[position:])
+    if tensor.dtype == ms.bfloat16:  # which the stock CPU ops lack
+        return ops.cast(_moved(ops.cast(tensor, ms.float32), axis, position, batch), ms.bfloat16)
+    return _moved(tensor, axis, position, batch)
 
 
 def merged(tensor: Tensor | None, position: int) -> Any:
@@ -37,4 +45,4 @@ def merged(tensor: Tensor | None, position: int) -> Any:
     if tensor is None:
         return None
     shape = tensor.shape
-    return ops.reshape(tensor, shape[:position] + (shape[position] * shape[position + 1],) + shape[position + 2 :])
+    return reshape(tensor, shape[:position] + (shape[position] * shape[position + 1],) + shape[position + 2 :])

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
+import mindspore as ms
 from mindspore import Tensor, ops
 
 from .._enums import SCATTER, SUM
 from .._generated import primitives
+from .._gradients.dtypes import reshape
 from .axes import batch_at, example_shape, merged
 from .graphs import join, numbers, reordered
 from .rule import Mapped, batching
@@ -35,11 +37,16 @@ def _in_turn(mapped: Mapped, batch: int) -> Any:
 
 
 def _by_example(joint: Tensor, batch: int) -> Mapped:
-    return ops.reshape(joint, (batch, joint.shape[0] // batch) + joint.shape[1:]), 0
+    return reshape(joint, (batch, joint.shape[0] // batch) + joint.shape[1:]), 0
+
+
+def _second_axis(tensor: Tensor, batch: int) -> Mapped:
+    """MindSpore will move the batch to the front, which on CPU it cannot do in bfloat16."""
+    return (batch_at((tensor, 1), 0, batch), 0) if tensor.dtype == ms.bfloat16 else (tensor, 1)
 
 
 def _by_head(joint: Tensor, batch: int) -> Mapped:
-    return ops.reshape(joint, (joint.shape[0], batch, joint.shape[1] // batch, joint.shape[2])), 1
+    return _second_axis(reshape(joint, (joint.shape[0], batch, joint.shape[1] // batch, joint.shape[2])), batch)
 
 
 def _head_weights(weight: Mapped, x: Tensor, batch: int) -> Any:
@@ -56,7 +63,7 @@ def _own_edges(arg: Tensor, order: Tensor, batch: int, caller: str) -> Tensor:
     """Renumbers a joint graph's winners within their examples."""
     edges = order.shape[0] // batch
     own = reordered(_in_turn((numbers(0, edges), None), batch), order, caller)
-    return ops.reshape(reordered(ops.cat((own, numbers(edges, 1))), ops.reshape(arg, (-1,)), caller), arg.shape)
+    return reshape(reordered(ops.cat((own, numbers(edges, 1))), reshape(arg, (-1,)), caller), arg.shape)
 
 
 @batching("spmm")
@@ -81,7 +88,7 @@ def spmm(
         heads, weights = merged(nodes, 1) if nodes.ndim == 4 else nodes, _head_weights(weight, nodes, batch)
         out, arg = primitives.spmm(heads, indptr[0], indices[0], weights, *transposed, columns, *options)
         shape = (out.shape[0],) + nodes.shape[1:]
-        return (ops.reshape(out, shape), 1), (ops.reshape(arg, shape), 1) if with_arg[0] else (arg, None)
+        return _second_axis(reshape(out, shape), batch), (reshape(arg, shape), 1) if with_arg[0] else (arg, None)
 
     offsets, sources, order = join(batch, indptr, indices, example_shape(x)[0] if columns is None else columns, name)
     weights, size = reordered(_in_turn(weight, batch), order, name), None if columns is None else batch * columns
@@ -113,7 +120,7 @@ def sddmm(
     if _is_shared(indptr, indices):
         left, right, scale = batch_at(a, 1, batch), batch_at(b, 1, batch), batch_at(edge_scale, 1, batch)
         transposed = _transposed(t_indptr, t_indices, t_perm)
-        return primitives.sddmm(left, right, indptr[0], indices[0], scale, *transposed, *options), 1
+        return _second_axis(primitives.sddmm(left, right, indptr[0], indices[0], scale, *transposed, *options), batch)
 
     offsets, sources, order = join(batch, indptr, indices, example_shape(b)[0], name)
     left, right, scale = _in_turn(a, batch), _in_turn(b, batch), reordered(_in_turn(edge_scale, batch), order, name)

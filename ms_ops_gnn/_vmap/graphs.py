@@ -1,4 +1,7 @@
-"""Joins a batch of graphs into one, whose rows and columns are those of the examples in turn."""
+"""Joins a batch of graphs into one, whose rows and columns are those of the examples in turn.
+
+Rules cut with ops.slice: under an outer vmap, MindSpore fails on `x[a:b]` of a tensor that is not batched.
+"""
 
 from __future__ import annotations
 
@@ -15,7 +18,7 @@ from .rule import Mapped
 
 def numbers(first: int, count: int) -> Tensor:
     """first, first + 1, ... as int64. The stock range cannot be empty."""
-    return ops.range(first - 1, first + count, 1, 1 << 40)[1:]
+    return ops.slice(ops.range(first, first + count + 1, 1, 1 << 40), (0,), (count,))
 
 
 def take(table: Tensor, index: Tensor, caller: str) -> Tensor:
@@ -45,4 +48,4 @@ def join(batch: int, indptr: Mapped, indices: Mapped, columns: int, caller: str)
     sources = ops.cast(sources, ms.int64) * ops.cast(row > 0, ms.int64)
     col = take(numbers(0, batch * columns).reshape(batch, columns), sources, caller)
     joint, col, order = primitives.coo_to_csr(merged(row, 0), merged(col, 0), batch * rows + 1, caller)
-    return joint[1:], col, order
+    return ops.slice(joint, (1,), (batch * rows + 1,)), col, order

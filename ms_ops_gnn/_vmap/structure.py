@@ -16,14 +16,14 @@ from .rule import Mapped, batching
 def _keys(index: Tensor, count: int, caller: str) -> Tensor:
     """Leaves one key free after each example's `count`, whose offset is the end of that example."""
     batch = index.shape[0]
-    return take(numbers(0, batch * (count + 1)).reshape(batch, count + 1)[:, :-1], index, caller)
+    return take(numbers(0, batch).reshape(batch, 1) * numbers(count + 1, 1) + numbers(0, count), index, caller)
 
 
 def _sort(keys: Tensor, values: Tensor | None, count: int, dtype: Any, caller: str) -> Any:
     batch, edges = keys.shape
     indptr, ordered, perm = primitives.coo_to_csr(merged(keys, 0), merged(values, 0), batch * (count + 1), caller)
     starts = numbers(0, batch).reshape(batch, 1) * edges
-    offsets = ops.cast(indptr[:-1].reshape(batch, count + 1) - starts, dtype)
+    offsets = ops.cast(ops.slice(indptr, (0,), (batch * (count + 1),)).reshape(batch, count + 1) - starts, dtype)
     if values is None:
         return (offsets, 0), (ops.cast(ordered, dtype), None), (ops.cast(perm, dtype), None)
     return (offsets, 0), (ordered.reshape(batch, edges), 0), (ops.cast(perm.reshape(batch, edges) - starts, dtype), 0)
