@@ -1,0 +1,75 @@
+"""Many calls as one function, in the forms that MindSpore's transforms take."""
+
+import os
+
+import mindspore as ms
+import numpy as np
+from calls import DIFFERENTIABLE
+from derivatives import assert_gradients_close, cotangent, expected_gradients, float_result
+from graphs import Program
+from support import assert_close
+
+EVERY_CALL = os.environ.get("MS_OPS_GNN_TEST_EVERY_CALL") == "1"
+# One call for each differentiable primitive.
+SAMPLE = [
+    "add_sample",
+    "segment_max_csr-start",
+    "gather_csr-padded",
+    "scatter_softmax-last_axis",
+    "spmm_csr-mean-heads",
+    "sddmm_csr-dot",
+    "gat_attention_csr-scaled",
+]
+
+
+def groups(sample=SAMPLE, every=tuple(DIFFERENTIABLE)):
+    """Lists of labels to compile together. Compiling is slow, so all are tested only on request."""
+    return [every[start : start + 8] for start in range(0, len(every), 8)] if EVERY_CALL else [sample]
+
+
+class Block(ms.nn.Cell):
+    def __init__(self, function):
+        super().__init__()
+        self.function = function
+
+    def construct(self, *floats):
+        return self.function(*floats)
+
+
+class FloatProgram(Program):
+    """A Program that knows which of its arguments are the floats and which the cotangents."""
+
+    def __init__(self, calls):
+        super().__init__(calls, "package")
+        # (label, argument name or None), in the order of `arguments`
+        self.sources = []
+        for label, call in calls.items():
+            self.sources += [(label, key) for key, value in call.arguments.items() if isinstance(value, np.ndarray)]
+            self.sources += [(label, None)] * (1 + len(call.floats) if call.floats else 0)
+        assert len(self.sources) == len(self.arguments)
+        self.positions = tuple(i for i, (label, key) in enumerate(self.sources) if key in calls[label].floats)
+        self.floats = tuple(self.arguments[i] for i in self.positions)
+        self.cotangents = tuple(ms.Tensor(cotangent(call)) for call in calls.values() if call.floats)
+
+    def of_floats(self):
+        """The function from `floats` to each call's float result."""
+        values, arguments = self.function("values"), tuple(self.arguments)
+        slots = tuple(self.positions.index(i) if i in self.positions else None for i in range(len(arguments)))
+        names = tuple(call.name for call in self.calls.values())
+
+        def function(*floats):
+            results = values(*[arguments[i] if slots[i] is None else floats[slots[i]] for i in range(len(slots))])
+            return tuple([float_result(names[i], results[i]) for i in range(len(names))])
+
+        return function
+
+    def check_results(self, results):
+        """`results` come from `of_floats`."""
+        assert len(results) == len(self.calls)
+        for (label, call), result in zip(self.calls.items(), results):
+            assert_close(result, float_result(call.name, call.expected()), call.dtype, label)
+
+    def check_gradients(self, gradients):
+        for label, actual in self.split(gradients).items():
+            call = self.calls[label]
+            assert_gradients_close(call, actual, expected_gradients(call, cotangent(call)))

@@ -1,0 +1,242 @@
+"""ms.vmap gives each example what the reference gives it alone, and runs each primitive once."""
+
+import mindspore as ms
+import numpy as np
+import pytest
+from calls import DIFFERENTIABLE, Call, Inputs, make_call
+from derivatives import assert_gradients_close, cotangent, expected_gradients
+from graphs import compiled_graphs, nodes_of
+from programs import SAMPLE, FloatProgram, groups
+from support import assert_close, raises, to_arrays, to_tensors
+
+import ms_ops_gnn
+
+DEGREES = [(2, 0, 4, 1, 0), (0, 3, 1, 1, 2), (5, 0, 0, 0, 2)]
+
+
+class Example(Inputs):
+    def __init__(self, number, dtype, index_dtype):
+        col = np.random.default_rng(number).integers(0, 4, sum(DEGREES[number]))
+        super().__init__(dtype, index_dtype, DEGREES[number], width=2, col=col)
+        self.number = number
+
+    def _values(self, seed, *shape):
+        return super()._values((self.number, seed), *shape)
+
+
+def sized(call, inputs):
+    """With no size left to the index's values."""
+    if call.name == "gather_csr":
+        return call.replace(output_size=inputs.padded_edges)
+    is_indexed = "index" in call.arguments and call.name not in ("gather_coo", "ind2ptr") and "softmax" not in call.name
+    return call.replace(dim_size=inputs.rows) if is_indexed and "optional_out" not in call.arguments else call
+
+
+def examples_of(labels, dtype="float32", index_dtype="int64", with_sizes=True):
+    examples = [Example(number, dtype, index_dtype) for number in range(len(DEGREES))]
+    prepare = sized if with_sizes else lambda call, _: call
+    return [{label: prepare(make_call(label, inputs), inputs) for label in labels} for inputs in examples]
+
+
+# The batch axis of an argument, or None.
+def all_data(call, key):
+    return 0 if key in call.floats else None
+
+
+def first_data(call, key):
+    return -1 if key == call.floats[0] else None
+
+
+def last_data(call, key):
+    return 1 if key == call.floats[-1] else None
+
+
+def all_indices(call, key):
+    return None if key in call.floats else 1
+
+
+def everything(call, key):
+    return 0
+
+
+class Batch:
+    """Stacks the examples' arguments where `axis_of` gives an axis. Elsewhere all take the first example's."""
+
+    def __init__(self, examples, axis_of):
+        first = examples[0]
+
+        def shared(call):
+            return {k: v for k, v in call.arguments.items() if isinstance(v, np.ndarray) and axis_of(call, k) is None}
+
+        self.programs = [
+            FloatProgram({label: call.replace(**shared(first[label])) for label, call in calls.items()})
+            for calls in examples
+        ]
+        self.program = self.programs[0]
+        self.axes = tuple(axis_of(first[label], key) if key else 0 for label, key in self.program.sources)
+        self.arguments = [
+            tensors[0] if axis is None else ms.Tensor(np.stack(to_arrays(tensors), axis))
+            for axis, tensors in zip(self.axes, zip(*(program.arguments for program in self.programs)))
+        ]
+
+    def run(self, name):
+        before = compiled_graphs()
+        outcome = to_arrays(ms.vmap(self.program.function(name), self.axes)(*self.arguments))
+        self.nodes = [node.op_type for phase in compiled_graphs() - before for node in nodes_of(phase)]
+        return outcome
+
+    def check_values(self, results):
+        for number, program in enumerate(self.programs):
+            for (label, call), result in zip(program.calls.items(), of_example(results, number)):
+                assert_close(result, call.expected(), call.dtype, label)
+
+    def check_values_and_gradients(self):
+        results, gradients = self.run("values_and_gradients")
+        self.check_values(results)
+        gradients = gradients if isinstance(gradients, tuple) else (gradients,)
+        for number, program in enumerate(self.programs):
+            program.check_gradients(of_example(gradients, number))
+
+
+def of_example(batched, number):
+    return tuple(of_example(part, number) for part in batched) if isinstance(batched, tuple) else batched[number]
+
+
+# The length of coalesce_edges' result depends on data, which MindSpore's vmap of a gradient does not take.
+SIZED = [label for label in DIFFERENTIABLE if not label.startswith("coalesce_edges")]
+MIXTURES = [all_data, everything, first_data, last_data, all_indices]
+
+
+def cases(samples):
+    """`samples` has the labels to try with some of the mixtures."""
+    pairs = [(mixture, labels) for mixture in MIXTURES for labels in groups(samples.get(mixture), SIZED) if labels]
+    return pytest.mark.parametrize(("axis_of", "labels"), pairs, ids=lambda v: getattr(v, "__name__", None) or v[0])
+
+
+@cases({all_data: [*SAMPLE, "spmm_csr-max-heads"], everything: ["segment_mean_coo-start", "scatter_std"]})
+def test_vmap_of_grad(axis_of, labels):
+    batch = Batch(examples_of(labels), axis_of)
+    batch.check_values_and_gradients()
+    assert any(node.startswith("Gnn") for node in batch.nodes)
+    assert not {"Unstack", "Stack", "PyExecute"} & set(batch.nodes)  # what MindSpore's loop is made of
+
+
+@cases(
+    {
+        first_data: ["segment_max_csr-start", "spmm_csr-max-heads"],
+        last_data: ["spmm_csr-sum-weight", "gat_attention_csr-scaled"],
+        all_indices: ["scatter_min-last_axis", "sddmm_csr-mul"],
+    }
+)
+def test_some_arguments_shared_and_other_batch_axes(axis_of, labels):
+    batch = Batch(examples_of(labels, index_dtype="int32"), axis_of)
+    batch.check_values(batch.run("values"))
+
+
+@cases({last_data: ["segment_max_csr-start", "spmm_csr-mean-heads"], everything: ["sddmm_csr-dot"]})
+def test_grad_of_vmap(axis_of, labels):
+    batch = Batch(examples_of(labels), axis_of)
+    loss, axes, positions = batch.program.function("loss"), batch.axes, batch.program.positions
+
+    def total(*arguments):
+        return ms.vmap(loss, axes)(*arguments)[0].sum()
+
+    actual = batch.program.split(to_arrays(ms.jit(ms.grad(total, positions))(*batch.arguments)))
+    for label, call in batch.program.calls.items():
+        calls = [program.calls[label] for program in batch.programs]
+        expected = [
+            np.sum(parts, 0) if axis_of(call, key) is None else np.stack(parts, axis_of(call, key))
+            for key, parts in zip(call.floats, zip(*(expected_gradients(one, cotangent(one)) for one in calls)))
+        ]
+        assert_gradients_close(call, actual[label], expected)
+
+
+@pytest.mark.parametrize("dtype", ["bfloat16", "int8"])
+def test_other_dtypes(dtype):
+    labels = ["segment_max_csr-start"] + (["spmm_csr-mean-heads"] if "float" in dtype else [])
+    batch = Batch(examples_of(labels, dtype), lambda call, key: 1 if key in ("src", "weight") else None)
+    batch.check_values(batch.run("values"))
+
+
+def test_sizes_implied_by_a_shared_index():
+    labels = ["scatter_max-arg", "segment_add_coo", "gather_csr", "coalesce_edges-weight"]
+    batch = Batch(examples_of(labels, with_sizes=False), all_data)
+    batch.check_values(batch.run("values"))
+
+
+def test_a_batch_of_structures():
+    labels = ["coo_to_csr", "csr_transpose", "ind2ptr", "ptr2ind-sized"]
+    batch = Batch(examples_of(labels, index_dtype="int32"), everything)
+    batch.check_values(batch.run("values"))
+
+
+def test_padded_graphs():
+    """Edges outside indptr may hold anything."""
+    examples = examples_of(["spmm_csr-max-weight", "gat_attention_csr"])
+    for calls, (start, end) in zip(examples, [(0, 4), (2, 7), (3, 3)]):
+        for label, call in calls.items():
+            indices = call.arguments["indices"].copy()
+            indices[:start], indices[end:] = -1, 99
+            calls[label] = call.replace(indptr=call.arguments["indptr"].clip(start, end), indices=indices)
+    Batch(examples, everything).check_values_and_gradients()
+
+
+def test_an_element_wise_index_and_a_batched_indptr():
+    rng = np.random.default_rng(0)
+    examples = [
+        {
+            "scatter": Call("scatter_max", {"src": src, "index": rng.integers(0, 2, (2, 3)), "dim": -2, "dim_size": 2}),
+            "csr": Call("segment_mean_csr", {"src": src, "indptr": np.sort(rng.integers(0, 4, (2, 3)))}),
+        }
+        for src in rng.random((2, 2, 3, 2), np.float32)
+    ]
+    for axis_of in (all_data, everything):
+        batch = Batch(examples, axis_of)
+        batch.check_values(batch.run("values"))
+
+
+def test_nested_vmaps_and_a_transposed_graph():
+    calls = [example["spmm_csr-sum-weight"] for example in examples_of(["spmm_csr-sum-weight"])]
+    stacked = {key: np.stack([call.arguments[key] for call in calls]) for key in ("x", "indptr", "indices", "weight")}
+
+    def layer(x, indptr, indices, weight):
+        transposed = ms_ops_gnn.csr_transpose(indptr, indices, x.shape[0])
+        return ms_ops_gnn.spmm_csr(x, indptr, indices, weight, transposed=transposed)
+
+    over_graphs = ms.vmap(layer, (None, 0, 0, 0))
+    out = to_arrays(ms.vmap(over_graphs, (0, None, None, None))(*to_tensors(stacked).values()))
+    assert_close(out, [[call.replace(x=x).expected() for call in calls] for x in stacked["x"]])
+
+
+def run_mapped(calls):
+    """For input that the reference refuses too. Every argument is batched."""
+    arrays = [np.stack(values) for values in zip(*(call.arguments.values() for call in calls))]
+    return to_arrays(ms.vmap(getattr(ms_ops_gnn, calls[0].name))(*to_tensors(tuple(arrays))))
+
+
+@pytest.mark.parametrize(
+    ("label", "words"),
+    [("scatter_add", "needs dim_size"), ("gather_csr", "needs output_size"), ("coalesce_edges", "cannot be batched")],
+)
+def test_results_of_different_lengths_are_refused(label, words):
+    with raises(ValueError, label, words):
+        run_mapped([example[label] for example in examples_of([label], with_sizes=False)])
+
+
+# A graph that has raised cannot be run again, so the dtypes differ.
+@pytest.mark.parametrize(("key", "value", "dtype"), [("indices", 4, "int32"), ("indptr", 8, "int64")])
+def test_an_index_cannot_reach_into_the_next_example(key, value, dtype):
+    calls = [example["spmm_csr-sum"] for example in examples_of(["spmm_csr-sum"], index_dtype=dtype)]
+    calls[0].arguments[key][-1] = value
+    for call in calls:
+        del call.arguments["reduce"]
+    with raises((ValueError, RuntimeError), "spmm_csr", f"= {value} "):
+        run_mapped(calls)
+
+
+def test_a_primitive_with_no_rule_is_looped_over(monkeypatch):
+    for primitive in ("GnnAddSample", "GnnSegmentReduce"):
+        monkeypatch.delitem(ms.ops._vmap.vmap_base.vmap_rules_getters, primitive)
+    batch = Batch(examples_of(["add_sample", "segment_max_csr-start"]), all_data)
+    batch.check_values(batch.run("values"))
+    assert batch.nodes.count("GnnAddSample") == len(DEGREES)
