@@ -7,13 +7,12 @@ from calls import make_call
 from graphs import Program
 from support import array, assert_close, ints, raises
 
-pytestmark = pytest.mark.any_route
-
 
 def program_of(label, changes):
     return Program({label: make_call(label).replace(**changes)}, "package", derivatives=False)
 
 
+@pytest.mark.any_route
 @pytest.mark.parametrize(
     ("label", "changes", "kind", "parts"),
     [
@@ -41,6 +40,7 @@ def test_refused_at_compile_time(graph_mode, label, changes, kind, parts):
 
 
 # Few cases, because MindSpore takes seconds to give up on a graph that has raised.
+@pytest.mark.any_route
 @pytest.mark.parametrize(
     ("mode", "label", "changes", "message"),
     [
