@@ -23,8 +23,8 @@ test-cpp: env ## Test the C++ library, then install it and build a program again
 
 test-old-x86: test-cpp ## Also run the C++ tests on emulated CPUs that lack AVX, and AVX-512
 	$(call require,qemu-x86_64,qemu-user)
-	qemu-x86_64 -cpu Nehalem build/cpp/tests/cpp/cpu_tests $(QEMU_ROUNDS)
-	qemu-x86_64 -cpu Haswell,check=off build/cpp/tests/cpp/cpu_tests $(QEMU_ROUNDS)
+	qemu-x86_64 -cpu Nehalem build/cpp/tests/cpp/cpu_tests $(QEMU_ROUNDS) -ThreadsAfterFork
+	qemu-x86_64 -cpu Haswell,check=off build/cpp/tests/cpp/cpu_tests $(QEMU_ROUNDS) -ThreadsAfterFork
 
 test-avx512-emulated: env ## Test the AVX-512 kernels on a CPU that has only AVX2
 	$(call native,avx512-emulated,-DGNN_ISAS=avx512 -DGNN_EMULATE_AVX512=ON -DCMAKE_CXX_FLAGS_RELEASE=-O0)

@@ -34,6 +34,11 @@ if(GNN_EMULATE_AVX512)
   set_target_properties(gnn_cpu_avx512 PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 endif()
 
+# Neither ThreadSanitizer nor qemu-user lets the child of a threaded process start threads.
+if(GNN_SANITIZE MATCHES thread OR CMAKE_CROSSCOMPILING_EMULATOR)
+  set(left_out -ThreadsAfterFork)
+endif()
+
 foreach(isa IN LISTS GNN_ISAS)
   add_library(cpu_tests_${isa} OBJECT cpu/per_isa/vector_map.cc)
   target_link_libraries(cpu_tests_${isa} PRIVATE gnn_common)
@@ -41,7 +46,7 @@ foreach(isa IN LISTS GNN_ISAS)
   target_compile_options(cpu_tests_${isa} PRIVATE $<TARGET_PROPERTY:gnn_cpu_${isa},COMPILE_OPTIONS>)
   target_link_libraries(cpu_tests PRIVATE cpu_tests_${isa})
 
-  add_test(NAME cpu_${isa} COMMAND cpu_tests ${GNN_TEST_ROUNDS})
+  add_test(NAME cpu_${isa} COMMAND cpu_tests ${GNN_TEST_ROUNDS} ${left_out})
   set_tests_properties(cpu_${isa} PROPERTIES ENVIRONMENT MS_OPS_GNN_ISA=${isa} SKIP_RETURN_CODE 77)
 endforeach()
 

@@ -11,9 +11,6 @@
 
 #include "tests/cpp/primitives/trial.h"
 
-// Without it, ThreadSanitizer stops a forked child that starts a thread.
-extern "C" __attribute__((visibility("default"))) const char *__tsan_default_options() { return "die_after_fork=0"; }
-
 namespace gnn::test {
 namespace {
 
@@ -116,7 +113,7 @@ KERNEL_TEST(TheLowestFailedTaskIsReported, 10) {
 }
 
 // The fork comes while another thread has the pool.
-KERNEL_TEST(AForkedChildHasItsOwnThreads, 1) {
+KERNEL_TEST(ThreadsAfterFork, 1) {
   cpu::SetNumThreads(3);
   std::atomic<int> started{0};
   std::atomic<bool> forked{false};
@@ -135,7 +132,8 @@ KERNEL_TEST(AForkedChildHasItsOwnThreads, 1) {
   forked = true;
   busy.get();
   int status = -1;
-  Require(child > 0 && waitpid(child, &status, 0) == child && status == 0, "the child failed: " + Text(status));
+  Require(child > 0 && waitpid(child, &status, 0) == child, "fork failed");
+  Require(status == 0, "the child failed: " + Text(status));
 }
 
 }  // namespace gnn::test

@@ -1,5 +1,6 @@
-// Runs a device's kernels against scalar references. Usage: PROGRAM [ROUNDS [TEST]].
-// Each round runs every test with a new set of seeds; a fraction of a round takes some of them.
+// Runs a device's kernels against scalar references. Usage: PROGRAM [ROUNDS [TEST | -TEST]].
+// Each round runs every test with a new set of seeds; a fraction of a round takes some of them. TEST runs alone,
+// and -TEST is left out.
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -35,7 +36,7 @@ int main(int argc, char **argv) {
   const double rounds = argc > 1 ? std::atof(argv[1]) : 1;
   int trials = 0, failures = 0;
   for (const auto &test : gnn::test::Tests()) {
-    if (argc > 2 && test.name != argv[2]) continue;
+    if (argc > 2 && (argv[2][0] == '-' ? test.name == argv[2] + 1 : test.name != argv[2])) continue;
     for (int seed = 0; seed < rounds * test.seeds; ++seed, ++trials) {
       try {
         gnn::test::Trial trial(seed);
