@@ -46,7 +46,7 @@ def load() -> None:
         extension = importlib.import_module("._C", __package__)
     except ImportError as error:
         raise ImportError(
-            f"ms_ops_gnn's extension does not fit this Python or this build of MindSpore. In a checkout, run: {_REBUILD}"
+            f"ms_ops_gnn's extension does not fit this Python or this MindSpore build. In a checkout, run: {_REBUILD}"
         ) from error
     # These raise for a wrong environment variable: better now than in the first operator.
     extension.instruction_set()

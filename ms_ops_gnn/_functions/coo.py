@@ -19,7 +19,7 @@ def segment_coo(
 
     Args:
         src: The rows. Axes after the reduced one are features.
-        index: Segment numbers, int32 or int64, sorted along the last axis. Its leading axes equal those of `src`, or are 1.
+        index: Segment numbers, int32 or int64, sorted along the last axis. Leading axes equal those of `src`, or are 1.
         optional_out: The starting value, with the result's shape and dtype. It is not modified.
         dim_size: The number of segments when there is no `optional_out`; by default the largest index + 1.
         reduce: "sum" (or "add"), "mean", "mul", "min" or "max".

@@ -30,7 +30,8 @@ def spmm_csr(
 ) -> Tensor:
     """For each row, reduces weight[e] * x[indices[e]] over its edges. An empty row gives 0.
 
-    `x` is [N, F] with `weight` [E], or [N, H, F] with `weight` [E] or [E, H]. `reduce` is "sum", "mean", "min" or "max".
+    `x` is [N, F] with `weight` [E], or [N, H, F] with `weight` [E] or [E, H].
+    `reduce` is "sum", "mean", "min" or "max".
     """
     kind = to_enum("spmm_csr", "reduce", reduce)
     t_indptr, t_indices, t_perm = split_transposed("spmm_csr", transposed)
