@@ -3,7 +3,7 @@
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import DIFFERENTIABLE, Call, Inputs, make_call
+from calls import DIFFERENTIABLE, Call, Inputs, function_of, make_call
 from derivatives import assert_gradients_close, cotangent, expected_gradients
 from graphs import compiled_graphs, nodes_of
 from programs import SAMPLE, FloatProgram, groups
@@ -216,10 +216,14 @@ def run_mapped(calls):
 
 @pytest.mark.parametrize(
     ("label", "words"),
-    [("scatter_add", "needs dim_size"), ("gather_csr", "needs output_size"), ("coalesce_edges", "cannot be batched")],
+    [
+        ("scatter_add", "needs dim_size"),
+        ("gather_csr", "needs output_size"),
+        ("coalesce_edges-weight", "cannot be batched"),
+    ],
 )
 def test_results_of_different_lengths_are_refused(label, words):
-    with raises(ValueError, label, words):
+    with raises(ValueError, function_of(label), words):
         run_mapped([example[label] for example in examples_of([label], with_sizes=False)])
 
 
