@@ -18,31 +18,34 @@ def is_sized_by_data(label):
     return name == "coalesce_edges" or (name.startswith(("scatter", "segment")) and not given & set(RECIPES[label]))
 
 
-def inferred_shape(proto):
-    if proto.HasField("sequence_type"):
-        return [inferred_shape(element) for element in proto.sequence_type.elem_types]
-    return tuple(dim.size for dim in proto.tensor_type.shape.dim) if proto.HasField("tensor_type") else None
-
-
 def expected_shape(result, open_axis):
-    if isinstance(result, tuple):
-        return [expected_shape(part, open_axis) for part in result]
-    if result is None:
-        return None
     open_axis = None if open_axis is None else open_axis % result.ndim
     return tuple(-1 if axis == open_axis else length for axis, length in enumerate(result.shape))
 
 
 def test_static_shapes_are_exact_but_for_an_axis_sized_by_data():
     program = Program(calls_of([label for label in RECIPES if label != "coalesce_edges"]), "package")
+    values = program.function("values")
+
+    def flat_values(*arguments):
+        """A graph's description gives the shapes of tensors, but not of those inside a tuple."""
+        flat = ()
+        for result in values(*arguments):
+            flat += result if isinstance(result, tuple) else (result,)
+        return flat
+
     before = compiled_graphs()
-    program.run(ms.jit(program.function("values")))
+    program.run(ms.jit(flat_values))
     (phase,) = compiled_graphs() - before
-    shapes = inferred_shape(nodes_of(phase)[-1].output_type)
-    assert len(shapes) == len(program.calls)
-    for (label, call), shape in zip(program.calls.items(), shapes):
+    nodes = nodes_of(phase)
+    shapes = {node.name: tuple(dim.size for dim in node.output_type.tensor_type.shape.dim) for node in nodes}
+    outputs = iter(nodes[-1].input)
+    for label, call in program.calls.items():
         open_axis = call.arguments.get("dim", 0) if is_sized_by_data(label) else None
-        assert shape == expected_shape(call.expected(), open_axis), label
+        expected = call.expected()
+        for part in expected if isinstance(expected, tuple) else (expected,):
+            assert shapes[next(outputs).name] == expected_shape(part, open_axis), label
+    assert next(outputs, None) is None
 
 
 def opened(argument, rank_too):
@@ -66,7 +69,9 @@ def run_on_every_size(labels, name, rank_too):
 
 @pytest.mark.parametrize("rank_too", [False, True], ids=["dynamic_shape", "dynamic_rank"])
 def test_one_graph_serves_every_size(graph_mode, rank_too):
-    for program, (results, slopes) in run_on_every_size(RECIPES, "values_and_gradients", rank_too):
+    # Without weights coalesce_edges returns a None, which MindSpore cannot pass out of a dynamic gradient's has_aux.
+    labels = [label for label in RECIPES if label != "coalesce_edges"]
+    for program, (results, slopes) in run_on_every_size(labels, "values_and_gradients", rank_too):
         for (label, call), result in zip(program.calls.items(), results):
             assert_close(result, call.expected(), call.dtype, label)
         for label, actual in program.split(slopes).items():
