@@ -19,4 +19,4 @@ assert ms_ops_gnn.instruction_set() == {name!r}
 sys.exit(pytest.main(sys.argv[1:]))
 """
     selection = "-m", "eager and not large", "-q", "-x", "-p", "no:cacheprovider"
-    run_python("-c", script, CONTRACT, *selection, timeout=900, MS_OPS_GNN_ISA=name)
+    run_python("-c", script, CONTRACT, *selection, timeout=900, MS_OPS_GNN_ISA=name, MS_DEV_LAUNCH_BLOCKING="1")
