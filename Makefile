@@ -24,11 +24,11 @@ build: env ## Build the package in place, recompiling only what changed
 # On few cores, MindSpore's spinning pipeline threads make each stock op several times slower. So only the tests that
 # could meet a race with them run with that pipeline on.
 ASYNC_TESTS := tests/test_traps.py tests/test_docs.py tests/robustness tests/contract/test_modes.py
-PYTEST = $(PYTHON) -m pytest --numprocesses=$(JOBS) --dist=worksteal $(PYTEST_ARGS)
+PYTEST = $(PYTHON) -m pytest --numprocesses=$(JOBS) $(PYTEST_ARGS)
 
 test: build ## Run the CPU test suite
-	$(PYTEST) $(ASYNC_TESTS)
-	MS_DEV_LAUNCH_BLOCKING=1 $(PYTEST) $(addprefix --ignore=,tests/ascend $(ASYNC_TESTS))
+	$(PYTEST) --dist=loadfile $(ASYNC_TESTS)
+	MS_DEV_LAUNCH_BLOCKING=1 $(PYTEST) --dist=worksteal $(addprefix --ignore=,tests/ascend $(ASYNC_TESTS))
 
 CXX_FILES = $(shell find infer kernel tests benchmarks examples -name '*.h' -o -name '*.cc' -o -name '*.asc')
 

@@ -4,7 +4,7 @@
 # On few cores, MindSpore's asynchronous launch makes each such call several times slower.
 test-fallback: build ## Run the contract tests on the py_method route
 	MS_OPS_GNN_ROUTE=py_method MS_DEV_LAUNCH_BLOCKING=1 $(PYTHON) -m pytest tests/contract \
-		-m "any_route or (eager and not large and not sweep)" --numprocesses=$(JOBS) $(PYTEST_ARGS)
+		-m "any_route or (eager and not large and not sweep)" --numprocesses=$(JOBS) --dist=worksteal $(PYTEST_ARGS)
 
 test-peers: build bench-env ## Compare ms_ops_gnn.compat with the real torch_scatter
 	MS_OPS_GNN_TEST_PEER_PYTHON=$(BENCH_PYTHON) $(PYTHON) -m pytest tests/peers
