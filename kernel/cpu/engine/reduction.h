@@ -51,6 +51,8 @@ struct Reduction {
 };
 
 void RunReduction(const Reduction &reduction, const Segments &segments);
+// What RunReduction does for the mean of integers.
+void RunIntegerMean(const Reduction &reduction, const Segments &segments);
 
 // Folds `start`, which comes before every position, into `values`. Where it wins, a non-null `args` becomes -1.
 template <class A, class Arg>
