@@ -63,6 +63,12 @@ void Checker::Holds(const char *name, DType dtype, int64_t positions) const {
 
 void Checker::Output(Array &out, DType dtype, Shape shape) const {
   if (std::all_of(shape.begin(), shape.end(), IsKnown)) CheckAllocation(caller_, "an output", shape, SizeOf(dtype));
+  // MindSpore multiplies the axes of an empty tensor too.
+  int64_t count = 1;
+  for (const int64_t length : shape) {
+    Require(!__builtin_mul_overflow(count, std::max<int64_t>(length, 1), &count), "an output of size ", shape,
+            " is too large");
+  }
   out.dtype = dtype;
   out.shape = std::move(shape);
 }

@@ -5,10 +5,12 @@ from collections import Counter
 
 import fuzz_oracle
 import mindspore as ms
+import numpy as np
 import pytest
 from fuzz_cases import Fuzzer
 from support import to_tensors
 
+import ms_ops_gnn
 from ms_ops_gnn._generated import primitives, tables
 
 CASES = int(os.environ.get("MS_OPS_GNN_TEST_FUZZ_CASES", "6000"))
@@ -52,3 +54,21 @@ def test_fuzz(primitive):
         assert message is None or message.startswith("fuzzed: "), f"seed {seed}: {message}"
         seen[expected if isinstance(expected, str) else "accepted"] += 1
     assert min(seen["accepted"], seen["refused"]) > count / 8, seen
+
+
+def test_a_transpose_that_is_wrong_only_above_32_bits_is_refused():
+    x, indptr, indices = ms.Tensor([[3.0]]), ms.Tensor([0, 1]), ms.Tensor([0])
+    transposed = (indptr, indices, ms.Tensor([2**62]))
+    with pytest.raises(ValueError, match=r"spmm_csr: transposed\[2\]\[0\] = 4611686018427387904 is out of range"):
+        ms.grad(lambda x: ms_ops_gnn.spmm_csr(x, indptr, indices, transposed=transposed))(x).asnumpy()
+
+
+def test_an_empty_output_whose_other_axes_overflow_is_refused():
+    src, indptr = ms.Tensor(np.zeros((1, 17, 0), np.float32)), ms.Tensor([0, 0])
+    with pytest.raises(ValueError, match=r"gather_csr: an output of size \[4611686018427387904, 17, 0\] is too large"):
+        ms_ops_gnn.gather_csr(src, indptr, 2**62)
+
+
+def test_a_bad_index_that_is_broadcast_over_nothing_is_refused():
+    with pytest.raises(ValueError, match=r"scatter_sum: index\[0, 0\] = 2 is out of range for size 1"):
+        ms_ops_gnn.scatter_sum(ms.Tensor(np.zeros((3, 0), np.float32)), ms.Tensor([[2]]), dim=1, dim_size=1)

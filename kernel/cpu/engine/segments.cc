@@ -10,6 +10,13 @@
 namespace gnn::cpu::GNN_ISA {
 namespace {
 
+void CheckBelow(const Indices &index, int64_t size) {
+  ParallelRanges(index.count, 8, [&](int64_t first, int64_t end) {
+    int64_t block[kSortBlock];
+    for (; first < end; first += kSortBlock) index.ReadBelow(size, first, std::min(kSortBlock, end - first), block);
+  });
+}
+
 class LaneSegments : public Segments {
  public:
   LaneSegments(const Grouping &grouping, const Indices &index, Need need, const char *rows) {
@@ -34,6 +41,17 @@ class LaneSegments : public Segments {
   OwnedIndices own_offsets_, own_order_;
 };
 
+// An index that is broadcast along an empty axis has entries that no lane reads.
+void CheckUnused(const Grouping &grouping, const Indices &index, const char *rows) {
+  const int64_t run = index.source->shape.back();
+  for (int64_t first = 0; first < index.count; first += run) {
+    const Indices part = index.Slice(first, run);
+    if (grouping.layout == Layout::kCsr) part.CheckOffsets(grouping.length, rows);
+    if (grouping.layout == Layout::kCoo) part.CheckSortedBelow(grouping.segments);
+    if (grouping.layout == Layout::kScatter) CheckBelow(part, grouping.segments);
+  }
+}
+
 }  // namespace
 
 OwnedIndices::OwnedIndices(const std::string &caller, int64_t length, int64_t highest) {
@@ -50,10 +68,7 @@ Segments GraphRows(const Array &indptr, const Array &indices, const std::string 
 }
 
 void CheckColumns(const Segments &graph, const Indices &columns, int64_t size) {
-  int64_t block[kSortBlock];
-  for (int64_t first = graph.Begin(); first < graph.End(); first += kSortBlock) {
-    columns.ReadBelow(size, first, std::min(kSortBlock, graph.End() - first), block);
-  }
+  CheckBelow(columns.Slice(graph.Begin(), graph.End() - graph.Begin()), size);
 }
 
 Indices LaneIndex(const Grouping &grouping, const Array &index, const std::string &caller, int64_t lane) {
@@ -76,11 +91,13 @@ void ForEachLane(const Grouping &grouping, const Array &index, const std::string
   const auto segments_of = [&](int64_t lane) {
     return LaneSegments(grouping, LaneIndex(grouping, index, caller, lane), need, rows);
   };
-  if (grouping.Lanes() == 0 && index.Count() == 0) return;
+  if (grouping.Lanes() == 0 || grouping.length == 0)
+    CheckUnused(grouping, Indices(index, caller, IndexName(grouping.layout)), rows);
+  if (grouping.Lanes() == 0) return;
   // With no features there is nothing to compute, but a bad index is still an error.
   const bool has_work = grouping.features > 0;
   const int64_t bytes = (grouping.length + grouping.segments) * (grouping.features + 1) * 4;
-  if (grouping.SharesIndex() || grouping.Lanes() == 0) {
+  if (grouping.SharesIndex()) {
     const LaneSegments shared = segments_of(0);
     if (has_work) ForEachLane(grouping.Lanes(), bytes, [&](int64_t lane) { body(lane, shared); });
     return;

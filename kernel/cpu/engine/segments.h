@@ -41,7 +41,7 @@ struct Segments {
 // The checked rows of a graph.
 Segments GraphRows(const Array &indptr, const Array &indices, const std::string &caller);
 
-// Checks the columns of the graph's edges, for a kernel that has no features to read them for.
+// Checks the columns of the graph's edges, for a kernel that will not read them.
 void CheckColumns(const Segments &graph, const Indices &columns, int64_t size);
 
 // One lane's run of the index, unchecked.

@@ -75,6 +75,10 @@ void CheckTransposed(const Segments &graph, const Indices &columns, const Transp
       Checksum<false>(graph, columns, {}) != Checksum<true>(by_column, transposed.rows, transposed.order)) {
     FailWrongTranspose(*columns.caller);
   }
+  // The checksums see only the low 32 bits.
+  if (columns.wide) CheckColumns(graph, columns, by_column.Count());
+  if (transposed.rows.wide) CheckColumns(by_column, transposed.rows, graph.Count());
+  if (transposed.order.wide) CheckColumns(by_column, transposed.order, columns.count);
 }
 
 }  // namespace gnn::cpu::GNN_ISA
