@@ -15,7 +15,7 @@ import numpy as np
 from benchmarks.libraries import Forms, Run
 from benchmarks.problem import Problem
 
-_VARIANTS = 4
+_VARIANTS = 8
 
 
 def describe() -> dict[str, str]:

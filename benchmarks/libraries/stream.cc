@@ -23,7 +23,8 @@ void Store(Vector *to, Vector value) {
 }
 
 // Reads and writes advance together. The source is read as kStreams runs at once, which some CPUs fetch faster.
-template <int kStreams, bool kBypassCache>
+// It is prefetched into cache level kLevel, or with 0 left to the hardware.
+template <int kStreams, int kLevel, bool kBypassCache>
 Vector StreamShare(const Vector *source, int64_t reads, Vector *output, int64_t writes) {
   constexpr int64_t kRun = kBlock / kStreams;
   Vector seen[2] = {};
@@ -32,7 +33,7 @@ Vector StreamShare(const Vector *source, int64_t reads, Vector *output, int64_t 
       for (int64_t stream = 0; stream < kStreams; ++stream) {
         const Vector *from = source + (stream * reads + read) * kRun;
         for (int64_t i = 0; i < kRun; i += 2) {
-          __builtin_prefetch(from + i + kPrefetchAhead / kStreams);
+          if constexpr (kLevel > 0) __builtin_prefetch(from + i + kPrefetchAhead / kStreams, 0, 4 - kLevel);
           seen[0] |= from[i];
           seen[1] |= from[i + 1];
         }
@@ -51,8 +52,9 @@ Vector StreamShare(const Vector *source, int64_t reads, Vector *output, int64_t 
 
 // Buffers are aligned to 64 bytes. The result depends on every byte read, so that no read can be optimised away.
 extern "C" int64_t Stream(const void *source, int64_t read_bytes, void *output, int64_t write_bytes, int variant) {
-  constexpr decltype(&StreamShare<1, false>) kVariants[] = {StreamShare<1, false>, StreamShare<4, false>,
-                                                            StreamShare<1, true>, StreamShare<4, true>};
+  constexpr decltype(&StreamShare<1, 1, false>) kVariants[] = {
+      StreamShare<1, 1, false>, StreamShare<4, 1, false>, StreamShare<4, 2, false>, StreamShare<4, 0, false>,
+      StreamShare<1, 1, true>,  StreamShare<4, 1, true>,  StreamShare<4, 2, true>,  StreamShare<4, 0, true>};
   int64_t bits = 0;
 #pragma omp parallel reduction(| : bits)
   {
