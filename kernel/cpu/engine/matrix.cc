@@ -8,7 +8,6 @@ namespace gnn::cpu::GNN_ISA {
 namespace {
 
 constexpr int64_t kLargeBytes = 512 << 10;
-constexpr int64_t kPrefetchRows = 16;
 
 // Whole cache lines are streamed; the ends, which a neighbouring call shares, are not. The stores are complete once
 // the thread has passed a locked instruction, as it does when it leaves ParallelFor.
@@ -20,37 +19,47 @@ void CopyStreaming(char *to, const char *from, int64_t bytes) {
   if (tail < bytes) std::memcpy(to + tail, from + tail, bytes - tail);
 }
 
-// Calls body(copy), where copy(to, from) moves exactly `bytes` with no call and, for common sizes, no loop.
+// Calls body(copy, size), where copy(to, from) moves exactly `bytes` with no call and, for common sizes, no loop. Then
+// `size` is a compile-time constant.
 template <class Body>
 void WithCopier(int64_t bytes, Body &&body) {
   bool done = false;
   Unroll<7>([&](auto i) {
-    constexpr int kSize = 1 << i;
-    if (bytes == kSize) done = true, body([](char *to, const char *from) GNN_LAMBDA { std::memcpy(to, from, kSize); });
+    constexpr int64_t kSize = 1 << i;
+    if (bytes != kSize) return;
+    done = true;
+    body([](char *to, const char *from) GNN_LAMBDA { std::memcpy(to, from, kSize); },
+         std::integral_constant<int64_t, kSize>{});
   });
   if (done) return;
-  if (bytes < kVectorBytes) return body([bytes](char *to, const char *from) GNN_LAMBDA { CopyShort(to, from, bytes); });
-  body([last = bytes - kVectorBytes](char *to, const char *from) GNN_LAMBDA {
+  if (bytes < kVectorBytes)
+    return body([bytes](char *to, const char *from) GNN_LAMBDA { CopyShort(to, from, bytes); }, bytes);
+  const auto copy = [last = bytes - kVectorBytes](char *to, const char *from) GNN_LAMBDA {
     for (int64_t i = 0; i < last; i += kVectorBytes) StoreAs(to + i, LoadAs<Vec<float>>(from + i));
     StoreAs(to + last, LoadAs<Vec<float>>(from + last));
-  });
+  };
+  body(copy, bytes);
 }
 
-// body(i, row) for each of the rows, with picked ones prefetched.
+// body(i, row) for each of the rows, which have `bytes`, with picked ones prefetched.
 template <class Body>
-GNN_INLINE void ForEachRow(const Matrix &matrix, Rows rows, Body body) {
+GNN_INLINE void ForEachRow(const Matrix &matrix, Rows rows, int64_t bytes, Body body) {
   char *const data = matrix.data;
   const int64_t step = matrix.stride * matrix.element_bytes;
-  // The hardware follows a long row by itself.
-  const int64_t prefetched = std::min<int64_t>(matrix.RowBytes(), 8 * kCacheLine);
   if (rows.picks == nullptr) {
     for (int64_t i = 0; i < rows.count; ++i) body(i, data + (rows.first + i) * step);
-  } else if (prefetched <= 8 ? matrix.end - data < 16 * kLargeBytes : !matrix.is_large) {
-    for (int64_t i = 0; i < rows.count; ++i) body(i, data + rows.picks[i] * step);
+  } else if (matrix.end - data < (bytes <= 16 ? 16 : 1) * kLargeBytes) {
+    // So many of these short moves are in flight at once that they do their own prefetching.
+    ForEachKey(rows.picks, rows.count, [=](int64_t i, int64_t pick) GNN_LAMBDA {
+      if (i % 8 == 0) rows.PrefetchNextPicks(i);
+      body(i, data + pick * step);
+    });
   } else {
+    // The hardware follows a long row by itself.
+    const int64_t prefetched = std::min<int64_t>(bytes, 8 * kCacheLine);
     for (int64_t i = 0; i < rows.count; ++i) {
-      const int64_t ahead = rows.picks[i + kPrefetchRows] * step;
-      for (int64_t byte = 0; byte < prefetched; byte += kCacheLine) Prefetch(data, ahead + byte);
+      rows.PrefetchNextPicks(i);
+      PrefetchRow(data, rows.picks[i + kPrefetchRows] * step, prefetched);
       body(i, data + rows.picks[i] * step);
     }
   }
@@ -87,8 +96,8 @@ void CopyRowsIn(const Matrix &matrix, Rows rows, char *scratch) {
     std::memcpy(scratch, matrix.Row(rows.first), rows.count * bytes);
     return;
   }
-  WithCopier(bytes, [&](auto copy) {
-    ForEachRow(matrix, rows, [=](int64_t i, const char *row) GNN_LAMBDA { copy(scratch + i * bytes, row); });
+  WithCopier(bytes, [&](auto copy, auto size) {
+    ForEachRow(matrix, rows, size, [=](int64_t i, const char *row) GNN_LAMBDA { copy(scratch + i * size, row); });
   });
 }
 
@@ -100,9 +109,33 @@ void CopyRowsOut(const Matrix &matrix, Rows rows, const char *scratch) {
     std::memcpy(matrix.Row(rows.first), scratch, rows.count * bytes);
     return;
   }
-  WithCopier(bytes, [&](auto copy) {
-    ForEachRow(matrix, rows, [=](int64_t i, char *row) GNN_LAMBDA { copy(row, scratch + i * bytes); });
+  WithCopier(bytes, [&](auto copy, auto size) {
+    ForEachRow(matrix, rows, size, [=](int64_t i, char *row) GNN_LAMBDA { copy(row, scratch + i * size); });
   });
+}
+
+void StreamRows(const Matrix &source, const Rows rows, char *out) {
+  using Words = Vec<int32_t>;
+  if (rows.count == 0) return;
+  const int64_t bytes = source.RowBytes(), step = source.stride * source.element_bytes;
+  const int64_t prefetched = source.is_large ? std::min<int64_t>(bytes, 8 * kCacheLine) : 0;
+  const char *const data = source.data, *row = data + rows.picks[0] * step;
+  // `done` bytes of the row have been written.
+  int64_t done = -reinterpret_cast<uintptr_t>(out) % kVectorBytes;
+  std::memcpy(out, row, done);
+  for (int64_t i = 1;; ++i, out += bytes, done += kVectorBytes - bytes) {
+    PrefetchRow(data, rows.picks[i + kPrefetchRows] * step, prefetched);
+    rows.PrefetchNextPicks(i);
+    for (; done + kVectorBytes < bytes; done += kVectorBytes)
+      StoreStreaming(out + done, LoadAs<Vec<float>>(row + done));
+    if (i == rows.count) break;
+    // The vector that holds the end of this row and the start of the next.
+    const Words last = LoadAs<Words>(row + bytes - kVectorBytes);
+    row = data + rows.picks[i] * step;
+    const auto skipped = static_cast<int32_t>(done + kVectorBytes - bytes) >> 2;
+    StoreStreaming(out + done, BitCast<Vec<float>>(Permute(last, LoadAs<Words>(row), Iota<int32_t>() + skipped)));
+  }
+  std::memcpy(out + done, row + done, bytes - done);
 }
 
 template <class A>
@@ -116,7 +149,7 @@ void LoadRows(const Matrix &matrix, Rows rows, A *scratch) {
     if (rows.picks == nullptr && matrix.IsDense()) {
       return Widen(reinterpret_cast<const T *>(matrix.Row(rows.first)), end, rows.count * width, scratch);
     }
-    ForEachRow(matrix, rows, [=](int64_t i, const char *row) GNN_LAMBDA {
+    ForEachRow(matrix, rows, matrix.RowBytes(), [=](int64_t i, const char *row) GNN_LAMBDA {
       Widen(reinterpret_cast<const T *>(row), end, width, scratch + i * width);
     });
   });
@@ -130,7 +163,7 @@ void StoreRows(const Matrix &matrix, Rows rows, const A *scratch) {
   WithStoredType<A>(matrix.dtype, [&](auto stored) {
     using T = decltype(stored);
     if (rows.picks != nullptr || !matrix.IsDense()) {
-      return ForEachRow(matrix, rows, [=](int64_t i, char *row) GNN_LAMBDA {
+      return ForEachRow(matrix, rows, matrix.RowBytes(), [=](int64_t i, char *row) GNN_LAMBDA {
         Narrow(scratch + i * width, width, reinterpret_cast<T *>(row));
       });
     }

@@ -50,6 +50,12 @@ struct Matrix {
   A *DenseFrom(int64_t row) const {
     return dtype == kDTypeOf<A> && IsDense() ? reinterpret_cast<A *>(Row(row)) : nullptr;
   }
+  // For results made of rows picked at random, which they would push out of the last-level cache.
+  Matrix PastCache() const {
+    Matrix results = *this;
+    results.streaming = end - data >= kStreamingBytes / 4;
+    return results;
+  }
   Matrix From(int64_t row) const {
     Matrix rest = *this;
     rest.data = Row(row);
@@ -60,11 +66,17 @@ struct Matrix {
 // How many entries follow a list of picked rows, for prefetching only. They may hold any value.
 constexpr int64_t kLookAhead = 32;
 
+// How far ahead a picked row is prefetched, into the second-level cache.
+constexpr int64_t kPrefetchRows = 20;
+
 // `count` rows: picks[0], picks[1], ... or, when picks is null, first, first + 1, ...
 struct Rows {
   int64_t first = 0, count = 0;
   const int64_t *picks = nullptr;
+  // Where the next picks will be read from. That read is too short a burst for the hardware to prefetch.
+  const void *next_picks = picks;
 
+  GNN_INLINE void PrefetchNextPicks(int64_t i) const { Prefetch<2>(next_picks, i * sizeof(int64_t)); }
   int64_t operator[](int64_t i) const { return picks ? picks[i] : first + i; }
 };
 
@@ -109,6 +121,14 @@ const A *ViewRows(const Matrix &matrix, Rows rows, A *scratch) {
 // LoadRows and StoreRows with no conversion.
 void CopyRowsIn(const Matrix &matrix, Rows rows, char *scratch);
 void CopyRowsOut(const Matrix &matrix, Rows rows, const char *scratch);
+
+// Whether StreamRows can fill `out`.
+inline bool CanStreamRows(const Matrix &out) {
+  return out.streaming && out.IsDense() && out.RowBytes() >= kVectorBytes && out.RowBytes() % 4 == 0 &&
+         reinterpret_cast<uintptr_t>(out.data) % 4 == 0;
+}
+// Copies picked rows to `out`, past the cache and with no scratch between.
+void StreamRows(const Matrix &source, Rows rows, char *out);
 
 void ZeroRows(const Matrix &matrix, int64_t begin, int64_t end);
 

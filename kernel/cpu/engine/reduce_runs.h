@@ -12,7 +12,7 @@ struct RunInput {
   Matrix source;
   // The row at each of the tile's positions.
   Rows rows;
-  // A Buffer of [positions, heads], or null. Each head's weight multiplies source.width / heads columns.
+  // [positions, heads] and readable for a vector more, or null. Each head takes an equal share of the columns.
   const A *weights = nullptr;
   int64_t heads = 1;
 };
@@ -28,11 +28,6 @@ template <class A>
 void ReduceRuns(Reduce reduce, const Tile &tile, const A *rows, int64_t width, A *values) {
   const RunInput<A> input{Matrix::Scratch(rows, tile.Positions(), width), {0, tile.Positions()}};
   ReduceRuns<A>(reduce, tile, input, reduce == Reduce::kSum ? A{0} : Identity<A>(reduce), values, nullptr);
-}
-
-// Whether `source` is best loaded into dense scratch first.
-inline bool NeedsStaging(const Matrix &source, bool dense_rows) {
-  return (!IsFloat(source.dtype) && source.dtype != DType::kInt64) || (source.width == 1 && !dense_rows);
 }
 
 }  // namespace gnn::cpu::GNN_ISA

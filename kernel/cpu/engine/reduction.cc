@@ -1,6 +1,8 @@
 #include "kernel/cpu/engine/reduction.h"
 
+#include "kernel/cpu/engine/reduce_packed.h"
 #include "kernel/cpu/engine/reduce_runs.h"
+#include "kernel/cpu/engine/reduce_streams.h"
 #include "kernel/cpu/engine/spread.h"
 
 namespace gnn::cpu::GNN_ISA {
@@ -9,9 +11,19 @@ namespace {
 constexpr int64_t kTileElements = 1 << 16;
 constexpr int64_t kStagedTileElements = 1 << 12;
 
+// Whether the rows are best loaded into dense scratch first: to widen small integers, or to pack short rows.
 bool IsStaged(const Reduction &reduction, const Segments &segments) {
-  const bool dense = reduction.source.IsDense() && !reduction.sources && segments.order.count == 0;
-  return NeedsStaging(reduction.source, dense);
+  const Matrix &source = reduction.source;
+  if (!IsFloat(source.dtype) && source.dtype != DType::kInt64) return true;
+  if (source.IsDense() && !reduction.sources && segments.order.count == 0) return false;
+  const bool is_weighted = reduction.weights || reduction.source_lengths;
+  return source.width == 1 || (!is_weighted && source.dtype == DType::kFloat32 && source.RowBytes() <= 16 &&
+                               IsPackable<float>(reduction.output.reduce, source.width));
+}
+
+bool IsStreamed(const Reduction &reduction, const Segments &segments) {
+  return !reduction.sources && segments.order.count == 0 && !reduction.output.args &&
+         SuitsStreams(reduction.source, reduction.output.reduce);
 }
 
 template <class A>
@@ -35,6 +47,7 @@ class Worker {
         weight_picks_(reduction.weight_order && reduction.weights ? tiling.rows + kLookAhead : 0),
         weights_(tiling.rows * heads_),
         staged_(IsStaged(reduction, segments) ? tiling.rows * width_ : 0),
+        streams_(IsStreamed(reduction, segments) ? StreamScratch(tiling, width_) : 0),
         values_(tiling.runs * width_),
         start_(output_.start ? tiling.runs * width_ : 0),
         winners_(output_.args || (heads_ > 0 && IsExtremum(output_.reduce)) ? tiling.runs * width_ : 0),
@@ -90,41 +103,43 @@ class Worker {
 
  private:
   void Accumulate(const Tile &tile, A *values) {
+    const A empty = output_.template Empty<A>();
+    if constexpr (std::is_floating_point_v<A>) {
+      if (streams_.get()) return ReduceStreams(output_.reduce, tile, reduction_.source, empty, values, streams_.get());
+    }
     const int64_t first = tile.first_position, count = tile.Positions();
     RunInput<A> input{reduction_.source,
                       reduction_.sources ? reduction_.sources->Pick(reduction_.source_rows, first, count, picks_.get())
                                          : segments_.RowsAt(first, count, picks_.get())};
-    if (heads_ > 0) {
-      LoadWeights(tile, input.rows);
-      input.weights = weights_.get(), input.heads = heads_;
-    }
+    if (heads_ > 0) input.weights = ViewWeights(tile, input.rows), input.heads = heads_;
     if (staged_.get() != nullptr) {
       LoadRows(input.source, input.rows, staged_.get());
       // Only rows of one element are both staged and weighted.
       if (heads_ > 0)
-        std::transform(staged_.get(), staged_.get() + count, weights_.get(), staged_.get(), std::multiplies<>());
+        std::transform(staged_.get(), staged_.get() + count, input.weights, staged_.get(), std::multiplies<>());
       input = {Matrix::Scratch(staged_.get(), count, width_), {0, count}};
     }
-    ReduceRuns(output_.reduce, tile, input, output_.template Empty<A>(), values, winners_.get());
+    ReduceRuns(output_.reduce, tile, input, empty, values, winners_.get());
   }
 
-  void LoadWeights(const Tile &tile, Rows sources) {
+  const A *ViewWeights(const Tile &tile, Rows sources) {
     const std::optional<Indices> &order = reduction_.weight_order;
     if (reduction_.weights) {
       const Rows rows =
           order ? order->Pick(reduction_.weight_rows, tile.first_position, sources.count, weight_picks_.get())
                 : tile.PositionRows();
+      if (!reduction_.source_lengths) return ViewRows(reduction_.weights, rows, weights_.get());
       LoadRows(reduction_.weights, rows, weights_.get());
     } else {
       std::fill_n(weights_.get(), sources.count, A{1});
     }
-    if (!reduction_.source_lengths) return;
     reduction_.source_lengths->Visit([=, weights = weights_.get(), heads = heads_](const auto *offsets) {
       for (int64_t i = 0; i < sources.count; ++i) {
         const auto length = static_cast<A>(offsets[sources.picks[i] + 1] - offsets[sources.picks[i]]);
         for (int64_t head = 0; head < heads; ++head) weights[i * heads + head] /= length;
       }
     });
+    return weights_.get();
   }
 
   // From positions in the tile to positions in the source.
@@ -143,7 +158,7 @@ class Worker {
   const Segments &segments_;
   const int64_t width_, heads_;
   Buffer<int64_t> picks_, weight_picks_;
-  Buffer<A> weights_, staged_, values_, start_;
+  Buffer<A> weights_, staged_, streams_, values_, start_;
   Buffer<Int<A>> winners_;
   Buffer<int64_t> args_;
 };
@@ -153,8 +168,9 @@ class Worker {
 void RunReduction(const Reduction &reduction, const Segments &segments) {
   const Matrix &source = reduction.source;
   if (!IsFloat(source.dtype) && reduction.output.reduce == Reduce::kMean) return RunIntegerMean(reduction, segments);
-  const Tiling tiling = IsStaged(reduction, segments) ? Tiling(segments, source.width, kStagedTileElements, 16)
-                                                      : Tiling(segments, source.width, kTileElements, 64);
+  const Tiling tiling = IsStreamed(reduction, segments) ? StreamTiling(segments, source.width)
+                        : IsStaged(reduction, segments) ? Tiling(segments, source.width, kStagedTileElements, 16)
+                                                        : Tiling(segments, source.width, kTileElements, 64);
   WithAccumulator(source.dtype, [&](auto zero) { ReduceTiles<Worker<decltype(zero)>>(segments, tiling, reduction); });
 }
 

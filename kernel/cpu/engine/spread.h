@@ -1,12 +1,22 @@
 // The opposite of reducing a tile: one row for each run, repeated over its positions.
 #pragma once
 
+#include <numeric>
+
 #include "kernel/cpu/engine/tiles.h"
 
 namespace gnn::cpu::GNN_ISA {
 
 // `rows` is a Buffer of [runs, row_bytes], and `out` one of [positions, row_bytes].
 void Spread(const Tile &tile, const void *rows, int64_t row_bytes, void *out);
+
+// Sets out[i], in a Buffer, to the segment of the tile's position i.
+template <class I>
+void SegmentNumbers(const Tile &tile, I *out) {
+  I numbers[kMostTileRuns];
+  std::iota(numbers, numbers + tile.runs, static_cast<I>(tile.first_segment));
+  Spread(tile, numbers, sizeof(I), out);
+}
 
 // body(i) for i = 0, kLanes<A>, ... below `count`. The last vector may run into a Buffer's slack.
 template <class A, class Body>
@@ -33,10 +43,17 @@ GNN_INLINE void ForEachVector(const Tile &tile, const A *by_run, int64_t width, 
 template <class A, class CountOf>
 void DivideRows(int64_t rows, int64_t width, A *values, CountOf count_of) {
   const auto divisor = [=](int64_t row) { return static_cast<A>(count_of(row) > 0 ? count_of(row) : 1); };
-  if (width == 1) {
-    for (int64_t row = 0; row < rows; ++row) values[row] /= divisor(row);
-    return;
-  }
+  bool done = false;
+  Unroll<3>([&](auto i) {
+    constexpr int kWidth = 1 << i;
+    if (width != kWidth) return;
+    done = true;
+    for (int64_t row = 0; row < rows; ++row) {
+      const A by = divisor(row);
+      Unroll<kWidth>([&](auto column) GNN_LAMBDA { values[row * kWidth + column] /= by; });
+    }
+  });
+  if (done) return;
   const int64_t whole = width / kLanes<A> * kLanes<A>;
   for (int64_t row = 0; row < rows; ++row, values += width) {
     const A by = divisor(row);

@@ -6,7 +6,6 @@ namespace gnn::cpu::GNN_ISA {
 namespace {
 
 constexpr uint32_t kSpillEvery = kMostBatchRows;
-constexpr int64_t kPrefetchRows = 16, kPrefetchBytes = 2048;
 
 // Moves one element, a 16-byte vector or a whole one.
 template <class V, int kCount, class E>
@@ -22,7 +21,7 @@ GNN_INLINE void Put(E *to, V value) {
 
 // Folds kCount columns at a time. kVectors is how many times that makes a row, or 0 to ask the table.
 template <class T, Reduce kReduce, bool kArg, int kCount, int kVectors>
-void Fold(const TableBatch &batch, const Table<Acc<T>> &table, Spills &spills) {
+void Fold(const TableBatch batch, const Table<Acc<T>> &table, Spills &spills) {
   using A = Acc<T>;
   using Cell = Reducer<A, kReduce, kArg, kCount == 1 ? 16 / sizeof(A) : kCount>;
   using Values = typename Cell::Values;
@@ -30,9 +29,9 @@ void Fold(const TableBatch &batch, const Table<Acc<T>> &table, Spills &spills) {
   const int64_t pitch = kVectors ? kVectors * kCount : table.pitch, width = batch.source.width;
   const auto *const source = reinterpret_cast<const T *>(batch.source.data);
   const auto *const end = reinterpret_cast<const T *>(batch.source.end);
-  const int64_t *const targets = batch.targets, *const picks = batch.rows.picks ? batch.rows.picks : Consecutive();
-  // The source passes through once, and must not push the table out of the cache.
-  const bool is_stream = batch.source.streaming;
+  const int64_t *const targets = batch.targets.picks, *const picks =
+                                                          batch.rows.picks ? batch.rows.picks : Consecutive();
+  const bool is_stream = batch.source.is_large;
   A *const values = table.values;
   Int<A> *const args = table.args;
   uint32_t *const counts = table.counts;
@@ -44,7 +43,7 @@ void Fold(const TableBatch &batch, const Table<Acc<T>> &table, Spills &spills) {
   // Short rows are never picked, and so few instructions that the loop around them matters.
   constexpr bool kIsShort = kCount * sizeof(A) <= 16 && kVectors == 1;
   ForEachKey<kIsShort && !kArg ? 4 : 1>(targets, batch.rows.count, [&](int64_t i, int64_t target) GNN_LAMBDA {
-    const int64_t pick = kIsShort ? i : picks[i], first = target * pitch, ahead = targets[i + kPrefetchRows] * pitch;
+    const int64_t pick = kIsShort ? i : picks[i], first = target * pitch, ahead = targets[i + kLookAhead] * pitch;
     const T *const row = source + pick * (kCount == 1 ? 1 : width);
     Positions at{};
     if constexpr (kArg) {
@@ -62,14 +61,16 @@ void Fold(const TableBatch &batch, const Table<Acc<T>> &table, Spills &spills) {
       if constexpr (kArg) Put<kCount>(args + first + column, cell.arg);
     };
     const auto prefetch = [&](int64_t column) GNN_LAMBDA {
-      Prefetch(values, (ahead + column) * static_cast<int64_t>(sizeof(A)));
-      if constexpr (kArg) Prefetch(args, (ahead + column) * static_cast<int64_t>(sizeof(A)));
-      if (!kIsShort && is_stream) Prefetch<kReadOnce>(row + column, kPrefetchBytes);
+      Prefetch<kIsShort ? 1 : 2>(values, (ahead + column) * static_cast<int64_t>(sizeof(A)));
+      if constexpr (kArg) Prefetch<kIsShort ? 1 : 2>(args, (ahead + column) * static_cast<int64_t>(sizeof(A)));
+      if (!kIsShort && is_stream) Prefetch<2>(row + column, kStreamAhead);
     };
     if constexpr (kIsShort) {
       if constexpr (kCount > 1) prefetch(0);
+      if (i % 4 == 0) Prefetch<2>(row, kStreamAhead), batch.targets.PrefetchNextPicks(i);
       fold(0, Get<Values, kCount>(reinterpret_cast<const A *>(row)));
     } else {
+      batch.targets.PrefetchNextPicks(i);
       constexpr int kLineColumns = kCacheLine / sizeof(A);
       for (int64_t column = 0; column < pitch; column += kLineColumns) prefetch(column);
       for (int64_t column = 0; column < pitch - kCount; column += kCount) fold(column, Load(row + column));
@@ -95,8 +96,8 @@ void Choose(const TableBatch &batch, const Table<A> &table, Spills &spills) {
       using T = decltype(stored);
       auto fold = Fold<T, kReduce, kArg, kWidth, 0>;
       if constexpr (!kArg && kReduce != Reduce::kMul) {
-        Unroll<3>([&](auto i) {
-          if (table.pitch == kWidth * 2 << i) fold = Fold<T, kReduce, kArg, kWidth, 2 << i>;
+        Unroll<4>([&](auto i) {
+          if (table.pitch == kWidth << i && table.pitch > kShort) fold = Fold<T, kReduce, kArg, kWidth, 1 << i>;
         });
       }
       fold(batch, table, spills);

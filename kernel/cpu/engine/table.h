@@ -41,8 +41,7 @@ constexpr int64_t kMostBatchRows = 1024;
 struct TableBatch {
   // Dense. Of the accumulator's dtype, and readable for a vector past its rows, unless ReadsInPlace.
   Matrix source;
-  const int64_t *targets;  // followed by kLookAhead more
-  Rows rows;
+  Rows targets, rows;
   int64_t first_position, rows_per_position;
 };
 

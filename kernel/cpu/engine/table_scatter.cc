@@ -87,12 +87,12 @@ class BlockScatter {
 
     const Matrix source = block_.Of(op_.src, grouping_.length);
     alignas(kCacheLine) A staged[kBatchElements + 2 * kLanes<A>];
-    int64_t targets[kMostBatchRows + kLookAhead], picks[kMostBatchRows];
+    alignas(kCacheLine) int64_t targets[kMostBatchRows + kLookAhead], picks[kMostBatchRows];
     Spills spills;
     const int64_t end = grouping_.length * (chunk + 1) / chunks_;
     for (int64_t first = grouping_.length * chunk / chunks_; first < end; first += batch_) {
       const int64_t count = std::min(batch_, end - first), cells = count * groups_;
-      TableBatch batch{source.From(first), block_.Pick(first, count, targets).picks, {0, cells}, first, groups_};
+      TableBatch batch{source.From(first), block_.Pick(first, count, targets), {0, cells}, first, groups_};
       batch.source.width = batch.source.stride = grouping_.features;
       const bool has_slack = source.Row(first + count) + kVectorBytes <= source.end;
       if (!source.IsDense() || !(ReadsInPlace<A>(batch.source) || (source.dtype == kDTypeOf<A> && has_slack))) {

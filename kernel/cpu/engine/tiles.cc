@@ -8,8 +8,6 @@ namespace {
 // A hub has more than one in this many of all positions, which bounds the scratch for the hubs' summaries.
 constexpr int64_t kHubShare = 256;
 constexpr int64_t kFewestHubTiles = 4;
-// One tile's results stay in the first-level cache.
-constexpr int64_t kResultElements = 4096;
 
 }  // namespace
 
@@ -25,17 +23,15 @@ const int64_t *Consecutive() {
 void Tile::SetWhole(const Indices &offsets, int64_t segment, int64_t end, int64_t most_rows, int64_t most_runs) {
   first_segment = segment;
   offsets.Visit([&](const auto *all) {
-    const auto *offset = all + segment;
-    const int64_t first = offset[0];
-    int64_t count = std::min(most_runs, end - segment);
-    if (offset[count] - first > most_rows) {
-      // A search with no branch to mispredict.
-      int64_t fits = 0;
-      for (int64_t range = count; range > 1; range -= range / 2) {
-        fits += offset[fits + range / 2] - first <= most_rows ? range / 2 : 0;
-      }
-      count = fits;
-    }
+    constexpr int64_t kBlock = 16;
+    const auto *const offset = all + segment;
+    const int64_t first = offset[0], wanted = std::min(most_runs, end - segment);
+    int64_t count = 0;
+    for (; count + kBlock <= wanted && offset[count + kBlock] - first <= most_rows; count += kBlock)
+      Prefetch<2>(offset + count, 1024), Prefetch<2>(offset + count + kBlock / 2, 1024);
+    // A search with no branch to mispredict.
+    for (int64_t range = std::min(kBlock, wanted - count + 1); range > 1; range -= range / 2)
+      count += offset[count + range / 2] - first <= most_rows ? range / 2 : 0;
     for (int64_t i = 0; i <= count; ++i) bounds[i] = static_cast<int32_t>(offset[i] - first);
     first_position = first, runs = count;
   });
@@ -50,12 +46,12 @@ void Tile::SetWithin(const Indices &offsets, int64_t begin, int64_t end) {
   });
 }
 
-Tiling::Tiling(const Segments &segments, int64_t width, int64_t elements, int64_t fewest_rows)
+Tiling::Tiling(const Segments &segments, int64_t width, int64_t elements, int64_t fewest_rows, int64_t results)
     : row_bytes(4 * width + 4) {
   width = std::max<int64_t>(width, 1);
   rows = std::clamp(elements / width, fewest_rows, kMostTileRows);
   rows = std::clamp<int64_t>(segments.End() - segments.Begin(), 1, rows);
-  runs = std::clamp<int64_t>(std::min(kResultElements / width, segments.Count()), 1, kMostTileRuns);
+  runs = std::clamp<int64_t>(std::min(results / width, segments.Count()), 1, kMostTileRuns);
 }
 
 Schedule::Schedule(const Segments &segments, const Tiling &tiling) {

@@ -23,8 +23,8 @@ const int64_t *Consecutive();
 struct Tile {
   int64_t first_segment = 0, first_position = 0;
   int64_t runs = 0;
-  // Run i is positions first_position + bounds[i] to first_position + bounds[i + 1].
-  int32_t bounds[kMostTileRuns + 1];
+  // Run i is positions first_position + bounds[i] to first_position + bounds[i + 1]. A vector may run past the last.
+  int32_t bounds[kMostTileRuns + 1 + kLanes<int32_t>];
 
   int64_t Positions() const { return bounds[runs]; }
   Rows SegmentRows() const { return {first_segment, runs}; }
@@ -39,12 +39,21 @@ struct Tile {
   void SetWithin(const Indices &offsets, int64_t begin, int64_t end);
 };
 
+// The lengths of the runs from `bounds` on, each in kColumns lanes.
+template <class A, int kColumns>
+GNN_INLINE Vec<Int<A>> Lengths(const int32_t *bounds) {
+  using Bounds = typename VectorOf<int32_t, kLanes<A>>::Type;
+  const auto lengths = __builtin_convertvector(LoadAs<Bounds>(bounds + 1) - LoadAs<Bounds>(bounds), Vec<Int<A>>);
+  return Permute(lengths, Iota<Int<A>>() / kColumns);
+}
+
 // The most rows and runs in one tile, and the memory traffic of one row.
 struct Tiling {
   int64_t rows, runs, row_bytes;
 
-  // Tiles of about `elements` for rows of `width`, no larger than `segments` needs.
-  Tiling(const Segments &segments, int64_t width, int64_t elements, int64_t fewest_rows);
+  // Tiles of about `elements` for rows of `width`, no larger than `segments` needs. By default, one tile's results
+  // stay in the first-level cache.
+  Tiling(const Segments &segments, int64_t width, int64_t elements, int64_t fewest_rows, int64_t results = 4096);
 };
 
 // Segments `first_segment` to `last_segment`, and of them only positions `begin` to `end`.

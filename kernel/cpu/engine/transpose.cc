@@ -1,7 +1,6 @@
 #include "kernel/cpu/engine/transpose.h"
 
 #include <atomic>
-#include <numeric>
 
 #include "kernel/common/error.h"
 #include "kernel/cpu/engine/sort.h"
@@ -9,14 +8,6 @@
 
 namespace gnn::cpu::GNN_ISA {
 namespace {
-
-// Sets out[i] to the segment of the tile's position i.
-template <class I>
-void SegmentNumbers(const Tile &tile, I *out) {
-  I numbers[kMostTileRuns];
-  std::iota(numbers, numbers + tile.runs, static_cast<I>(tile.first_segment));
-  Spread(tile, numbers, sizeof(I), out);
-}
 
 // The sum over edges of a hash of (row, column, edge). Each segment is a row, or with kByColumn a column.
 template <bool kByColumn>

@@ -25,7 +25,7 @@ class Worker {
         x_(op.x),
         score_src_(op.score_src),
         score_dst_(op.score_dst),
-        out_(op.out),
+        out_(Matrix(op.out).PastCache()),
         heads_(score_src_.width),
         softmax_(tiling, heads_),
         picks_(tiling.rows + kLookAhead),

@@ -2,47 +2,38 @@
 
 #include "kernel/cpu/engine/kernel.h"
 #include "kernel/cpu/engine/spread.h"
-#include "kernel/cpu/simd/math.h"
+#include "kernel/cpu/simd/reducer.h"
 
 namespace gnn::cpu::GNN_ISA {
 namespace {
 
 constexpr int64_t kTileElements = 2048;
-constexpr int64_t kPrefetchRows = 12;
-
-// Lane i of the result is the sum of the lanes of vector i. Each level of the recursion adds neighbouring lanes of
-// two vectors at once.
-template <class A, int kCount = kLanes<A>>
-GNN_INLINE Vec<A> SumEach(const A *vectors) {
-  if constexpr (kCount == 1) {
-    return Load(vectors);
-  } else {
-    constexpr int kHalf = kCount / 2;
-    const Vec<A> first = SumEach<A, kHalf>(vectors), second = SumEach<A, kHalf>(vectors + kHalf * kLanes<A>);
-    constexpr Vec<Int<A>> kLane = Iota<Int<A>>();
-    const auto is_second = (kLane & kHalf) != 0;
-    return (is_second ? second : first) + Permute(is_second ? first : second, kLane ^ kHalf);
-  }
-}
 
 // For each edge and head, a vector whose lanes add up to the dot product. With kVectors 0 it loops over `features`.
+// `a` has a row for each run, and `next_a` is where the next tile's come from.
 template <class T, int kVectors, bool kOneHead, class A = Acc<T>>
-void MultiplyHeads(const Tile &tile, const A *a, const Matrix &b, const int64_t *picks, int64_t features, A *out) {
+void MultiplyHeads(const Tile &tile, const A *a, const char *next_a, const Matrix &b, const Rows rows, int64_t features,
+                   A *out) {
   const int64_t width = kOneHead && kVectors ? kVectors * kLanes<A> : b.width,
                 whole = kVectors ? kVectors * kLanes<A> : features / kLanes<A> * kLanes<A>;
-  const int64_t prefetched = std::min<int64_t>(width * sizeof(T), 16 * kCacheLine);
+  const int64_t step = width * sizeof(T), prefetched = std::min<int64_t>(step, 16 * kCacheLine);
   const auto *const base = reinterpret_cast<const T *>(b.data), *const end = reinterpret_cast<const T *>(b.end);
   const auto in_tail = Iota<Int<A>>() < static_cast<Int<A>>(features - whole);
-  for (int64_t run = 0, i = 0; run < tile.runs; ++run, a += width) {
+  for (int64_t run = 0, i = 0, runs = tile.runs; run < runs; ++run, a += width) {
+    PrefetchRow(next_a, run * step, prefetched);
+    Vec<A> held[kVectors + 1];
+    if constexpr (kOneHead) Unroll<kVectors>([&](auto j) GNN_LAMBDA { held[j] = Load(a + j * kLanes<A>); });
     for (const int64_t stop = tile.bounds[run + 1]; i < stop; ++i) {
-      const T *const row = base + picks[i] * width;
-      const int64_t ahead = picks[i + kPrefetchRows] * width * static_cast<int64_t>(sizeof(T));
-      for (int64_t byte = 0; byte < prefetched; byte += kCacheLine) Prefetch(base, ahead + byte);
+      const T *const row = base + rows.picks[i] * width;
+      PrefetchRow(base, rows.picks[i + kPrefetchRows] * step, prefetched);
+      rows.PrefetchNextPicks(i);
       for (int64_t head = 0; head < (kOneHead ? 1 : width); head += kOneHead ? 1 : features, out += kLanes<A>) {
         Vec<A> sum{};
         if constexpr (kVectors > 0) {
-          Unroll<kVectors>(
-              [&](auto j) GNN_LAMBDA { sum += Load(a + head + j * kLanes<A>) * Load(row + head + j * kLanes<A>); });
+          Unroll<kVectors>([&](auto j) GNN_LAMBDA {
+            const int64_t column = head + j * kLanes<A>;
+            sum += (kOneHead ? held[j] : Load(a + column)) * Load(row + column);
+          });
         } else {
           for (int64_t j = head; j < head + whole; j += kLanes<A>) sum += Load(a + j) * Load(row + j);
           if (whole < features)
@@ -54,22 +45,46 @@ void MultiplyHeads(const Tile &tile, const A *a, const Matrix &b, const int64_t 
   }
 }
 
-// Replaces `count` elements of a Buffer by the sums of their pairs.
-template <class A>
-void SumPairs(A *values, int64_t count) {
-  constexpr Vec<Int<A>> kLane = Iota<Int<A>>(), kEven = kLane * 2 % kLanes<A>;
-  for (int64_t i = 0; i < count; i += 2 * kLanes<A>) {
-    const Vec<A> low = Load(values + i), high = Load(values + i + kLanes<A>);
-    const Vec<A> low_sums = low + Permute(low, kLane ^ 1), high_sums = high + Permute(high, kLane ^ 1);
-    Store(values + i / 2, kLane < kLanes<A> / 2 ? Permute(low_sums, kEven) : Permute(high_sums, kEven));
+// The sums of each kGroup neighbours in kGroup vectors.
+template <int kGroup, class A>
+GNN_INLINE Vec<A> SumGroups(const A *values) {
+  if constexpr (kGroup == 1) {
+    return Load(values);
+  } else {
+    constexpr Vec<Int<A>> kEven = Iota<Int<A>>() * 2;
+    const Vec<A> low = SumGroups<kGroup / 2>(values), high = SumGroups<kGroup / 2>(values + kGroup / 2 * kLanes<A>);
+    return Permute(low, high, kEven) + Permute(low, high, kEven + 1);
   }
 }
 
-// Whether several dot products fit one vector exactly. They are then element-wise products, summed afterwards.
+// out[i] is the sum of group i of `values`, for a `group` that is a power of two up to a vector. The two may be the
+// same Buffer, with room for a vector's worth of groups more.
 template <class A>
-bool IsPacked(int64_t features) {
-  return features > 0 && features < kLanes<A> && kLanes<A> % features == 0;
+void SumGroups(const A *values, int64_t group, int64_t count, A *out) {
+  Unroll<__builtin_ctz(kLanes<A>) + 1>([=](auto level) {
+    constexpr int kGroup = 1 << level;
+    if (group != kGroup) return;
+    ForEachVector<A>(count, [=](int64_t i) GNN_LAMBDA {
+      const A *const from = values + i * kGroup;
+      Store(out + i, kGroup == kLanes<A> ? FoldEach<A, Reduce::kSum>(from).value : SumGroups<kGroup>(from));
+    });
+  });
 }
+
+// How dot products of `features` elements are taken from rows of `width`.
+template <class A>
+struct DotPlan {
+  // Whether the rows are first copied side by side, as they are for the element-wise ops.
+  bool is_flat;
+  // The columns that make one vector of products, and how many of its lanes make one result.
+  int64_t columns, group;
+
+  DotPlan(int64_t features, int64_t width) {
+    const bool is_packed = features > 0 && features < kLanes<A> && kLanes<A> % features == 0;
+    is_flat = is_packed && (features == 1 || width % kLanes<A> != 0);
+    columns = is_packed ? kLanes<A> : features, group = is_packed ? features : kLanes<A>;
+  }
+};
 
 template <class A>
 class Worker {
@@ -81,21 +96,22 @@ class Worker {
         a_(op.a),
         b_(op.b),
         out_(op.out),
-        features_(features),
+        plan_(features, a_.width),
         picks_(tiling.rows + kLookAhead),
         by_run_(tiling.runs * a_.width),
-        results_(tiling.rows * (IsPacked<A>(features) ? a_.width : out_.width)),
-        spare_(IsPacked<A>(features) ? tiling.rows * a_.width : (tiling.rows * out_.width + kLanes<A>)*kLanes<A>) {}
+        results_((tiling.rows * out_.width + kLanes<A>)*(plan_.is_flat ? plan_.group : 1)),
+        spare_((tiling.rows * out_.width + kLanes<A>)*plan_.group) {}
 
   void operator()(const Tile &tile) {
     const Rows neighbours = columns_.Pick(op_.b.shape[0], tile.first_position, tile.Positions(), picks_.get());
     LoadRows(a_, tile.SegmentRows(), by_run_.get());
-    IsPacked<A>(features_) ? Combine(tile, neighbours) : Dot(tile, neighbours);
+    plan_.is_flat ? Combine(tile, neighbours) : Dot(tile, neighbours);
     if (op_.edge_scale) {
-      LoadRows(Matrix(*op_.edge_scale), tile.PositionRows(), spare_.get());
-      ForEachVector<A>(tile.Positions() * out_.width,
-                       [out = results_.get(), scale = spare_.get()](int64_t i)
-                           GNN_LAMBDA { Store(out + i, Load(out + i) * Load(scale + i)); });
+      const A *const scale = ViewRows(Matrix(*op_.edge_scale), tile.PositionRows(), spare_.get());
+      ForEachVector<A>(tile.Positions() * out_.width, [=, out = results_.get()](int64_t i) GNN_LAMBDA {
+        Prefetch<2>(scale + i, kStreamAhead);
+        Store(out + i, Load(out + i) * Load(scale + i));
+      });
     }
     StoreRows(out_, tile.PositionRows(), results_.get());
   }
@@ -103,19 +119,19 @@ class Worker {
  private:
   void Dot(const Tile &tile, Rows neighbours) {
     const int64_t count = tile.Positions() * out_.width;
-    if (features_ == 0) return static_cast<void>(std::fill_n(results_.get(), count, 0));
+    const int64_t columns = plan_.columns;
+    if (columns == 0) return static_cast<void>(std::fill_n(results_.get(), count, 0));
     WithStoredType<A>(b_.dtype, [&](auto stored) {
       using T = decltype(stored);
-      const bool one_head = b_.width == features_;
+      const bool one_head = b_.width == columns;
       auto multiply = one_head ? MultiplyHeads<T, 0, true> : MultiplyHeads<T, 0, false>;
       Unroll<4>([&](auto i) {
-        if (features_ == kLanes<A> << i)
+        if (columns == kLanes<A> << i)
           multiply = one_head ? MultiplyHeads<T, 1 << i, true> : MultiplyHeads<T, 1 << i, false>;
       });
-      multiply(tile, by_run_.get(), b_, neighbours.picks, features_, spare_.get());
+      multiply(tile, by_run_.get(), a_.Row(tile.first_segment + tile.runs), b_, neighbours, columns, spare_.get());
     });
-    ForEachVector<A>(count, [out = results_.get(), vectors = spare_.get()](int64_t i)
-                                GNN_LAMBDA { Store(out + i, SumEach(vectors + i * kLanes<A>)); });
+    SumGroups(spare_.get(), plan_.group, count, results_.get());
   }
 
   void Combine(const Tile &tile, Rows neighbours) {
@@ -137,15 +153,14 @@ class Worker {
       case EdgeOp::kDot:
       case EdgeOp::kMul:
         apply(std::multiplies<>());
-        for (int64_t left = features_; left > 1; left /= 2)
-          SumPairs(results_.get(), tile.Positions() * out_.width * left);
+        if (plan_.group > 1) SumGroups(results_.get(), plan_.group, tile.Positions() * out_.width, results_.get());
     }
   }
 
   const Sddmm &op_;
   const Indices columns_;
   const Matrix a_, b_, out_;
-  const int64_t features_;
+  const DotPlan<A> plan_;
   Buffer<int64_t> picks_;
   Buffer<A> by_run_, results_, spare_;
 };
@@ -161,7 +176,8 @@ GNN_CPU_KERNEL(Sddmm, op) {
     using A = decltype(zero);
     Tiling tiling(graph, a.width, kTileElements, 1);
     // A long dot product's scratch is one vector per result, however wide the rows.
-    if (!IsPacked<A>(features)) tiling.rows = Tiling(graph, out.width * kLanes<A>, 2 * kTileElements, 1).rows;
+    const DotPlan<A> plan(features, a.width);
+    if (!plan.is_flat) tiling.rows = Tiling(graph, out.width * plan.group, 2 * kTileElements, 1).rows;
     MapTiles(graph, tiling, [&] { return Worker<A>(op, tiling, features); });
   });
 }

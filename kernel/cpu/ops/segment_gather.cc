@@ -44,7 +44,19 @@ void PlaceWinners(const Tile &tile, const Matrix &source, const Matrix &args, ch
   });
 }
 
+void StreamByOffsets(const Matrix &source, const Matrix &out, const Segments &segments) {
+  const Tiling tiling(segments, source.width, 16 * kTileBytes, 1, kTileBytes);
+  MapTiles(segments, tiling, [&] {
+    return [&, picks = Buffer<int64_t>(tiling.rows + kLookAhead)](const Tile &tile) {
+      SegmentNumbers(tile, picks.get());
+      std::fill_n(picks.get() + tile.Positions(), kLookAhead, tile.first_segment + tile.runs);
+      StreamRows(source, {0, tile.Positions(), picks.get()}, out.Row(tile.first_position));
+    };
+  });
+}
+
 void GatherByOffsets(const Matrix &source, const Matrix &args, const Matrix &out, const Segments &segments) {
+  if (!args && CanStreamRows(out)) return StreamByOffsets(source, out, segments);
   const int64_t bytes = source.RowBytes();
   const Tiling tiling(segments, source.width, kTileBytes / source.element_bytes, 1);
   MapTiles(segments, tiling, [&] {
@@ -71,9 +83,7 @@ void KeepWinners(const Matrix &source, const Matrix &args, Rows rows, int64_t fi
       for (const int64_t end = i + cells; i < end; ++i) {
         const I *const arg = all_args + rows.picks[i] * stride;
         T *const out = reinterpret_cast<T *>(scratch) + i * width;
-        for (int64_t byte = 0; width > 1 && byte < width * args.element_bytes; byte += kCacheLine) {
-          Prefetch(all_args, rows.picks[i + 8] * stride * args.element_bytes + byte);
-        }
+        if (width > 1) PrefetchRow(all_args, rows.picks[i + kPrefetchRows] * stride * sizeof(I), width * sizeof(I));
         for (int64_t column = 0; column < width; ++column) out[column] &= -T{arg[column] == static_cast<I>(position)};
       }
     }
@@ -85,14 +95,19 @@ void GatherByIndex(const SegmentGather &op, const Array &src, const Grouping &gr
   const CellBlock block(grouping, op.index, op.caller, outer, 0, grouping.groups);
   const int64_t offset = outer * grouping.segments * grouping.RowStride(), groups = grouping.groups;
   const Matrix source(src, offset, grouping.features), out = block.Of(op.out, grouping.length);
-  const int64_t bytes = out.RowBytes() + groups * 8,
-                tile_rows = std::clamp<int64_t>(kTileBytes / bytes, 1, grouping.length);
+  const bool is_streamed = !op.arg && groups == 1 && CanStreamRows(out);
+  const int64_t bytes = out.RowBytes() + groups * 8;
+  const int64_t tile_rows = std::clamp<int64_t>(kTileBytes / (is_streamed ? 16 : bytes), 1, grouping.length);
   ParallelRanges(grouping.length, 2 * bytes, [&](int64_t first, int64_t end) {
     const Buffer<int64_t> picks(tile_rows * groups + kLookAhead);
-    const Buffer<char> scratch(tile_rows * out.RowBytes());
+    const Buffer<char> scratch(is_streamed ? 0 : tile_rows * out.RowBytes());
     for (; first < end; first += tile_rows) {
       const int64_t count = std::min(tile_rows, end - first);
       const Rows rows = block.Pick(first, count, picks.get());
+      if (is_streamed) {
+        StreamRows(source, rows, out.Row(first));
+        continue;
+      }
       CopyRowsIn(source, rows, scratch.get());
       if (op.arg) KeepWinners(source, Matrix(*op.arg, offset, grouping.features), rows, first, groups, scratch.get());
       CopyRowsOut(out, {first, count}, scratch.get());

@@ -11,7 +11,10 @@ GNN_CPU_KERNEL(Spmm, op) {
   const Indices columns(op.indices, op.caller, "indices");
   const int64_t edges = columns.count, rows = op.x.shape[0];
   Reduction reduction{
-      Matrix(op.x), {op.reduce, Matrix(op.out), {}, op.with_arg ? Matrix(op.arg) : Matrix(), edges}, columns, rows};
+      Matrix(op.x),
+      {op.reduce, Matrix(op.out).PastCache(), {}, op.with_arg ? Matrix(op.arg).PastCache() : Matrix(), edges},
+      columns,
+      rows};
   if (op.weight) reduction.weights = Matrix(*op.weight);
   const bool has_work = reduction.source.width > 0;
   if (!op.transpose_to) return has_work ? RunReduction(reduction, graph) : CheckColumns(graph, columns, rows);

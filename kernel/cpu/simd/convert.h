@@ -112,34 +112,40 @@ template <int kBelow = kVectorBytes>
 GNN_INLINE void CopyShort(void *to, const void *from, int64_t bytes) {
   auto *out = static_cast<char *>(to);
   const auto *in = static_cast<const char *>(from);
-  Unroll<6>([&](auto i) GNN_LAMBDA {
-    constexpr int kSize = 32 >> i;
+  Unroll<7>([&](auto i) GNN_LAMBDA {
+    constexpr int kSize = 64 >> i;
     if constexpr (kSize < kBelow) {
       if (bytes & kSize) std::memcpy(out, in, kSize), out += kSize, in += kSize;
     }
   });
 }
 
+// `from`, if kCount elements there lie before `end`. Otherwise `padded`, filled with those that do and then zeros.
+template <class T, int kCount>
+GNN_INLINE const T *ReadableFrom(const T *from, const T *end, T (&padded)[kCount]) {
+  if (__builtin_expect(end - from >= kCount, true)) return from;
+  // Not a call to memcpy, around which the caller's loop would have to spill its registers.
+#pragma GCC unroll 1
+  for (int i = 0; i < kCount; ++i) {
+    padded[i] = i < end - from ? from[i] : T{};
+    asm volatile("");
+  }
+  return padded;
+}
+
 // Load that reads nothing at or past `end`. Lanes past it are 0.
 template <class T>
 GNN_INLINE Vec<Acc<T>> LoadBefore(const T *from, const T *end) {
-  constexpr int kCount = kLanes<Acc<T>>;
-  if (__builtin_expect(end - from >= kCount, true)) return Load(from);
-  T padded[kCount] = {};
-  // Not a call to memcpy, around which the caller's loop would have to spill its registers.
-  for (int i = 0; i < kCount && i < end - from; ++i) {
-    padded[i] = from[i];
-    asm volatile("");
-  }
-  return Load(padded);
+  T padded[kLanes<Acc<T>>];
+  return Load(ReadableFrom(from, end, padded));
 }
 
-// Stores the first `count` lanes, which are fewer than all.
+// Stores the first `count` lanes.
 template <class T>
 GNN_INLINE void StoreFirst(T *to, Vec<Acc<T>> value, int64_t count) {
   T padded[kLanes<Acc<T>>];
   Store(padded, value);
-  CopyShort<sizeof(padded)>(to, padded, count * sizeof(T));
+  CopyShort<sizeof(padded) + 1>(to, padded, count * sizeof(T));
 }
 
 // Calls body(T{}) with the C++ type of `dtype`, which must accumulate in A.

@@ -17,6 +17,12 @@ constexpr A Identity(Reduce reduce) {
   return reduce == Reduce::kMul ? A{1} : -A{0};
 }
 
+// A sum or a product starts from what an empty run gives, which saves choosing at the end.
+template <class A, Reduce kReduce>
+GNN_INLINE Vec<A> StartOf(Vec<A> empty) {
+  return IsExtremum(kReduce) ? Splat(Identity<A>(kReduce)) : empty;
+}
+
 // Whether `later` replaces `earlier` as the extremum: the first of equals wins, and so does the first NaN.
 // For scalars and vectors.
 template <Reduce kReduce, class V>
@@ -39,14 +45,13 @@ struct Reducer {
       value += next;
     } else if constexpr (kReduce == Reduce::kMul) {
       value *= next;
-    } else if constexpr (kArg) {
-      const Positions wins = Beats<kReduce>(next, value);
-      value = wins ? next : value;
-      arg = wins ? at : arg;
     } else {
-      // A NaN in `value` stays, and one in `next` sets every bit, which is a NaN.
-      const Values better = kReduce == Reduce::kMax ? GreaterOr(next, value) : LessOr(next, value);
-      value = BitCast<Values>(BitCast<Positions>(better) | (next != next));
+      // A NaN in `value` stays, and one in `next` sets every bit, which is a NaN. So only a winner changes the bits.
+      const auto before = BitCast<Positions>(value);
+      const auto better = BitCast<Positions>(kReduce == Reduce::kMax ? GreaterOr(next, value) : LessOr(next, value));
+      const Positions after = kVectorBytes == 64 ? (next == next ? better : ~Positions{}) : better | (next != next);
+      value = BitCast<Values>(after);
+      if constexpr (kArg) arg = after == before ? arg : at;
     }
   }
 
@@ -71,6 +76,24 @@ struct Reducer {
     return value;
   }
 };
+
+// Each vector is rows of kColumns. Row i of the result is the reduction of vector i's rows, in no particular order.
+// Each level of the recursion folds two vectors at once.
+template <class A, Reduce kReduce, int kColumns = 1, int kCount = kLanes<A> / kColumns>
+GNN_INLINE Reducer<A, kReduce, false> FoldEach(const A *vectors) {
+  if constexpr (kCount == 1) {
+    return Reducer<A, kReduce, false>{LoadAs<Vec<A>>(vectors), {}};
+  } else {
+    constexpr int kHalf = kCount / 2, kDistance = kHalf * kColumns;
+    const Vec<A> first = FoldEach<A, kReduce, kColumns, kHalf>(vectors).value;
+    const Vec<A> second = FoldEach<A, kReduce, kColumns, kHalf>(vectors + kHalf * kLanes<A>).value;
+    constexpr Vec<Int<A>> kLane = Iota<Int<A>>();
+    const auto is_second = (kLane & kDistance) != 0;
+    Reducer<A, kReduce, false> folded{is_second ? second : first, {}};
+    folded.Add(Permute(is_second ? first : second, kLane ^ kDistance), Vec<Int<A>>{});
+    return folded;
+  }
+}
 
 // Calls body(std::integral_constant<Reduce, ...>{}). A mean is a sum until it is divided.
 template <class Body>

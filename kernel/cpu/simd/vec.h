@@ -59,6 +59,18 @@ GNN_INLINE void StoreAs(void *to, const V &value) {
   std::memcpy(to, &value, sizeof(value));
 }
 
+// The first half of the lanes from memory, and zeros.
+template <class T>
+GNN_INLINE Vec<T> LoadHalf(const T *from) {
+#if defined(GNN_ISA_AVX512)
+  return BitCast<Vec<T>>(_mm512_maskz_broadcast_f32x8(0xff, LoadAs<__m256>(from)));
+#else
+  Vec<T> value{};
+  std::memcpy(&value, from, kVectorBytes / 2);
+  return value;
+#endif
+}
+
 // body(0) ... body(kCount - 1), each argument a compile-time constant.
 template <class Body, int... kIndices>
 GNN_INLINE void Unroll(Body &&body, std::integer_sequence<int, kIndices...>) {
@@ -111,9 +123,22 @@ GNN_INLINE V Permute(V value, Indices from) {
 #endif
 }
 
+// The same over the lanes of `low` followed by those of `high`.
+template <class V, class Indices>
+GNN_INLINE V Permute(V low, V high, Indices from) {
+#if defined(__clang__)
+  constexpr int kCount = sizeof(V) / sizeof(low[0]);
+  return from < kCount ? Permute(low, from & (kCount - 1)) : Permute(high, from & (kCount - 1));
+#else
+  return __builtin_shuffle(low, high, from);
+#endif
+}
+
 template <class Mask>
 GNN_INLINE bool Any(Mask mask) {
-#if defined(GNN_ISA_AVX2)
+#if defined(GNN_ISA_AVX512)
+  return _mm512_test_epi32_mask(BitCast<__m512i>(mask), BitCast<__m512i>(mask)) != 0;
+#elif defined(GNN_ISA_AVX2)
   return _mm256_movemask_epi8(BitCast<__m256i>(mask)) != 0;
 #else
   const auto words = BitCast<Vec<uint64_t>>(mask);
@@ -126,7 +151,9 @@ GNN_INLINE bool Any(Mask mask) {
 // a > b ? a : b. That is one x86 instruction, which GCC does not find from the expression.
 template <class V>
 GNN_INLINE V GreaterOr(V a, V b) {
-#if defined(GNN_ISA_AVX2)
+#if defined(GNN_ISA_AVX512)
+  if constexpr (std::is_same_v<V, Vec<float>>) return _mm512_maskz_max_ps(0xffff, a, b);
+#elif defined(GNN_ISA_AVX2)
   if constexpr (std::is_same_v<V, Vec<float>>) return _mm256_max_ps(a, b);
 #endif
 #if defined(__x86_64__)
@@ -137,7 +164,9 @@ GNN_INLINE V GreaterOr(V a, V b) {
 
 template <class V>
 GNN_INLINE V LessOr(V a, V b) {
-#if defined(GNN_ISA_AVX2)
+#if defined(GNN_ISA_AVX512)
+  if constexpr (std::is_same_v<V, Vec<float>>) return _mm512_maskz_min_ps(0xffff, a, b);
+#elif defined(GNN_ISA_AVX2)
   if constexpr (std::is_same_v<V, Vec<float>>) return _mm256_min_ps(a, b);
 #endif
 #if defined(__x86_64__)
@@ -159,25 +188,26 @@ GNN_INLINE void StoreStreaming(void *to, Vec<float> value) {
 #endif
 }
 
-// The address may be outside any array: a prefetch never faults. kReadOnce keeps a line out of the outer caches.
-constexpr int kReadOnce = 4;
+// The address may be outside any array: a prefetch never faults.
 template <int kCacheLevel = 1>
 GNN_INLINE void Prefetch(const void *base, int64_t bytes) {
   __builtin_prefetch(reinterpret_cast<const void *>(reinterpret_cast<uintptr_t>(base) + bytes), 0, 4 - kCacheLevel);
 }
 
-constexpr int64_t kStreamBlock = 32 << 10;
-constexpr int64_t kStreamAhead = kStreamBlock;
+// Every line of the `bytes` at base + offset, which need not start on one.
+GNN_INLINE void PrefetchRow(const void *base, int64_t offset, int64_t bytes) {
+  for (int64_t byte = 0; byte < bytes; byte += kCacheLine) Prefetch<2>(base, offset + byte);
+  if (bytes > 16) Prefetch<2>(base, offset + bytes - 1);
+}
 
-// Called at least every kBytes of a sequential read, it fetches every line `ahead` bytes further on into the
-// second-level cache. It takes the eight pages of a block side by side, which memory serves faster than one by one.
+constexpr int64_t kStreamAhead = 3072;
+
+// Called at least every kBytes of a sequential read, it fetches the lines `ahead` bytes further on into the
+// second-level cache. Unlike the hardware's own prefetching, that goes on across a mispredicted branch.
 template <int kBytes>
 GNN_INLINE void PrefetchStream(const void *base, int64_t ahead) {
-  constexpr int kLines = kBytes <= 64 ? 1 : kBytes <= 128 ? 2 : kBytes <= 256 ? 4 : 8;
-  static_assert(kBytes <= kLines * kCacheLine);
-  const uintptr_t at = reinterpret_cast<uintptr_t>(base) + ahead;
-  const uintptr_t first = (at & -kStreamBlock) | (at << 6 & (8 - kLines) << 12) | (at >> 3 & 0xfc0);
-  Unroll<kLines>([=](auto page) GNN_LAMBDA { Prefetch<2>(reinterpret_cast<const void *>(first), page * 4096); });
+  Unroll<(kBytes + kCacheLine - 1) / kCacheLine>([=](auto line)
+                                                     GNN_LAMBDA { Prefetch<2>(base, ahead + line * kCacheLine); });
 }
 
 }  // namespace gnn::cpu::GNN_ISA

@@ -34,6 +34,21 @@ __m256i ToHalves(__mmask16 mask, __m512 floats) {
   return (__m256i)ZeroMasked(mask, halves);
 }
 
+inline __m512 Greater(__mmask16 mask, __m512 a, __m512 b) { return ZeroMasked(mask, a > b ? a : b); }
+inline __m512 Less(__mmask16 mask, __m512 a, __m512 b) { return ZeroMasked(mask, a < b ? a : b); }
+
+inline __m512 Twice(__mmask16 mask, __m256 half) {
+  __m512 floats{};
+  for (int i = 0; i < 16; ++i) floats[i] = half[i % 8];
+  return ZeroMasked(mask, floats);
+}
+
+inline __mmask16 Test(__m512i a, __m512i b) {
+  __mmask16 mask = 0;
+  for (int i = 0; i < 16; ++i) mask |= (((__v16si)(a & b))[i] != 0) << i;
+  return mask;
+}
+
 // The instruction faults on any other address.
 inline void Stream(float *to, __m512 value) {
   if (reinterpret_cast<uintptr_t>(to) % 64 != 0) std::abort();
@@ -47,6 +62,10 @@ inline void Stream(float *to, __m512 value) {
 #define _mm512_maskz_cvtps_ph(mask, floats, rounding) avx512_emulation::ToHalves<rounding>(mask, floats)
 #define _mm512_maskz_cvtepu16_epi32 avx512_emulation::ZeroExtend
 #define _mm512_maskz_cvtph_ps avx512_emulation::FromHalves
+#define _mm512_maskz_max_ps avx512_emulation::Greater
+#define _mm512_maskz_min_ps avx512_emulation::Less
+#define _mm512_maskz_broadcast_f32x8 avx512_emulation::Twice
+#define _mm512_test_epi32_mask avx512_emulation::Test
 #define _mm512_stream_ps avx512_emulation::Stream
 #else
 // For kernel/cpu/runtime/isa.cc.

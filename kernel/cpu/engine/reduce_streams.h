@@ -1,0 +1,29 @@
+// ReduceRuns for a source that has to come from memory.
+//
+// A core reads several distant streams faster than one, and faster by its own prefetching than by a program's. So the
+// quarters of a tile are reduced side by side. To even them out, long runs are cut into pieces, which depend on the
+// run's length alone: its bits do not depend on the tile that it falls in.
+#pragma once
+
+#include "kernel/cpu/engine/tiles.h"
+#include "kernel/cpu/simd/reducer.h"
+
+namespace gnn::cpu::GNN_ISA {
+
+// Whether it pays, for consecutive rows with no weights and no args.
+inline bool SuitsStreams(const Matrix &source, Reduce reduce) {
+  return source.streaming && source.IsDense() && IsFloat(source.dtype) && reduce != Reduce::kMul &&
+         source.RowBytes() >= 4 * kCacheLine;
+}
+
+// Tiles whose quarters are long enough to be streams.
+Tiling StreamTiling(const Segments &segments, int64_t width);
+
+// The elements of scratch that ReduceStreams needs.
+int64_t StreamScratch(const Tiling &tiling, int64_t width);
+
+// `values` is [runs, width], and is written exactly.
+template <class A>
+void ReduceStreams(Reduce reduce, const Tile &tile, const Matrix &source, A empty, A *values, A *scratch);
+
+}  // namespace gnn::cpu::GNN_ISA

@@ -1,0 +1,74 @@
+"""Arrays of 16 MiB and more, which the CPU kernels read as several streams or write past the cache."""
+
+import numpy as np
+import pytest
+from calls import Call, Inputs, make_call
+from support import array, assert_equal, bits
+
+import ms_ops_gnn
+
+pytestmark = [pytest.mark.eager, pytest.mark.large]
+
+STREAMED_BYTES = 16 << 20
+SHAPES = [("float32", 67), ("float32", 256), ("float16", 137), ("float64", 33)]
+
+
+def offsets(dtype, width):
+    """Short and empty segments, then ones about as long as a piece or a tile, and a hub."""
+    rows = STREAMED_BYTES // (np.dtype(dtype).itemsize * width) + 1
+    degrees = np.r_[np.random.default_rng(0).integers(0, 9, 600), 127, 128, 129, 0, 257, 1000, 2049, 1, 3000, 0, 0]
+    return np.r_[0, np.cumsum(degrees), rows - 5, rows, rows]
+
+
+def eighths(shape, dtype):
+    """Their sums are exact in any order."""
+    return array(np.resize(np.random.default_rng(1).integers(-32, 33, 100_003) / 8, shape), dtype)
+
+
+@pytest.fixture(autouse=True)
+def restore_threads():
+    count = ms_ops_gnn.get_num_threads()
+    yield
+    ms_ops_gnn.set_num_threads(count)
+
+
+@pytest.mark.parametrize(("dtype", "width"), SHAPES)
+@pytest.mark.parametrize("reduce", ["sum", "mean", "min", "max"])
+def test_reductions(reduce, dtype, width):
+    indptr = offsets(dtype, width)
+    src = eighths((indptr[-1], width), dtype)
+    src[::1013, 3], src[::997, -1], src[::991, 0] = np.nan, np.inf, -np.inf
+    call = Call(f"segment_{reduce}_csr", {"src": src, "indptr": indptr})
+    (call.replace(optional_out=eighths((len(indptr) - 1, width), dtype)) if width == 67 else call).check()
+
+
+def test_a_sum_has_the_same_bits_at_any_thread_count():
+    indptr = offsets("float32", 67)
+    src = np.random.default_rng(0).standard_normal((indptr[-1], 67), np.float32)
+    outcomes = set()
+    for count in (1, 2, 7):
+        ms_ops_gnn.set_num_threads(count)
+        outcomes.add(bits(Call("segment_sum_csr", {"src": src, "indptr": indptr}).run()))
+    assert len(outcomes) == 1
+
+
+def test_the_first_of_tied_zeros_wins():
+    indptr = offsets("float32", 64)
+    src = np.resize(np.random.default_rng(0).choice(np.float32([0.0, -0.0]), 100_003), (indptr[-1], 64))
+    filled = np.diff(indptr) > 0
+    actual = Call("segment_max_csr", {"src": src, "indptr": indptr}).run()
+    assert bits(actual[filled]) == bits(src[indptr[:-1][filled]])
+
+
+@pytest.mark.parametrize(("dtype", "width"), [("float32", 16), ("float32", 17), ("float32", 33), ("float16", 34)])
+def test_gathers(dtype, width):
+    indptr = offsets(dtype, width)
+    src = eighths((len(indptr) - 1, width), dtype)
+    index = np.repeat(np.arange(len(src)), np.diff(indptr))
+    assert_equal(Call("gather_csr", {"src": src, "indptr": indptr}).run(), src[index])
+    assert_equal(Call("gather_coo", {"src": src, "index": index}).run(), src[index])
+
+
+@pytest.mark.parametrize("label", ["spmm_csr-sum-weight", "spmm_csr-max-weight", "gat_attention_csr"])
+def test_message_passing(label):
+    make_call(label, Inputs(degrees=np.random.default_rng(0).integers(0, 4, 4000), width=270, cols=500)).check()
