@@ -34,7 +34,7 @@ _ACCUMULATION = {"float32": 1e-5, "float16": 1e-5, "bfloat16": 1e-5, "float64": 
 
 
 def array(values, dtype="float32"):
-    with np.errstate(over="ignore"):
+    with np.errstate(over="ignore", invalid="ignore"):
         return np.array(values, np.float64).astype(BFLOAT16) if dtype == "bfloat16" else np.array(values, dtype)
 
 

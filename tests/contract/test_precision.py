@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from calls import Call
 from layouts import LAYOUTS, STATISTIC_LAYOUTS, WIDTHS, columns, one_segment
 from support import HALVES, array, assert_close, assert_equal, available, ints, run
 
@@ -86,3 +87,22 @@ def test_a_long_float32_sum_does_not_drift(layout):
     tenth = float(np.float32(0.1))
     actual = one_segment(layout, "mean", np.full(2**20, tenth), width=3).run()
     np.testing.assert_allclose(actual, tenth, rtol=1e-4)
+
+
+@pytest.mark.parametrize("width", [1, 4, 19])
+@pytest.mark.parametrize("name", ["segment_softmax_csr", "scatter_softmax"])
+def test_softmax_keeps_its_relative_precision_at_any_level(name, width):
+    """The CPU kernels shift only the segments that need it. A hub's parts are at different levels."""
+    rng = np.random.default_rng(0)
+    for levels in ([0], [-20, 0, 30], np.arange(-120, 121, 3)):
+        degrees = np.r_[rng.integers(0, 9, 300), 9000]
+        index = np.repeat(np.arange(len(degrees)), degrees)
+        level = np.r_[rng.choice(levels, 300)[index[:-9000]], np.repeat(rng.choice(levels, 3), 3000)]
+        # Whole eighths, so that subtracting the maximum is exact. The low ones give ratios near the least float32.
+        noise = rng.choice(np.r_[-16:17, -660:-600:10], (len(index), width)) / 8
+        noise[np.diff(index, prepend=-1) > 0] = 0
+        grouping = {"indptr": np.r_[0, degrees.cumsum()]} if "csr" in name else {"index": index}
+        call = Call(name, {"src": array(level[:, None] + noise), **grouping})
+        actual = call.run()
+        np.testing.assert_allclose(actual, call.expected(), rtol=3e-6, atol=2e-38)
+        assert (actual[degrees[index] == 1] == 1).all()

@@ -3,7 +3,7 @@
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import RECIPES, Inputs, make_call, random_values
+from calls import RECIPES, Call, Inputs, make_call, random_values
 from derivatives import float_result, gradients
 from graphs import Program, calls_of
 from layouts import LAYOUTS, one_segment
@@ -78,3 +78,10 @@ def test_asking_for_arg_changes_no_bit(layout, reduce):
                 values = rng.choice([0.0, -0.0, 1 if reduce == "min" else -1], length)
                 call = one_segment(layout, reduce, values, width=width)
                 assert bits(call.run()) == bits(call.replace(return_arg=True).run()[0])
+
+
+def test_a_softmax_does_not_depend_on_whether_its_neighbours_need_a_shift():
+    src = random_values(np.random.default_rng(0), (60, 3), "float32")
+    call = Call("segment_softmax_csr", {"src": src, "indptr": np.arange(0, 61, 6)})
+    beside_large = call.replace(src=np.r_[src[:54], src[54:] + 1000])
+    assert bits(call.run()[:54]) == bits(beside_large.run()[:54])

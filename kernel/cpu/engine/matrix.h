@@ -109,11 +109,18 @@ void LoadRows(const Matrix &matrix, Rows rows, A *scratch);
 template <class A>
 void StoreRows(const Matrix &matrix, Rows rows, const A *scratch);
 
+// Where the rows lie, if they can be read there as whole vectors. Else null.
+inline const char *InPlace(const Matrix &matrix, Rows rows) {
+  const bool is_readable =
+      rows.picks == nullptr && matrix.IsDense() && matrix.end - matrix.Row(rows.first + rows.count) >= kVectorBytes;
+  return is_readable ? matrix.Row(rows.first) : nullptr;
+}
+
 // The rows as LoadRows would give them, to read only: where they lie, if that needs no change, else in `scratch`.
 template <class A>
 const A *ViewRows(const Matrix &matrix, Rows rows, A *scratch) {
-  const A *const in_place = rows.picks == nullptr ? matrix.DenseFrom<A>(rows.first) : nullptr;
-  if (in_place != nullptr && matrix.end - matrix.Row(rows.first + rows.count) >= kVectorBytes) return in_place;
+  const char *const in_place = matrix.dtype == kDTypeOf<A> ? InPlace(matrix, rows) : nullptr;
+  if (in_place != nullptr) return reinterpret_cast<const A *>(in_place);
   LoadRows(matrix, rows, scratch);
   return scratch;
 }

@@ -61,7 +61,7 @@ void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
   const T *const end = reinterpret_cast<const T *>(input.source.end);
   const int32_t *const bounds = job.tile.bounds;
   const bool prefetch = input.source.is_large;
-  const int64_t lead = input.rows.picks ? 0 : kStreamAhead / step * step;
+  const int64_t lead = input.rows.picks ? 0 : std::max<int64_t>(kStreamAhead / step - kPrefetchRows, 0) * step;
   const int64_t columns = kNarrow ? NarrowColumns<T>(width) : last + kWidth;
 
   int64_t head[kVectors] = {};

@@ -12,19 +12,17 @@ class SoftmaxWorker : public StatisticWorker {
 
   SoftmaxWorker(const StatisticProblem &problem, const Segments &segments, const Tiling &tiling)
       : StatisticWorker(problem, segments, tiling),
-        softmax_(tiling, width_),
+        softmax_(tiling, width_, problem.kind == Statistic::kSoftmax ? SoftmaxUse::kRatios : SoftmaxUse::kAnything),
         grad_(problem.grad ? tiling.runs * width_ : 0) {}
 
   void Whole(const Tile &tile) {
-    Stage(tile);
-    softmax_.Measure(tile, input_, upcoming_);
+    Measure(tile);
     if (problem_.WritesPositions()) return WritePositions(tile);
     StoreRows(problem_.out, tile.SegmentRows(), softmax_.LogSumExp(tile.runs));
   }
 
   Summary Summarise(const Tile &tile) {
-    Stage(tile);
-    softmax_.Measure(tile, input_, upcoming_);
+    Measure(tile);
     return softmax_.Summary();
   }
 
@@ -39,124 +37,45 @@ class SoftmaxWorker : public StatisticWorker {
   }
 
   void Apply(const Tile &tile, const Span &, const Summary &summary) {
-    Stage(tile);
-    softmax_.Resume(tile, input_, upcoming_, summary);
+    WithInput(tile, [&](const auto *input, const Upcoming &next) { softmax_.Resume(tile, input, next, summary); });
     WritePositions(tile);
   }
 
  private:
-  void Stage(const Tile &tile) {
-    input_ = ViewSource(tile, softmax_.x());
-    upcoming_ = {rows_, problem_.source, {}, problem_.WritesPositions() ? problem_.out : Matrix()};
+  void Measure(const Tile &tile) {
+    WithInput(tile, [&](const auto *input, const Upcoming &next) { softmax_.Measure(tile, input, next); });
+  }
+
+  // Calls body(rows, upcoming). A plain softmax reads its rows once, so it widens them as it goes.
+  template <class Body>
+  void WithInput(const Tile &tile, Body body) {
+    const Matrix &source = problem_.source;
+    const Upcoming next(Locate(tile), source, {}, problem_.WritesPositions() ? problem_.out : Matrix());
+    const char *const in_place = problem_.kind == Statistic::kSoftmax ? InPlace(source, rows_) : nullptr;
+    if (in_place == nullptr) return body(input_ = ViewRows(source, rows_, softmax_.x()), next);
+    WithStoredType<A>(source.dtype,
+                      [&](auto stored) { body(reinterpret_cast<decltype(stored) const *>(in_place), next); });
   }
 
   void WritePositions(const Tile &tile) {
-    if (problem_.grad) LoadRows(problem_.grad, tile.SegmentRows(), grad_.get());
-    problem_.kind == Statistic::kLogSoftmax ? softmax_.LogSoftmax(tile, input_) : softmax_.Softmax(tile, grad_.get());
+    if (problem_.grad) {
+      LoadRows(problem_.grad, tile.SegmentRows(), grad_.get());
+      softmax_.ScaledSoftmax(tile, grad_.get());
+    } else {
+      problem_.kind == Statistic::kLogSoftmax ? softmax_.LogSoftmax(tile, input_) : softmax_.Softmax(tile);
+    }
     StoreRows(problem_.out, rows_, softmax_.x());
   }
 
   TileSoftmax<A> softmax_;
   const A *input_ = nullptr;
-  Upcoming upcoming_;
   Buffer<A> grad_;
-};
-
-template <class A>
-class SoftmaxGradWorker : public StatisticWorker {
- public:
-  // Per column, the sum in the formula of SegmentStatisticGrad; then, for log_softmax, the sum of exp(saved), which
-  // is 0 only in a segment of -inf.
-  using Summary = std::vector<double>;
-
-  SoftmaxGradWorker(const StatisticProblem &problem, const Segments &segments, const Tiling &tiling)
-      : StatisticWorker(problem, segments, tiling),
-        is_log_(problem.kind == Statistic::kLogSoftmax),
-        staged_y_(tiling.rows * width_),
-        out_(tiling.rows * width_),
-        spare_(tiling.rows * width_),
-        sum_(tiling.runs * width_),
-        mass_(is_log_ ? tiling.runs * width_ : 0) {}
-
-  void Whole(const Tile &tile) {
-    Measure(tile);
-    Write(tile);
-  }
-
-  Summary Summarise(const Tile &tile) {
-    Measure(tile);
-    Summary summary(sum_.get(), sum_.get() + width_);
-    if (is_log_) summary.insert(summary.end(), mass_.get(), mass_.get() + width_);
-    return summary;
-  }
-
-  void Merge(Summary &summary, const Summary &next) const {
-    for (size_t i = 0; i < summary.size(); ++i) summary[i] += next[i];
-  }
-
-  void Finish(const Span &, const Summary &) const {}
-
-  void Apply(const Tile &tile, const Span &, const Summary &summary) {
-    Stage(tile);
-    std::copy_n(summary.begin(), width_, sum_.get());
-    std::copy(summary.begin() + width_, summary.end(), mass_.get());
-    Write(tile);
-  }
-
- private:
-  // Leaves the probabilities in y_.
-  void Stage(const Tile &tile) {
-    y_ = ViewSource(tile, staged_y_.get());
-    grad_ = ViewRows(problem_.grad, rows_, out_.get());
-    if (!is_log_) return;
-    ForEachVector<A>(tile.Positions() * width_,
-                     [log = y_, y = staged_y_.get()](int64_t i) GNN_LAMBDA { Store(y + i, Exp(Load(log + i))); });
-    y_ = staged_y_.get();
-  }
-
-  void Measure(const Tile &tile) {
-    Stage(tile);
-    if (is_log_) {
-      ReduceRuns(Reduce::kSum, tile, y_, width_, mass_.get());
-    } else {
-      const Upcoming next(rows_, problem_.source, problem_.grad, problem_.out);
-      ForEachVector<A>(tile.Positions() * width_,
-                       [next, y = y_, grad = grad_, product = spare_.get()](int64_t i) GNN_LAMBDA {
-                         next.Prefetch(i);
-                         Store(product + i, Load(y + i) * Load(grad + i));
-                       });
-    }
-    ReduceRuns(Reduce::kSum, tile, is_log_ ? grad_ : spare_.get(), width_, sum_.get());
-  }
-
-  void Write(const Tile &tile) {
-    const A *const y = y_, *const grad = grad_;
-    A *const out = out_.get();
-    const auto with = [&](const Buffer<A> &by_run, auto body) {
-      ForEachVector(tile, by_run.get(), width_, spare_.get(), body);
-    };
-    if (is_log_) {
-      with(sum_, [=](int64_t i, Vec<A> sum) GNN_LAMBDA { Store(out + i, Load(grad + i) - Load(y + i) * sum); });
-      with(mass_, [=](int64_t i, Vec<A> mass) GNN_LAMBDA { Store(out + i, mass == 0 ? Vec<A>{} : Load(out + i)); });
-    } else {
-      with(sum_, [=](int64_t i, Vec<A> sum) GNN_LAMBDA { Store(out + i, Load(y + i) * (Load(grad + i) - sum)); });
-    }
-    StoreRows(problem_.out, rows_, out);
-  }
-
-  const bool is_log_;
-  const A *y_ = nullptr, *grad_ = nullptr;
-  Buffer<A> staged_y_, out_, spare_, sum_, mass_;
 };
 
 }  // namespace
 
 void RunSoftmax(const StatisticProblem &problem, const Segments &segments) {
   RunStatisticWorker<SoftmaxWorker>(problem, segments);
-}
-
-void RunSoftmaxGrad(const StatisticProblem &problem, const Segments &segments) {
-  RunStatisticWorker<SoftmaxGradWorker>(problem, segments);
 }
 
 }  // namespace gnn::cpu::GNN_ISA

@@ -7,7 +7,8 @@
 
 namespace gnn::cpu::GNN_ISA {
 
-// A running softmax over the parts of a long segment: per column, the maximum and the sum of exp(x - maximum).
+// A running softmax over the parts of a long segment: per column, a shift and the sum of exp(x - shift). The shift is
+// the maximum, or 0 where that keeps the sum in range.
 struct SoftmaxSummary {
   std::vector<double> max, sum;
 
@@ -21,11 +22,23 @@ struct SoftmaxSummary {
   }
 };
 
+// A float32 softmax first tries exp(x) * 2^kExpScale with no shift. A sum of those from 1 to 2^90 belongs to a segment
+// whose maximum is from about -22 to 40: nothing overflowed, and no ratio underflows that a shift would have kept.
+constexpr int kExpScale = 32;
+template <class V>
+GNN_INLINE auto NeedsNoShift(V sum) {
+  return (sum >= 1) & (sum <= 0x1p90f);
+}
+
+// What a TileSoftmax will be asked for. Ratios alone do not need each run's maximum, which costs as much as the rest.
+enum class SoftmaxUse { kRatios, kAnything };
+
 template <class A>
 class TileSoftmax {
  public:
-  TileSoftmax(const Tiling &tiling, int64_t width)
+  TileSoftmax(const Tiling &tiling, int64_t width, SoftmaxUse use)
       : width_(width),
+        is_scaled_(use == SoftmaxUse::kRatios && std::is_same_v<A, float>),
         x_(tiling.rows * width),
         exp_(tiling.rows * width),
         spare_(tiling.rows * width),
@@ -38,15 +51,26 @@ class TileSoftmax {
   A *spare() const { return spare_.get(); }
 
   // One of these comes first: for whole runs, or for a part of a long segment whose summary is known. Their arithmetic
-  // is the time to fetch what is `upcoming`.
-  void Measure(const Tile &tile, const A *input, const Upcoming &upcoming = {}) {
-    ReduceRuns(Reduce::kMax, tile, input, width_, max_.get());
+  // is the time to fetch what is `upcoming`. `input` is [positions, width], and readable for a vector more.
+  template <class T>
+  void Measure(const Tile &tile, const T *input, const Upcoming &upcoming = {}) {
+    if (is_scaled_ && TryUnshifted(tile, input, upcoming)) return;
+    const RunInput<A> rows{Matrix::Scratch(input, tile.Positions(), width_), {0, tile.Positions()}};
+    ReduceRuns<A>(Reduce::kMax, tile, rows, -kInfinity<A>, max_.get(), nullptr);
+    if (is_scaled_) {
+      // Runs that need no shift get none, so that their bits do not depend on their neighbours in the tile.
+      ByRun(tile.runs, max_,
+            [](int64_t, Vec<A> max, Vec<A> sum) GNN_LAMBDA { return NeedsNoShift(sum) ? Vec<A>{} : max; });
+    }
     Exponentiate(tile, input, upcoming);
     ReduceRuns(Reduce::kSum, tile, exp_.get(), width_, sum_.get());
   }
-  void Resume(const Tile &tile, const A *input, const Upcoming &upcoming, const SoftmaxSummary &summary) {
+  template <class T>
+  void Resume(const Tile &tile, const T *input, const Upcoming &upcoming, const SoftmaxSummary &summary) {
     Restore(summary);
-    Exponentiate(tile, input, upcoming);
+    if (!is_scaled_ || std::count(max_.get(), max_.get() + width_, 0) < width_)
+      return Exponentiate(tile, input, upcoming);
+    StoreExp<kExpScale>(tile, upcoming, [input](int64_t i) GNN_LAMBDA { return Load(input + i); });
   }
 
   SoftmaxSummary Summary() const { return {{max_.get(), max_.get() + width_}, {sum_.get(), sum_.get() + width_}}; }
@@ -55,15 +79,23 @@ class TileSoftmax {
     std::copy(summary.sum.begin(), summary.sum.end(), sum_.get());
   }
 
-  // `scale` is null or a Buffer of [runs, width] that multiplies each run's results.
-  void Softmax(const Tile &tile, const A *scale = nullptr) {
-    ByRun(tile.runs, [=](int64_t i, Vec<A> max, Vec<A> sum) GNN_LAMBDA {
-      const Vec<A> inverse = (scale ? Load(scale + i) : Splat(A{1})) / sum;
-      return sum == 0 ? Vec<A>{} : max < kInfinity<A> ? inverse : Splat(kNaN<A>);
+  void Softmax(const Tile &tile) {
+    // A true division, which leaves exactly 1 for a run of one.
+    ByRun(tile.runs, by_run_, [](int64_t, Vec<A> max, Vec<A> sum) GNN_LAMBDA {
+      return sum == 0 ? Splat(A{1}) : max < kInfinity<A> ? sum : Splat(kNaN<A>);
     });
     ForEachVector(tile, by_run_.get(), width_, spare(),
-                  [x = x(), exp = exp_.get()](int64_t i, Vec<A> inverse)
-                      GNN_LAMBDA { Store(x + i, Load(exp + i) * inverse); });
+                  [x = x(), exp = exp_.get()](int64_t i, Vec<A> sum) GNN_LAMBDA { Store(x + i, Load(exp + i) / sum); });
+  }
+
+  // The rest need SoftmaxUse::kAnything. `scale` is a Buffer of [runs, width] that multiplies each run's results.
+  void ScaledSoftmax(const Tile &tile, const A *scale) {
+    ByRun(tile.runs, by_run_, [=](int64_t i, Vec<A> max, Vec<A> sum) GNN_LAMBDA {
+      return sum == 0 ? Vec<A>{} : max < kInfinity<A> ? Load(scale + i) / sum : Splat(kNaN<A>);
+    });
+    ForEachVector(tile, by_run_.get(), width_, spare(),
+                  [x = x(), exp = exp_.get()](int64_t i, Vec<A> factor)
+                      GNN_LAMBDA { Store(x + i, Load(exp + i) * factor); });
   }
 
   void LogSoftmax(const Tile &tile, const A *input) {
@@ -75,20 +107,34 @@ class TileSoftmax {
 
   // [runs, width]
   const A *LogSumExp(int64_t runs) {
-    ByRun(runs, [](int64_t, Vec<A> max, Vec<A> sum) GNN_LAMBDA { return max + Log(sum); });
+    ByRun(runs, by_run_, [](int64_t, Vec<A> max, Vec<A> sum) GNN_LAMBDA { return max + Log(sum); });
     return by_run_.get();
   }
 
  private:
+  // Measures with no shift, and says whether every sum is in range.
+  template <class T>
+  bool TryUnshifted(const Tile &tile, const T *input, const Upcoming &upcoming) {
+    StoreExp<kExpScale>(tile, upcoming, [input](int64_t i) GNN_LAMBDA { return Load(input + i); });
+    ReduceRuns(Reduce::kSum, tile, exp_.get(), width_, sum_.get());
+    const int64_t count = tile.runs * width_;
+    const A *const sums = sum_.get();
+    Int<A> empty_runs = 0, outside = 0;
+    for (int64_t run = 0; run < tile.runs; ++run) empty_runs += tile.bounds[run] == tile.bounds[run + 1];
+    for (int64_t i = 0; i < count; ++i) outside += !NeedsNoShift(sums[i]);
+    std::fill_n(max_.get(), count, 0);
+    return outside == empty_runs * width_;
+  }
+
   template <class Body>
-  void ByRun(int64_t runs, Body body) {
-    ForEachVector<A>(runs * width_, [=, out = by_run_.get(), max = max_.get(), sum = sum_.get()](int64_t i)
+  void ByRun(int64_t runs, const Buffer<A> &to, Body body) {
+    ForEachVector<A>(runs * width_, [=, out = to.get(), max = max_.get(), sum = sum_.get()](int64_t i)
                                         GNN_LAMBDA { Store(out + i, body(i, Load(max + i), Load(sum + i))); });
   }
 
   template <class Body>
   void Subtract(const Tile &tile, const A *from, Body by_run) {
-    ByRun(tile.runs, by_run);
+    ByRun(tile.runs, by_run_, by_run);
     ForEachVector(tile, by_run_.get(), width_, spare(),
                   [=, x = x()](int64_t i, Vec<A> value) GNN_LAMBDA { Store(x + i, Load(from + i) - value); });
   }
@@ -96,17 +142,25 @@ class TileSoftmax {
   // The maximum, unless it is infinite: subtracting that would turn every -inf into NaN.
   GNN_INLINE static Vec<A> Shift(Vec<A> max) { return max * 0 == 0 ? max : Vec<A>{}; }
 
-  void Exponentiate(const Tile &tile, const A *input, const Upcoming &upcoming) {
-    ByRun(tile.runs, [](int64_t, Vec<A> max, Vec<A>) GNN_LAMBDA { return Shift(max); });
+  template <class T>
+  void Exponentiate(const Tile &tile, const T *input, const Upcoming &upcoming) {
+    ByRun(tile.runs, by_run_, [](int64_t, Vec<A> max, Vec<A>) GNN_LAMBDA { return Shift(max); });
     // Spread first, so that the long chains of exp overlap with no mispredicted branch between them.
     Spread(tile, by_run_.get(), width_ * sizeof(A), exp_.get());
-    ForEachVector<A>(tile.Positions() * width_, [input, exp = exp_.get(), next = upcoming](int64_t i) GNN_LAMBDA {
+    const auto shifted = [input, exp = exp_.get()](int64_t i) GNN_LAMBDA { return Load(input + i) - Load(exp + i); };
+    is_scaled_ ? StoreExp<kExpScale>(tile, upcoming, shifted) : StoreExp<0>(tile, upcoming, shifted);
+  }
+
+  template <int kPower, class Argument>
+  void StoreExp(const Tile &tile, const Upcoming &upcoming, Argument argument) {
+    ForEachVector<A>(tile.Positions() * width_, [argument, exp = exp_.get(), next = upcoming](int64_t i) GNN_LAMBDA {
       next.Prefetch(i);
-      Store(exp + i, Exp(Load(input + i) - Load(exp + i)));
+      Store(exp + i, Exp<kPower>(argument(i)));
     });
   }
 
   const int64_t width_;
+  const bool is_scaled_;
   Buffer<A> x_, exp_, spare_, max_, sum_, by_run_;
 };
 

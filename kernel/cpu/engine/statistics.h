@@ -22,18 +22,19 @@ class StatisticWorker {
   StatisticWorker(const StatisticProblem &problem, const Segments &segments, const Tiling &tiling)
       : problem_(problem), width_(problem.source.width), segments_(segments), picks_(tiling.rows + kLookAhead) {}
 
-  // Loads the tile's rows of the source, and remembers which they are.
-  template <class A>
-  void LoadSource(const Tile &tile, A *scratch) {
-    rows_ = segments_.RowsAt(tile.first_position, tile.Positions(), picks_.get());
-    LoadRows(problem_.source, rows_, scratch);
+  // Remembers which rows of the source the tile has.
+  Rows Locate(const Tile &tile) {
+    return rows_ = segments_.RowsAt(tile.first_position, tile.Positions(), picks_.get());
   }
 
-  // The same by ViewRows.
+  template <class A>
+  void LoadSource(const Tile &tile, A *scratch) {
+    LoadRows(problem_.source, Locate(tile), scratch);
+  }
+
   template <class A>
   const A *ViewSource(const Tile &tile, A *scratch) {
-    rows_ = segments_.RowsAt(tile.first_position, tile.Positions(), picks_.get());
-    return ViewRows(problem_.source, rows_, scratch);
+    return ViewRows(problem_.source, Locate(tile), scratch);
   }
 
   const StatisticProblem &problem_;

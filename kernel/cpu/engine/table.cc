@@ -76,7 +76,7 @@ void Fold(const TableBatch batch, const Table<Acc<T>> &table, Spills &spills) {
       for (int64_t column = 0; column < pitch - kCount; column += kCount) fold(column, Load(row + column));
       fold(pitch - kCount, LoadBefore(row + pitch - kCount, end));
     }
-    const uint32_t seen = ++counts[target];
+    const uint32_t seen = counts[target] = IsExtremum(kReduce) ? 1 : counts[target] + 1;
     if constexpr (kReduce == Reduce::kSum && std::is_same_v<A, float>) {
       if (__builtin_expect(seen % kSpillEvery == 0, false)) due[due_count++] = target;
     }

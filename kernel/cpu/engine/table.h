@@ -15,6 +15,7 @@ struct Table {
   A *values;
   // Null unless positions are wanted. -1 until a row is folded in.
   Int<A> *args;
+  // For a min or max, only whether there were any.
   uint32_t *counts;
   int64_t pitch;
 

@@ -182,11 +182,14 @@ class BlockScatter {
 
 }  // namespace
 
+bool SuitsTables(const Grouping &grouping) {
+  return grouping.layout == Layout::kScatter && !IsBetterSorted(grouping) &&
+         grouping.Lanes() * grouping.length * grouping.features > 0 &&
+         grouping.length <= std::numeric_limits<int32_t>::max();
+}
+
 bool TryTableScatter(const SegmentReduce &op, const Grouping &grouping) {
-  if (grouping.layout != Layout::kScatter || IsBetterSorted(grouping) || op.src.Count() == 0 ||
-      grouping.length > std::numeric_limits<int32_t>::max() || (op.reduce == Reduce::kMean && !IsFloat(op.src.dtype))) {
-    return false;
-  }
+  if (!SuitsTables(grouping) || (op.reduce == Reduce::kMean && !IsFloat(op.src.dtype))) return false;
   const int64_t groups = std::max<int64_t>(kBlockColumns / grouping.features, 1);
   const int64_t blocks = (grouping.groups + groups - 1) / groups;
   ForEachLane(

@@ -6,7 +6,10 @@
 
 namespace gnn::cpu::GNN_ISA {
 
-// Returns false, having done nothing, for a scatter that is better served by sorting its index: one of long rows.
+// False for a scatter that is better served by sorting its index: one of long rows.
+bool SuitsTables(const Grouping &grouping);
+
+// Returns false, having done nothing, for a reduction that tables do not suit.
 bool TryTableScatter(const SegmentReduce &op, const Grouping &grouping);
 
 }  // namespace gnn::cpu::GNN_ISA

@@ -27,7 +27,7 @@ class Worker {
         score_dst_(op.score_dst),
         out_(Matrix(op.out).PastCache()),
         heads_(score_src_.width),
-        softmax_(tiling, heads_),
+        softmax_(tiling, heads_, SoftmaxUse::kRatios),
         picks_(tiling.rows + kLookAhead),
         row_scores_(tiling.runs * heads_),
         values_(tiling.runs * x_.width) {}

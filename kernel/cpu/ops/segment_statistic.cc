@@ -2,11 +2,13 @@
 
 #include "kernel/cpu/engine/kernel.h"
 #include "kernel/cpu/engine/statistics.h"
+#include "kernel/cpu/engine/table_softmax.h"
 
 namespace gnn::cpu::GNN_ISA {
 
 GNN_CPU_KERNEL(SegmentStatistic, op) {
   const Grouping grouping = op.Problem();
+  if (TryTableSoftmax(op, grouping)) return;
   const bool is_std = op.kind == Statistic::kStd || op.kind == Statistic::kStdBiased;
   const auto run = is_std ? RunStd : op.kind == Statistic::kProdOthers ? RunProdOthers : RunSoftmax;
   ForEachLane(grouping, op.index, op.caller, Need::kOffsetsAndOrder, [&](int64_t lane, const Segments &segments) {

@@ -2,11 +2,13 @@
 
 #include "kernel/cpu/engine/kernel.h"
 #include "kernel/cpu/engine/statistics.h"
+#include "kernel/cpu/engine/table_softmax.h"
 
 namespace gnn::cpu::GNN_ISA {
 
 GNN_CPU_KERNEL(SegmentStatisticGrad, op) {
   const Grouping grouping = op.Problem();
+  if (TryTableSoftmaxGrad(op, grouping)) return;
   const auto run = !IsPerSegment(op.kind) ? RunSoftmaxGrad : op.kind == Statistic::kLogSumExp ? RunSoftmax : RunStd;
   ForEachLane(grouping, op.index, op.caller, Need::kOffsetsAndOrder, [&](int64_t lane, const Segments &segments) {
     const Matrix grad(op.grad, grouping, lane, IsPerSegment(op.kind) ? grouping.segments : grouping.length);

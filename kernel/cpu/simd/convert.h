@@ -182,8 +182,10 @@ void WithType(DType dtype, Body &&body) {
 }
 
 template <class A>
-constexpr DType kDTypeOf = std::is_same_v<A, float>    ? DType::kFloat32
-                           : std::is_same_v<A, double> ? DType::kFloat64
-                                                       : DType::kInt64;
+constexpr DType kDTypeOf = std::is_same_v<A, float>      ? DType::kFloat32
+                           : std::is_same_v<A, double>   ? DType::kFloat64
+                           : std::is_same_v<A, Float16>  ? DType::kFloat16
+                           : std::is_same_v<A, BFloat16> ? DType::kBFloat16
+                                                         : DType::kInt64;
 
 }  // namespace gnn::cpu::GNN_ISA

@@ -200,7 +200,8 @@ GNN_INLINE void PrefetchRow(const void *base, int64_t offset, int64_t bytes) {
   if (bytes > 16) Prefetch<2>(base, offset + bytes - 1);
 }
 
-constexpr int64_t kStreamAhead = 3072;
+// Beyond the reach of the hardware's own prefetcher, which a distance of 2 to 4 KiB disturbs.
+constexpr int64_t kStreamAhead = 8192;
 
 // Called at least every kBytes of a sequential read, it fetches the lines `ahead` bytes further on into the
 // second-level cache. Unlike the hardware's own prefetching, that goes on across a mispredicted branch.

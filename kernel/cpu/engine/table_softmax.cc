@@ -1,0 +1,121 @@
+#include "kernel/cpu/engine/table_softmax.h"
+
+#include <atomic>
+
+#include "kernel/cpu/engine/softmax.h"
+#include "kernel/cpu/engine/table_scatter.h"
+
+namespace gnn::cpu::GNN_ISA {
+namespace {
+
+// Beyond this, sorting the index costs less than the extra passes over the rows.
+constexpr int64_t kMostFeatures = 32;
+constexpr int64_t kBatchElements = 2048;
+using Batch = float[kBatchElements + kLanes<float>];
+
+bool Suits(Statistic kind, const Array &data, const Grouping &grouping) {
+  return kind == Statistic::kSoftmax && data.dtype != DType::kFloat64 && grouping.Lanes() == 1 &&
+         SuitsTables(grouping) && grouping.features <= kMostFeatures && grouping.segments <= 4 * grouping.length;
+}
+
+// A float32 term for each element of the op's output, and the terms' sums by segment.
+template <class Op>
+class Terms {
+ public:
+  // A float32 output holds the terms until it is written.
+  Terms(const Op &op, const Grouping &grouping)
+      : op_(op), grouping_(grouping), own_(op.out.dtype == DType::kFloat32 ? 0 : op.out.Count()) {
+    sum_.src = {own_.get() ? own_.get() : op.out.data, DType::kFloat32, op.out.shape};
+  }
+
+  Matrix RowsOf(const Array &array) const { return {array, 0, grouping_.features}; }
+  Matrix terms() const { return RowsOf(sum_.src); }
+
+  // body(rows, elements, out) gives the terms of some rows.
+  template <class Body>
+  void Sum(Body body) {
+    ForEachBatch([&](Rows rows, float *out) {
+      body(rows, rows.count * grouping_.features, out);
+      StoreRows(terms(), rows, out);
+    });
+    sums_ = Buffer<float>(grouping_.segments * grouping_.features);
+    sum_.out = {sums_.get(), DType::kFloat32, {grouping_.segments, grouping_.features}};
+    sum_.index = op_.index, sum_.caller = op_.caller;
+    TryTableScatter(sum_, grouping_);
+  }
+
+  // body(rows, elements, sums) turns the sums of some rows' segments into their output.
+  template <class Body>
+  void Write(Body body) const {
+    const Indices index = LaneIndex(grouping_, op_.index, op_.caller, 0);
+    const Matrix sums = RowsOf(sum_.out);
+    Matrix out = RowsOf(op_.out);
+    out.streaming = out.streaming && own_.get() != nullptr;  // else the lines have just been read
+    ForEachBatch([&](Rows rows, float *values) {
+      alignas(kCacheLine) int64_t picks[kBatchElements + kLookAhead];
+      LoadRows(sums, index.Pick(grouping_.segments, rows.first, rows.count, picks), values);
+      body(rows, rows.count * grouping_.features, values);
+      StoreRows(out, rows, values);
+    });
+  }
+
+ private:
+  template <class Body>
+  void ForEachBatch(Body body) const {
+    const int64_t most = kBatchElements / grouping_.features;
+    ParallelRanges(grouping_.length, 16 * grouping_.features, [&](int64_t first, int64_t end) {
+      alignas(kCacheLine) Batch values;
+      for (; first < end; first += most) body(Rows{first, std::min(most, end - first)}, values);
+    });
+  }
+
+  const Op &op_;
+  const Grouping &grouping_;
+  Buffer<float> own_, sums_;
+  SegmentReduce sum_;
+};
+
+}  // namespace
+
+bool TryTableSoftmax(const SegmentStatistic &op, const Grouping &grouping) {
+  if (!Suits(op.kind, op.src, grouping)) return false;
+  Terms terms(op, grouping);
+  const Matrix source = terms.RowsOf(op.src), exps = terms.terms();
+  terms.Sum([&](Rows rows, int64_t count, float *out) {
+    const Upcoming next(rows, source, {}, exps);
+    ForEachVector<float>(count, [=, x = ViewRows(source, rows, out)](int64_t i) GNN_LAMBDA {
+      next.Prefetch(i);
+      Store(out + i, Exp<kExpScale>(Load(x + i)));
+    });
+  });
+  std::atomic<bool> needs_shift{false};
+  terms.Write([&](Rows rows, int64_t count, float *sums) {
+    // Read exactly: the rows that follow may be another thread's to overwrite.
+    const float *const exp = exps.DenseFrom<float>(rows.first);
+    int32_t outside = 0;
+    for (int64_t i = 0; i < count; ++i) outside |= !NeedsNoShift(sums[i]), sums[i] = exp[i] / sums[i];
+    if (outside != 0) needs_shift = true;
+  });
+  return !needs_shift;
+}
+
+bool TryTableSoftmaxGrad(const SegmentStatisticGrad &op, const Grouping &grouping) {
+  if (!Suits(op.kind, op.saved, grouping)) return false;
+  Terms terms(op, grouping);
+  const Matrix saved = terms.RowsOf(op.saved), grads = terms.RowsOf(op.grad);
+  const auto map = [&](auto function) {
+    return [&, function](Rows rows, int64_t count, float *values) {
+      alignas(kCacheLine) Batch staged_y, staged_grad;
+      const float *const y = ViewRows(saved, rows, staged_y), *const grad = ViewRows(grads, rows, staged_grad);
+      ForEachVector<float>(count, [=, next = Upcoming(rows, saved, grads, {})](int64_t i) GNN_LAMBDA {
+        next.Prefetch(i);
+        Store(values + i, function(Load(y + i), Load(grad + i), values + i));
+      });
+    };
+  };
+  terms.Sum(map([](Vec<float> y, Vec<float> grad, const float *) GNN_LAMBDA { return y * grad; }));
+  terms.Write(map([](Vec<float> y, Vec<float> grad, const float *sum) GNN_LAMBDA { return y * (grad - Load(sum)); }));
+  return true;
+}
+
+}  // namespace gnn::cpu::GNN_ISA
