@@ -7,7 +7,7 @@ namespace {
 
 constexpr uint32_t kSpillEvery = kMostBatchRows;
 
-// Moves one element, a 16-byte vector or a whole one.
+// Moves one element or a vector.
 template <class V, int kCount, class E>
 GNN_INLINE V Get(const E *from) {
   if constexpr (kCount == 1) return V{*from};
@@ -41,7 +41,8 @@ void Fold(const TableBatch batch, const Table<Acc<T>> &table, Spills &spills) {
   // No row falls due twice in one batch.
   int64_t due[kMostBatchRows], due_count = 0;
   // Short rows are never picked, and so few instructions that the loop around them matters.
-  constexpr bool kIsShort = kCount * sizeof(A) <= 16 && kVectors == 1;
+  constexpr bool kIsShort = kCount * sizeof(A) <= kMostShortBytes && kVectors == 1;
+  constexpr int kLevel = kCount * sizeof(A) > 16 ? 2 : 1;
   ForEachKey<kIsShort && !kArg ? 4 : 1>(targets, batch.rows.count, [&](int64_t i, int64_t target) GNN_LAMBDA {
     const int64_t pick = kIsShort ? i : picks[i], first = target * pitch, ahead = targets[i + kLookAhead] * pitch;
     const T *const row = source + pick * (kCount == 1 ? 1 : width);
@@ -61,13 +62,15 @@ void Fold(const TableBatch batch, const Table<Acc<T>> &table, Spills &spills) {
       if constexpr (kArg) Put<kCount>(args + first + column, cell.arg);
     };
     const auto prefetch = [&](int64_t column) GNN_LAMBDA {
-      Prefetch<kIsShort ? 1 : 2>(values, (ahead + column) * static_cast<int64_t>(sizeof(A)));
-      if constexpr (kArg) Prefetch<kIsShort ? 1 : 2>(args, (ahead + column) * static_cast<int64_t>(sizeof(A)));
+      Prefetch<kLevel>(values, (ahead + column) * static_cast<int64_t>(sizeof(A)));
+      if constexpr (kArg) Prefetch<kLevel>(args, (ahead + column) * static_cast<int64_t>(sizeof(A)));
       if (!kIsShort && is_stream) Prefetch<2>(row + column, kStreamAhead);
     };
+    if constexpr (kLevel == 2) Prefetch(counts, targets[i + kLookAhead] * sizeof(*counts));
     if constexpr (kIsShort) {
       if constexpr (kCount > 1) prefetch(0);
-      if (i % 4 == 0) Prefetch<2>(row, kStreamAhead), batch.targets.PrefetchNextPicks(i);
+      if (i % (kCount * sizeof(A) > 16 ? 2 : 4) == 0)
+        Prefetch<2>(row, kStreamAhead), batch.targets.PrefetchNextPicks(i);
       fold(0, Get<Values, kCount>(reinterpret_cast<const A *>(row)));
     } else {
       batch.targets.PrefetchNextPicks(i);
@@ -91,13 +94,16 @@ void Choose(const TableBatch &batch, const Table<A> &table, Spills &spills) {
   constexpr int kShort = 16 / sizeof(A), kWidth = kLanes<A>;
   if (table.pitch == 1) return Fold<A, kReduce, kArg, 1, 1>(batch, table, spills);
   if (table.pitch == kShort) return Fold<A, kReduce, kArg, kShort, 1>(batch, table, spills);
+  if constexpr (kMostShortBytes > 16) {
+    if (table.pitch == 2 * kShort) return Fold<A, kReduce, kArg, 2 * kShort, 1>(batch, table, spills);
+  }
   if constexpr (std::is_same_v<A, float>) {
     WithStoredType<A>(batch.source.dtype, [&](auto stored) {
       using T = decltype(stored);
       auto fold = Fold<T, kReduce, kArg, kWidth, 0>;
       if constexpr (!kArg && kReduce != Reduce::kMul) {
         Unroll<4>([&](auto i) {
-          if (table.pitch == kWidth << i && table.pitch > kShort) fold = Fold<T, kReduce, kArg, kWidth, 1 << i>;
+          if (table.pitch == kWidth << i) fold = Fold<T, kReduce, kArg, kWidth, 1 << i>;
         });
       }
       fold(batch, table, spills);

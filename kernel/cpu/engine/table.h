@@ -9,6 +9,9 @@
 
 namespace gnn::cpu::GNN_ISA {
 
+// A row up to this long is folded as one vector of just its size.
+constexpr int kMostShortBytes = kVectorBytes > 32 ? 32 : 16;
+
 // Rows of running results, each padded to a pitch that whole vectors can load and store.
 template <class A>
 struct Table {
@@ -21,7 +24,8 @@ struct Table {
 
   static int64_t Pitch(int64_t features) {
     constexpr int64_t kShort = 16 / sizeof(A);
-    return features == 1 ? 1 : features <= kShort ? kShort : (features + kLanes<A> - 1) / kLanes<A> * kLanes<A>;
+    const int64_t unit = features * sizeof(A) <= kMostShortBytes ? kShort : kLanes<A>;
+    return features == 1 ? 1 : (features + unit - 1) / unit * unit;
   }
 };
 
@@ -48,7 +52,7 @@ struct TableBatch {
 
 template <class A>
 bool ReadsInPlace(const Matrix &source) {
-  return std::is_same_v<A, float> && Table<A>::Pitch(source.width) > 4;
+  return std::is_same_v<A, float> && source.width * sizeof(A) > kMostShortBytes;
 }
 
 template <class A>

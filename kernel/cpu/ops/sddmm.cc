@@ -9,11 +9,32 @@ namespace {
 
 constexpr int64_t kTileElements = 2048;
 
-// For each edge and head, a vector whose lanes add up to the dot product. With kVectors 0 it loops over `features`.
+// The most lanes that a dot product is left in, to be summed later with its neighbours'. It halves the widest vectors.
+template <class A>
+constexpr int kMostLanes = std::min(kLanes<A>, 8);
+
+// How dot products of `features` elements are taken from rows of `width`.
+template <class A>
+struct DotPlan {
+  // Whether the rows are first copied side by side, as they are for the element-wise ops.
+  bool is_flat;
+  // The products of `columns` columns are added into `lanes` lanes, and each `group` of those makes one result.
+  int64_t columns, lanes, group;
+
+  DotPlan(int64_t features, int64_t width) {
+    const bool is_packed = features > 0 && features < kLanes<A> && kLanes<A> % features == 0;
+    is_flat = is_packed && (features == 1 || width % kLanes<A> != 0);
+    columns = is_packed ? kLanes<A> : features;
+    lanes = is_packed ? kLanes<A> : kMostLanes<A>, group = is_packed ? features : lanes;
+  }
+};
+
+// The plan's lanes of products, for each edge and each head of its columns. With kVectors 0 it loops over a head.
 // `a` has a row for each run, and `next_a` is where the next tile's come from.
 template <class T, int kVectors, bool kOneHead, class A = Acc<T>>
-void MultiplyHeads(const Tile &tile, const A *a, const char *next_a, const Matrix &b, const Rows rows, int64_t features,
-                   A *out) {
+void MultiplyHeads(const Tile &tile, const A *a, const char *next_a, const Matrix &b, const Rows rows,
+                   const DotPlan<A> &plan, A *out) {
+  const int64_t features = plan.columns, lanes = plan.lanes;
   const int64_t width = kOneHead && kVectors ? kVectors * kLanes<A> : b.width,
                 whole = kVectors ? kVectors * kLanes<A> : features / kLanes<A> * kLanes<A>;
   const int64_t step = width * sizeof(T), prefetched = std::min<int64_t>(step, 16 * kCacheLine);
@@ -27,7 +48,7 @@ void MultiplyHeads(const Tile &tile, const A *a, const char *next_a, const Matri
       const T *const row = base + rows.picks[i] * width;
       PrefetchRow(base, rows.picks[i + kPrefetchRows] * step, prefetched);
       rows.PrefetchNextPicks(i);
-      for (int64_t head = 0; head < (kOneHead ? 1 : width); head += kOneHead ? 1 : features, out += kLanes<A>) {
+      for (int64_t head = 0; head < (kOneHead ? 1 : width); head += kOneHead ? 1 : features, out += lanes) {
         Vec<A> sum{};
         if constexpr (kVectors > 0) {
           Unroll<kVectors>([&](auto j) GNN_LAMBDA {
@@ -39,7 +60,12 @@ void MultiplyHeads(const Tile &tile, const A *a, const char *next_a, const Matri
           if (whole < features)
             sum += in_tail ? Load(a + head + whole) * LoadBefore(row + head + whole, end) : Vec<A>{};
         }
-        Store(out, sum);
+        if (kMostLanes<A> < kLanes<A> && lanes < kLanes<A>) {
+          sum += Permute(sum, Iota<Int<A>>() ^ kLanes<A> / 2);
+          std::memcpy(out, &sum, kVectorBytes / 2);
+        } else {
+          Store(out, sum);
+        }
       }
     }
   }
@@ -57,11 +83,11 @@ GNN_INLINE Vec<A> SumGroups(const A *values) {
   }
 }
 
-// out[i] is the sum of group i of `values`, for a `group` that is a power of two up to a vector. The two may be the
+// out[i] is the sum of group i of `values`, for a `group` that is a power of two up to kMostLanes. The two may be the
 // same Buffer, with room for a vector's worth of groups more.
 template <class A>
 void SumGroups(const A *values, int64_t group, int64_t count, A *out) {
-  Unroll<__builtin_ctz(kLanes<A>) + 1>([=](auto level) {
+  Unroll<__builtin_ctz(kMostLanes<A>) + 1>([=](auto level) {
     constexpr int kGroup = 1 << level;
     if (group != kGroup) return;
     ForEachVector<A>(count, [=](int64_t i) GNN_LAMBDA {
@@ -70,21 +96,6 @@ void SumGroups(const A *values, int64_t group, int64_t count, A *out) {
     });
   });
 }
-
-// How dot products of `features` elements are taken from rows of `width`.
-template <class A>
-struct DotPlan {
-  // Whether the rows are first copied side by side, as they are for the element-wise ops.
-  bool is_flat;
-  // The columns that make one vector of products, and how many of its lanes make one result.
-  int64_t columns, group;
-
-  DotPlan(int64_t features, int64_t width) {
-    const bool is_packed = features > 0 && features < kLanes<A> && kLanes<A> % features == 0;
-    is_flat = is_packed && (features == 1 || width % kLanes<A> != 0);
-    columns = is_packed ? kLanes<A> : features, group = is_packed ? features : kLanes<A>;
-  }
-};
 
 template <class A>
 class Worker {
@@ -129,7 +140,7 @@ class Worker {
         if (columns == kLanes<A> << i)
           multiply = one_head ? MultiplyHeads<T, 1 << i, true> : MultiplyHeads<T, 1 << i, false>;
       });
-      multiply(tile, by_run_.get(), a_.Row(tile.first_segment + tile.runs), b_, neighbours, columns, spare_.get());
+      multiply(tile, by_run_.get(), a_.Row(tile.first_segment + tile.runs), b_, neighbours, plan_, spare_.get());
     });
     SumGroups(spare_.get(), plan_.group, count, results_.get());
   }

@@ -49,7 +49,7 @@ struct Reducer {
       // A NaN in `value` stays, and one in `next` sets every bit, which is a NaN. So only a winner changes the bits.
       const auto before = BitCast<Positions>(value);
       const auto better = BitCast<Positions>(kReduce == Reduce::kMax ? GreaterOr(next, value) : LessOr(next, value));
-      const Positions after = kVectorBytes == 64 ? (next == next ? better : ~Positions{}) : better | (next != next);
+      const Positions after = sizeof(Values) == 64 ? (next == next ? better : ~Positions{}) : better | (next != next);
       value = BitCast<Values>(after);
       if constexpr (kArg) arg = after == before ? arg : at;
     }
