@@ -80,7 +80,7 @@ def main() -> None:
         return
     # Workers inherit this. It is the only thread limit that JAX obeys.
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: arguments.threads])
-    rounds, seconds = (5, 0.3) if arguments.quick else (12, 1.0)
+    rounds, seconds = (5, 0.3) if arguments.quick else (24, 2.5)
     without = tuple(library for peer in arguments.without for library in _PEERS[peer])
     source = GraphSource(arguments.graphs, arguments.shrink)
     arena = Arena(source, arguments.threads, rounds, seconds, arguments.quick, without)

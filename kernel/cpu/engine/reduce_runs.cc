@@ -163,7 +163,9 @@ void Choose(const Job<Acc<T>> &job) {
 template <class A>
 void ReduceRuns(Reduce reduce, const Tile &tile, const RunInput<A> &input, A empty, A *values, Int<A> *args) {
   const bool is_plain = input.weights == nullptr && input.rows.picks == nullptr && input.source.IsDense();
-  if (is_plain && IsPackable<A>(reduce, input.source.width))
+  // Rows of a cache line come from memory faster one by one than in masked blocks.
+  const bool is_long = input.source.streaming && input.source.RowBytes() >= kCacheLine;
+  if (is_plain && !is_long && IsPackable<A>(reduce, input.source.width))
     return ReducePacked(reduce, tile, input.source.From(input.rows.first), empty, values, args);
   const Job<A> job{tile, input, empty, values, args, 0, tile.runs};
   WithStoredType<A>(input.source.dtype, [&](auto stored) {

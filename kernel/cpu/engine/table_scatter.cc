@@ -53,9 +53,9 @@ class BlockScatter {
   }
 
   void Run() {
-    // Every share reads the chunk's whole index, which is worth it only for rows of a cache line or more.
+    // Every share reads the chunk's whole index, which is worth it only for many rows of a cache line or more.
     const int64_t row_bytes = pitch_ * sizeof(A), segments = grouping_.segments;
-    const int64_t threads = std::min<int64_t>(NumThreads(), TaskCount(grouping_.length * row_bytes));
+    const int64_t threads = std::min<int64_t>(NumThreads(), TaskCount(grouping_.length * row_bytes / 4));
     const int64_t shares =
         row_bytes >= kCacheLine && grouping_.Lanes() == 1 ? std::max<int64_t>(threads / chunks_, 1) : 1;
     ParallelFor(chunks_ * shares, [&](int64_t task) {
