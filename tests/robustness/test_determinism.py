@@ -85,3 +85,11 @@ def test_a_softmax_does_not_depend_on_whether_its_neighbours_need_a_shift():
     call = Call("segment_softmax_csr", {"src": src, "indptr": np.arange(0, 61, 6)})
     beside_large = call.replace(src=np.r_[src[:54], src[54:] + 1000])
     assert bits(call.run()[:54]) == bits(beside_large.run()[:54])
+
+
+@pytest.mark.parametrize("width", [1, 2, 4])
+def test_a_sum_of_unlike_nans_does_not_depend_on_its_place(width):
+    """Neighbouring segments share a vector, and which are neighbours depends on the threads."""
+    src = np.tile(np.float32([np.nan, -np.nan])[:, None], (40, width))
+    sums = Call("segment_sum_csr", {"src": src, "indptr": np.arange(0, 81, 2)}).run()
+    assert np.isnan(sums).all() and len(set(map(bits, sums))) == 1

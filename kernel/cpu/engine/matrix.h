@@ -66,7 +66,7 @@ struct Matrix {
 // How many entries follow a list of picked rows, for prefetching only. They may hold any value.
 constexpr int64_t kLookAhead = 32;
 
-// How far ahead a picked row is prefetched, into the second-level cache.
+// How far ahead a picked row is prefetched.
 constexpr int64_t kPrefetchRows = 20;
 
 // `count` rows: picks[0], picks[1], ... or, when picks is null, first, first + 1, ...

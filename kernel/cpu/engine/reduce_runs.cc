@@ -61,6 +61,11 @@ void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
   const T *const end = reinterpret_cast<const T *>(input.source.end);
   const int32_t *const bounds = job.tile.bounds;
   const bool prefetch = input.source.is_large;
+  // Short rows that the last-level cache holds are best prefetched all the way. Rows from memory would block the first
+  // level's few slots for misses.
+  constexpr int kBytes = kVectors * kWidth * sizeof(T);
+  constexpr bool kMayBeNear = kBytes <= 3 * kCacheLine && kReduce == Reduce::kSum && sizeof(T) <= 4;
+  const bool is_near = input.rows.picks && input.source.end - input.source.data < kStreamingBytes / 2;
   const int64_t lead = input.rows.picks ? 0 : std::max<int64_t>(kStreamAhead / step - kPrefetchRows, 0) * step;
   const int64_t columns = kNarrow ? NarrowColumns<T>(width) : last + kWidth;
 
@@ -95,12 +100,12 @@ void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
     auto at = Splat(static_cast<Int<A>>(begin));
     Reducer<A, kReduce, kArg> reducers[kVectors];
     Unroll<kVectors>([&](auto j) GNN_LAMBDA { reducers[j] = {start, at}; });
-    for (int64_t i = begin; i < stop; ++i, at += 1) {
+    const auto add = [&](int64_t i, auto level) GNN_LAMBDA {
       const auto *const row = reinterpret_cast<const T *>(reinterpret_cast<const char *>(base) + rows.picks[i] * step);
       if (prefetch) {
         const int64_t next = rows.picks[i + kPrefetchRows] * step + lead;
-        PrefetchStream<kVectors * kWidth * sizeof(T)>(base, next);
-        Prefetch<2>(base, next + columns * sizeof(T) - 1);
+        PrefetchStream<kBytes, level>(base, next);
+        Prefetch<level>(base, next + columns * sizeof(T) - 1);
         rows.PrefetchNextPicks(i);
       }
       Unroll<kVectors>([&](auto j) GNN_LAMBDA {
@@ -112,6 +117,12 @@ void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
           value *= Permute(Load(weights + i * heads + head[j]), lane_heads[j]);
         reducers[j].Add(value, at);
       });
+      at += 1;
+    };
+    if (kMayBeNear && is_near) {
+      for (int64_t i = begin; i < stop; ++i) add(i, std::integral_constant<int, 1>{});
+    } else {
+      for (int64_t i = begin; i < stop; ++i) add(i, std::integral_constant<int, 2>{});
     }
     Unroll<kVectors>([&](auto j) GNN_LAMBDA { emit(j, reducers[j].Result(), reducers[j].arg); });
   }

@@ -92,7 +92,7 @@ void SumGroups(const A *values, int64_t group, int64_t count, A *out) {
     if (group != kGroup) return;
     ForEachVector<A>(count, [=](int64_t i) GNN_LAMBDA {
       const A *const from = values + i * kGroup;
-      Store(out + i, kGroup == kLanes<A> ? FoldEach<A, Reduce::kSum>(from).value : SumGroups<kGroup>(from));
+      Store(out + i, kGroup == kLanes<A> ? FoldEach<A, Reduce::kSum>(from).Result() : SumGroups<kGroup>(from));
     });
   });
 }
@@ -186,7 +186,7 @@ GNN_CPU_KERNEL(Sddmm, op) {
   WithFloatAccumulator(op.a.dtype, [&](auto zero) {
     using A = decltype(zero);
     Tiling tiling(graph, a.width, kTileElements, 1);
-    // A long dot product's scratch is one vector per result, however wide the rows.
+    // A long dot product's scratch is a few lanes per result, however wide the rows.
     const DotPlan<A> plan(features, a.width);
     if (!plan.is_flat) tiling.rows = Tiling(graph, out.width * plan.group, 2 * kTileElements, 1).rows;
     MapTiles(graph, tiling, [&] { return Worker<A>(op, tiling, features); });

@@ -70,9 +70,9 @@ struct Reducer {
     }
   }
 
-  // One NaN for all, so that the bits are the same with and without kArg.
+  // One NaN for all, so that the bits depend neither on kArg nor on which of two NaNs was the first operand.
   GNN_INLINE Values Result() const {
-    if constexpr (IsExtremum(kReduce) && std::is_floating_point_v<A>) return value == value ? value : Splat(kNaN<A>);
+    if constexpr (std::is_floating_point_v<A>) return value == value ? value : Splat(kNaN<A>);
     return value;
   }
 };

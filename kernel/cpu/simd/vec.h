@@ -203,12 +203,12 @@ GNN_INLINE void PrefetchRow(const void *base, int64_t offset, int64_t bytes) {
 // Beyond the reach of the hardware's own prefetcher, which a distance of 2 to 4 KiB disturbs.
 constexpr int64_t kStreamAhead = 8192;
 
-// Called at least every kBytes of a sequential read, it fetches the lines `ahead` bytes further on into the
-// second-level cache. Unlike the hardware's own prefetching, that goes on across a mispredicted branch.
-template <int kBytes>
+// Called at least every kBytes of a sequential read, it fetches every line `ahead` bytes further on. Unlike the
+// hardware's own prefetching, that goes on across a mispredicted branch.
+template <int kBytes, int kCacheLevel = 2>
 GNN_INLINE void PrefetchStream(const void *base, int64_t ahead) {
-  Unroll<(kBytes + kCacheLine - 1) / kCacheLine>([=](auto line)
-                                                     GNN_LAMBDA { Prefetch<2>(base, ahead + line * kCacheLine); });
+  Unroll<(kBytes + kCacheLine - 1) / kCacheLine>(
+      [=](auto line) GNN_LAMBDA { Prefetch<kCacheLevel>(base, ahead + line * kCacheLine); });
 }
 
 }  // namespace gnn::cpu::GNN_ISA
