@@ -94,7 +94,7 @@ def test_a_long_float32_sum_does_not_drift(layout):
 def test_softmax_keeps_its_relative_precision_at_any_level(name, width):
     """The CPU kernels shift only the segments that need it. A hub's parts are at different levels."""
     rng = np.random.default_rng(0)
-    for levels in ([0], [-20, 0, 30], np.arange(-120, 121, 3)):
+    for levels in ([0], [-14, 0, 30], [-20, 0, 39], np.arange(-120, 121, 3)):
         degrees = np.r_[rng.integers(0, 9, 300), 9000]
         index = np.repeat(np.arange(len(degrees)), degrees)
         level = np.r_[rng.choice(levels, 300)[index[:-9000]], np.repeat(rng.choice(levels, 3), 3000)]

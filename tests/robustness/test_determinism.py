@@ -81,10 +81,11 @@ def test_asking_for_arg_changes_no_bit(layout, reduce):
 
 
 def test_a_softmax_does_not_depend_on_whether_its_neighbours_need_a_shift():
-    src = random_values(np.random.default_rng(0), (60, 3), "float32")
-    call = Call("segment_softmax_csr", {"src": src, "indptr": np.arange(0, 61, 6)})
-    beside_large = call.replace(src=np.r_[src[:54], src[54:] + 1000])
-    assert bits(call.run()[:54]) == bits(beside_large.run()[:54])
+    for level in np.r_[0, -25:-12:0.5, 35:42:0.5].astype(np.float32):
+        src = random_values(np.random.default_rng(0), (60, 3), "float32") + level
+        call = Call("segment_softmax_csr", {"src": src, "indptr": np.arange(0, 61, 6)})
+        beside_large = call.replace(src=np.r_[src[:54], src[54:] + 1000])
+        assert bits(call.run()[:54]) == bits(beside_large.run()[:54])
 
 
 @pytest.mark.parametrize("width", [1, 2, 4])

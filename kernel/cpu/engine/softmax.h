@@ -22,13 +22,14 @@ struct SoftmaxSummary {
   }
 };
 
-// A float32 softmax first tries exp(x) * 2^kExpScale with no shift. A sum of those from 1 to 2^90 belongs to a segment
-// whose maximum is from about -22 to 40: nothing overflowed, and no ratio underflows that a shift would have kept.
+// A float32 softmax is of exp(x - shift) * 2^kExpScale. A run whose maximum is moderate has no shift: nothing then
+// overflows, and no ratio underflows that a shift would have kept.
 constexpr int kExpScale = 32;
-template <class V>
-GNN_INLINE auto NeedsNoShift(V sum) {
-  return (sum >= 1) & (sum <= 0x1p90f);
-}
+GNN_INLINE auto IsModerate(Vec<float> max) { return (max >= -22.25f) & (max <= 40.25f); }
+
+// Whether an unshifted sum is safe to divide by. Of a tile's run, that proves the maximum moderate without finding it.
+constexpr float kMostUnshifted = 0x1p90f;
+inline bool NeedsNoShift(float sum) { return (sum >= kMostTileRows) & (sum <= kMostUnshifted); }
 
 // What a TileSoftmax will be asked for. Ratios alone do not need each run's maximum, which costs as much as the rest.
 enum class SoftmaxUse { kRatios, kAnything };
@@ -54,13 +55,15 @@ class TileSoftmax {
   // is the time to fetch what is `upcoming`. `input` is [positions, width], and readable for a vector more.
   template <class T>
   void Measure(const Tile &tile, const T *input, const Upcoming &upcoming = {}) {
-    if (is_scaled_ && TryUnshifted(tile, input, upcoming)) return;
+    if (is_scaled_ && !was_shifted_ && TryUnshifted(tile, input, upcoming)) return;
     const RunInput<A> rows{Matrix::Scratch(input, tile.Positions(), width_), {0, tile.Positions()}};
-    ReduceRuns<A>(Reduce::kMax, tile, rows, -kInfinity<A>, max_.get(), nullptr);
-    if (is_scaled_) {
-      // Runs that need no shift get none, so that their bits do not depend on their neighbours in the tile.
-      ByRun(tile.runs, max_,
-            [](int64_t, Vec<A> max, Vec<A> sum) GNN_LAMBDA { return NeedsNoShift(sum) ? Vec<A>{} : max; });
+    ReduceRuns<A>(Reduce::kMax, tile, rows, is_scaled_ ? 0 : -kInfinity<A>, max_.get(), nullptr);
+    if constexpr (std::is_same_v<A, float>) {
+      if (is_scaled_) {
+        // Either way gives a run the same bits, so they do not depend on the tile that it falls in.
+        ByRun(tile.runs, max_, [](int64_t, Vec<A> max, Vec<A>) GNN_LAMBDA { return IsModerate(max) ? Vec<A>{} : max; });
+        was_shifted_ = HasShift(tile.runs);
+      }
     }
     Exponentiate(tile, input, upcoming);
     ReduceRuns(Reduce::kSum, tile, exp_.get(), width_, sum_.get());
@@ -68,8 +71,7 @@ class TileSoftmax {
   template <class T>
   void Resume(const Tile &tile, const T *input, const Upcoming &upcoming, const SoftmaxSummary &summary) {
     Restore(summary);
-    if (!is_scaled_ || std::count(max_.get(), max_.get() + width_, 0) < width_)
-      return Exponentiate(tile, input, upcoming);
+    if (!is_scaled_ || HasShift(1)) return Exponentiate(tile, input, upcoming);
     StoreExp<kExpScale>(tile, upcoming, [input](int64_t i) GNN_LAMBDA { return Load(input + i); });
   }
 
@@ -112,7 +114,11 @@ class TileSoftmax {
   }
 
  private:
-  // Measures with no shift, and says whether every sum is in range.
+  bool HasShift(int64_t runs) const {
+    return std::any_of(max_.get(), max_.get() + runs * width_, [](A shift) { return shift != 0; });
+  }
+
+  // Measures with no shift, and says whether that was right.
   template <class T>
   bool TryUnshifted(const Tile &tile, const T *input, const Upcoming &upcoming) {
     StoreExp<kExpScale>(tile, upcoming, [input](int64_t i) GNN_LAMBDA { return Load(input + i); });
@@ -161,6 +167,8 @@ class TileSoftmax {
 
   const int64_t width_;
   const bool is_scaled_;
+  // After a tile that needed a shift, the next is likely to.
+  bool was_shifted_ = false;
   Buffer<A> x_, exp_, spare_, max_, sum_, by_run_;
 };
 

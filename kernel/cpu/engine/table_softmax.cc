@@ -31,13 +31,15 @@ class Terms {
   Matrix RowsOf(const Array &array) const { return {array, 0, grouping_.features}; }
   Matrix terms() const { return RowsOf(sum_.src); }
 
-  // body(rows, elements, out) gives the terms of some rows.
+  // body(rows, elements, out) gives the terms of some rows, unless it returns false.
   template <class Body>
-  void Sum(Body body) {
+  void Fill(Body body) const {
     ForEachBatch([&](Rows rows, float *out) {
-      body(rows, rows.count * grouping_.features, out);
-      StoreRows(terms(), rows, out);
+      if (body(rows, rows.count * grouping_.features, out)) StoreRows(terms(), rows, out);
     });
+  }
+
+  void Sum() {
     sums_ = Buffer<float>(grouping_.segments * grouping_.features);
     sum_.out = {sums_.get(), DType::kFloat32, {grouping_.segments, grouping_.features}};
     sum_.index = op_.index, sum_.caller = op_.caller;
@@ -81,14 +83,21 @@ bool TryTableSoftmax(const SegmentStatistic &op, const Grouping &grouping) {
   if (!Suits(op.kind, op.src, grouping)) return false;
   Terms terms(op, grouping);
   const Matrix source = terms.RowsOf(op.src), exps = terms.terms();
-  terms.Sum([&](Rows rows, int64_t count, float *out) {
+  std::atomic<bool> needs_shift{false};
+  terms.Fill([&](Rows rows, int64_t count, float *out) {
+    if (needs_shift) return false;
     const Upcoming next(rows, source, {}, exps);
     ForEachVector<float>(count, [=, x = ViewRows(source, rows, out)](int64_t i) GNN_LAMBDA {
       next.Prefetch(i);
       Store(out + i, Exp<kExpScale>(Load(x + i)));
     });
+    int32_t large = 0;
+    for (int64_t i = 0; i < count; ++i) large |= out[i] > kMostUnshifted;
+    if (large != 0) needs_shift = true;
+    return true;
   });
-  std::atomic<bool> needs_shift{false};
+  if (needs_shift) return false;
+  terms.Sum();
   terms.Write([&](Rows rows, int64_t count, float *sums) {
     // Read exactly: the rows that follow may be another thread's to overwrite.
     const float *const exp = exps.DenseFrom<float>(rows.first);
@@ -111,9 +120,11 @@ bool TryTableSoftmaxGrad(const SegmentStatisticGrad &op, const Grouping &groupin
         next.Prefetch(i);
         Store(values + i, function(Load(y + i), Load(grad + i), values + i));
       });
+      return true;
     };
   };
-  terms.Sum(map([](Vec<float> y, Vec<float> grad, const float *) GNN_LAMBDA { return y * grad; }));
+  terms.Fill(map([](Vec<float> y, Vec<float> grad, const float *) GNN_LAMBDA { return y * grad; }));
+  terms.Sum();
   terms.Write(map([](Vec<float> y, Vec<float> grad, const float *sum) GNN_LAMBDA { return y * (grad - Load(sum)); }));
   return true;
 }
