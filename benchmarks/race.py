@@ -119,7 +119,10 @@ class Arena:
                 if not (drop_slow and _hopeless(entry, running)):
                     # A quick call's first run in a turn only wakes the threads and refills the caches.
                     at_least = 3 if entry.best < 0.005 else 2 if entry.best < 0.03 else 1
-                    entry.turns.append(entry.worker.call(probe.take_turn, entry.case, entry.form, at_least))
+                    try:
+                        entry.turns.append(entry.worker.call(probe.take_turn, entry.case, entry.form, at_least))
+                    except WorkerError as error:
+                        raise WorkerError(f"{entry.form} failed on {entry.case.name}: {error}") from error
         for worker in self._entered:
             worker.call(probe.release)
         self._entered.clear()

@@ -60,8 +60,10 @@ class Worker:
             self._pipe.send((function, arguments))
             succeeded, value = self._pipe.recv()
         except (EOFError, ConnectionError):
+            process = self._process
+            process.join(timeout=1)
             self.close()
-            raise WorkerError("its process died") from None
+            raise WorkerError(f"its process died with exit code {process.exitcode}") from None
         os.kill(pid, signal.SIGSTOP)
         os.waitid(os.P_PID, pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
         if not succeeded:
