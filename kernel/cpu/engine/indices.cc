@@ -70,8 +70,7 @@ Rows Indices::Pick(int64_t size, int64_t first, int64_t length, int64_t *out) co
   const int64_t ahead = std::min(kLookAhead, count - first - length);
   Read(first + length, ahead, out + length);
   std::fill(out + length + ahead, out + length + kLookAhead, 0);
-  const auto next = Visit([&](const auto *values) -> const void * { return values + (first + length - 1) * step; });
-  return {0, length, out, length > 0 ? next : out};
+  return {0, length, out, length > 0 ? Slice(first + length - 1, 1).data : out};
 }
 
 void Indices::Write(int64_t first, int64_t length, const int64_t *values) const {

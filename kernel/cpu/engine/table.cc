@@ -29,8 +29,8 @@ void Fold(const TableBatch batch, const Table<Acc<T>> &table, Spills &spills) {
   const int64_t pitch = kVectors ? kVectors * kCount : table.pitch, width = batch.source.width;
   const auto *const source = reinterpret_cast<const T *>(batch.source.data);
   const auto *const end = reinterpret_cast<const T *>(batch.source.end);
-  const int64_t *const targets = batch.targets.picks, *const picks =
-                                                          batch.rows.picks ? batch.rows.picks : Consecutive();
+  const int64_t *const targets = batch.targets.picks;
+  const int64_t *const picks = batch.rows.picks ? batch.rows.picks : Consecutive();
   const bool is_stream = batch.source.is_large;
   A *const values = table.values;
   Int<A> *const args = table.args;
