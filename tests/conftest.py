@@ -39,6 +39,15 @@ def graph_mode():
     ms.set_context(mode=ms.PYNATIVE_MODE)
 
 
+@pytest.fixture
+def restore_threads():
+    import ms_ops_gnn  # Here, so that tests which do not need the built package run without it.
+
+    count = ms_ops_gnn.get_num_threads()
+    yield
+    ms_ops_gnn.set_num_threads(count)
+
+
 @pytest.fixture(params=["cora", "pubmed", "github"])
 def real_graph(request):
     """(row, col, number of nodes), sorted by row."""

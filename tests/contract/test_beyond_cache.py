@@ -25,13 +25,6 @@ def eighths(shape, dtype):
     return array(np.resize(np.random.default_rng(1).integers(-32, 33, 100_003) / 8, shape), dtype)
 
 
-@pytest.fixture(autouse=True)
-def restore_threads():
-    count = ms_ops_gnn.get_num_threads()
-    yield
-    ms_ops_gnn.set_num_threads(count)
-
-
 @pytest.mark.parametrize(("dtype", "width"), SHAPES)
 @pytest.mark.parametrize("reduce", ["sum", "mean", "min", "max"])
 def test_reductions(reduce, dtype, width):
@@ -42,6 +35,7 @@ def test_reductions(reduce, dtype, width):
     (call.replace(optional_out=eighths((len(indptr) - 1, width), dtype)) if width == 67 else call).check()
 
 
+@pytest.mark.usefixtures("restore_threads")
 def test_a_sum_has_the_same_bits_at_any_thread_count():
     indptr = offsets("float32", 67)
     src = np.random.default_rng(0).standard_normal((indptr[-1], 67), np.float32)

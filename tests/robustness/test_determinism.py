@@ -11,15 +11,10 @@ from support import bits
 
 import ms_ops_gnn
 
+pytestmark = pytest.mark.usefixtures("restore_threads")
+
 DEGREES = (30_011, 0, 5000, *np.random.default_rng(0).integers(0, 30, 1000), 9001)
 INPUTS = [Inputs(degrees=DEGREES, width=width, cols=cols) for width, cols in ((1, 5), (9, 3000))]
-
-
-@pytest.fixture(autouse=True)
-def restore_threads():
-    count = ms_ops_gnn.get_num_threads()
-    yield
-    ms_ops_gnn.set_num_threads(count)
 
 
 def outcome(call):

@@ -1,8 +1,8 @@
 // ReduceRuns for a source that has to come from memory.
 //
-// A core reads several distant streams faster than one, and faster by its own prefetching than by a program's. So the
-// quarters of a tile are reduced side by side. To even them out, long runs are cut into pieces, which depend on the
-// run's length alone: its bits do not depend on the tile that it falls in.
+// A core reads several distant streams faster than one, so the quarters of a tile are reduced side by side. To even
+// them out, long runs are cut into pieces, which depend on the run's length alone: its bits do not depend on the tile
+// that it falls in.
 #pragma once
 
 #include "kernel/cpu/engine/tiles.h"

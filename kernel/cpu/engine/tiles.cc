@@ -23,15 +23,17 @@ const int64_t *Consecutive() {
 void Tile::SetWhole(const Indices &offsets, int64_t segment, int64_t end, int64_t most_rows, int64_t most_runs) {
   first_segment = segment;
   offsets.Visit([&](const auto *all) {
-    constexpr int64_t kBlock = 16;
-    const auto *const offset = all + segment;
-    const int64_t first = offset[0], wanted = std::min(most_runs, end - segment);
-    int64_t count = 0;
-    for (; count + kBlock <= wanted && offset[count + kBlock] - first <= most_rows; count += kBlock)
-      Prefetch<2>(offset + count, 1024), Prefetch<2>(offset + count + kBlock / 2, 1024);
-    // A search with no branch to mispredict.
-    for (int64_t range = std::min(kBlock, wanted - count + 1); range > 1; range -= range / 2)
-      count += offset[count + range / 2] - first <= most_rows ? range / 2 : 0;
+    const auto *offset = all + segment;
+    const int64_t first = offset[0];
+    int64_t count = std::min(most_runs, end - segment);
+    if (offset[count] - first > most_rows) {
+      // A search with no branch to mispredict.
+      int64_t fits = 0;
+      for (int64_t range = count; range > 1; range -= range / 2) {
+        fits += offset[fits + range / 2] - first <= most_rows ? range / 2 : 0;
+      }
+      count = fits;
+    }
     for (int64_t i = 0; i <= count; ++i) bounds[i] = static_cast<int32_t>(offset[i] - first);
     first_position = first, runs = count;
   });
