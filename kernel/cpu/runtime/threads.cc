@@ -13,11 +13,13 @@
 #include <cstdlib>
 #include <exception>
 #include <fstream>
+#include <memory>
 #include <mutex>
 #include <thread>
 
 #include "kernel/common/error.h"
 #include "kernel/cpu/runtime/float_mode.h"
+#include "kernel/cpu/runtime/job.h"
 
 namespace gnn::cpu {
 namespace {
@@ -55,101 +57,91 @@ int ThreadsFromEnvironment() {
   return static_cast<int>(count);
 }
 
-class Job {
+// One of the pool's threads.
+class alignas(128) Helper {
  public:
-  Job(int64_t tasks, TaskRef body) : tasks_(tasks), body_(body), failed_task_(tasks) {}
-
-  void Work() {
-    for (int64_t task; (task = next_.fetch_add(1, std::memory_order_relaxed)) < tasks_;) {
-      try {
-        body_(task);
-      } catch (...) {
-        next_.store(tasks_, std::memory_order_relaxed);
-        const std::lock_guard lock(mutex_);
-        if (task < failed_task_) failed_task_ = task, error_ = std::current_exception();
-      }
+  void Offer(Job &job) {
+    job_ = &job;
+    state_.store(kOffered);
+    if (!is_asleep_.load()) return;
+    {
+      const std::lock_guard lock(mutex_);
     }
+    wake_.notify_one();
   }
-  void Rethrow() const {
-    if (error_) std::rethrow_exception(error_);
+  // Waits for the helper, unless it has not started on the job by now.
+  void Withdraw() {
+    if (Move(kOffered, kIdle)) return;
+    while (state_.load(std::memory_order_acquire) != kIdle) std::this_thread::yield();
+  }
+
+  [[noreturn]] void Serve(int thread) {
+    pthread_setname_np(pthread_self(), "ms_ops_gnn");
+    const StandardFloatMode float_mode;
+    auto active = std::chrono::steady_clock::now();
+    while (true) {
+      if (Move(kOffered, kWorking)) {
+        job_->Work(thread);
+        state_.store(kIdle);
+      } else if (std::chrono::steady_clock::now() - active < kStayAwake) {
+        std::this_thread::yield();
+        continue;
+      } else {
+        std::unique_lock lock(mutex_);
+        is_asleep_ = true;
+        if (state_.load() != kOffered) wake_.wait(lock);
+        is_asleep_ = false;
+      }
+      active = std::chrono::steady_clock::now();
+    }
   }
 
  private:
-  const int64_t tasks_;
-  const TaskRef body_;
-  std::atomic<int64_t> next_{0};
+  enum State { kIdle, kOffered, kWorking };
+
+  bool Move(State from, State to) { return state_.load() == from && state_.compare_exchange_strong(from, to); }
+
+  Job *job_ = nullptr;
+  std::atomic<State> state_{kIdle};
+  std::atomic<bool> is_asleep_{false};
   std::mutex mutex_;
-  int64_t failed_task_;
-  std::exception_ptr error_;
+  std::condition_variable wake_;
 };
 
 // Never destroyed, and its threads are detached: there is nothing to join at exit.
 class Pool {
  public:
   // False, with nothing run, when the pool is taken.
-  bool Run(Job &job, int helpers) {
+  bool Run(int64_t tasks, TaskRef body, int threads) {
     if (taken_.exchange(true, std::memory_order_acquire)) return false;
-    Grow(helpers);
-    job_ = &job;
-    seats_.store(helpers);
-    if (sleepers_.load() > 0) {
-      {
-        const std::lock_guard lock(mutex_);
-      }
-      helpers == 1 ? wake_.notify_one() : wake_.notify_all();
-    }
-    job.Work();
-    // A helper that has not taken its seat by now is not waited for.
-    const int joined = helpers - seats_.exchange(0);
-    while (finished_.load(std::memory_order_acquire) != joined) std::this_thread::yield();
-    finished_.store(0, std::memory_order_relaxed);
-    taken_.store(false, std::memory_order_release);
+    Grow(threads - 1);
+    threads = std::min(threads, helper_count_ + 1);
+    Job job(tasks, body, shares_, threads);
+    for (int i = 0; i + 1 < threads; ++i) helpers_[i]->Offer(job);
+    job.Work(0);
+    for (int i = 0; i + 1 < threads; ++i) helpers_[i]->Withdraw();
+    taken_.store(false);
+    job.Rethrow();
     return true;
   }
 
  private:
-  void Grow(int helpers) {
+  void Grow(int count) {
     try {
-      for (; workers_ < helpers; ++workers_) std::thread([this] { Serve(); }).detach();
-    } catch (const std::system_error &) {
+      for (; helper_count_ < count; ++helper_count_) {
+        auto helper = std::make_unique<Helper>();
+        std::thread(&Helper::Serve, helper.get(), helper_count_ + 1).detach();
+        helpers_[helper_count_] = helper.release();
+      }
+    } catch (const std::exception &) {
       // The threads that did start do the work.
     }
   }
 
-  bool TakeSeat() {
-    for (int seats = seats_.load(); seats > 0;) {
-      if (seats_.compare_exchange_weak(seats, seats - 1)) return true;
-    }
-    return false;
-  }
-
-  [[noreturn]] void Serve() {
-    pthread_setname_np(pthread_self(), "ms_ops_gnn");
-    const StandardFloatMode float_mode;
-    auto active = std::chrono::steady_clock::now();
-    while (true) {
-      if (TakeSeat()) {
-        job_->Work();
-        finished_.fetch_add(1, std::memory_order_release);
-      } else if (std::chrono::steady_clock::now() - active < kStayAwake) {
-        std::this_thread::yield();
-        continue;
-      } else {
-        std::unique_lock lock(mutex_);
-        ++sleepers_;
-        if (seats_.load() == 0) wake_.wait(lock);
-        --sleepers_;
-      }
-      active = std::chrono::steady_clock::now();
-    }
-  }
-
   std::atomic<bool> taken_{false};
-  int workers_ = 0;
-  Job *job_ = nullptr;
-  std::atomic<int> seats_{0}, finished_{0}, sleepers_{0};
-  std::mutex mutex_;
-  std::condition_variable wake_;
+  int helper_count_ = 0;
+  Helper *helpers_[kMostThreads];
+  Share shares_[kMostThreads];
 };
 
 // A forked child has none of the parent's threads, and perhaps a mutex that one of them held: it starts a new pool.
@@ -183,10 +175,8 @@ int64_t TaskCount(int64_t bytes) {
 }
 
 void ParallelFor(int64_t tasks, TaskRef body) {
-  if (const int64_t threads = tasks > 1 ? std::min<int64_t>(tasks, NumThreads()) : 1; threads > 1) {
-    Job job(tasks, body);
-    if (g_pool->Run(job, static_cast<int>(threads) - 1)) return job.Rethrow();
-  }
+  const int64_t threads = tasks > 1 ? std::min<int64_t>(tasks, NumThreads()) : 1;
+  if (threads > 1 && g_pool->Run(tasks, body, static_cast<int>(threads))) return;
   for (int64_t task = 0; task < tasks; ++task) body(task);
 }
 

@@ -27,9 +27,9 @@ class TaskRef {
   void (*call_)(const void *, int64_t);
 };
 
-// Runs body(0) ... body(tasks - 1), handed out in order to whichever thread is free, the caller included. Rethrows the
-// error of the lowest task that failed, so a message does not depend on timing. A call made from inside a task, or
-// while another thread has the pool, runs on the calling thread alone.
+// Runs body(0) ... body(tasks - 1) on the pool and the caller. Neighbouring tasks tend to share a thread, and so should
+// share data. Rethrows the error of the lowest task that failed, so a message does not depend on timing. A call made
+// from inside a task, or while another thread has the pool, runs on the calling thread alone.
 void ParallelFor(int64_t tasks, TaskRef body);
 
 // Splits [0, count) evenly, into as many ranges as `bytes_each` is worth, and runs body(begin, end) on each.

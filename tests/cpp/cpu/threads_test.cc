@@ -71,6 +71,37 @@ KERNEL_TEST(PoolUsesNoMoreThreads, 3) {
   });
 }
 
+// The threads advance in step, so none has cause to take another's tasks.
+KERNEL_TEST(ThreadsKeepTheirShares, 5) {
+  const int64_t threads = 2 + trial.Below(3), each = 1 + trial.Below(5);
+  cpu::SetNumThreads(threads);
+  const auto runners = [&] {
+    std::vector<std::thread::id> ids(threads * each);
+    std::atomic<int64_t> arrived{0};
+    ParallelFor(threads * each, [&](int64_t task) {
+      ids[task] = std::this_thread::get_id();
+      const int64_t step = arrived++ / threads;
+      WaitUntil([&] { return arrived >= (step + 1) * threads; });
+    });
+    return ids;
+  };
+  const auto first = runners();
+  for (int64_t task = 0; task < threads * each; ++task)
+    Require(first[task] == first[task - task % each], "a share was split");
+  Require(first == runners(), "a share moved to another thread");
+}
+
+KERNEL_TEST(OthersFinishTheShareOfAStalledThread, 5) {
+  cpu::SetNumThreads(2 + trial.Below(3));
+  const int64_t stalled = trial.Below(40);
+  std::atomic<int> done{0};
+  ParallelFor(40, [&](int64_t task) {
+    if (task == stalled) WaitUntil([&] { return done == 39; });
+    ++done;
+  });
+  Require(done == 40, "a task did not run");
+}
+
 KERNEL_TEST(RangesCoverEverythingOnce, 30) {
   cpu::SetNumThreads(1 + trial.Below(6));
   std::vector<char> visits(trial.Pick({0, 1, 7, 1000, 4099}), 0);
