@@ -1,6 +1,7 @@
 #include "kernel/cpu/engine/reduce_runs.h"
 
 #include "kernel/cpu/engine/reduce_packed.h"
+#include "kernel/cpu/simd/rotated_rows.h"
 
 namespace gnn::cpu::GNN_ISA {
 namespace {
@@ -12,6 +13,13 @@ enum class Weights {
   kPerVector,  // no vector spans two heads
   kFewHeads,   // one vector holds a row's weights
   kPerLane,
+};
+
+// How a row's columns reach the lanes.
+enum class Columns {
+  kInOrder,  // a last vector that would pass the row's end is moved back to overlap the one before it
+  kNarrow,   // the row is shorter than a vector, whose spare lanes hold garbage that the next run's result overwrites
+  kRotated,  // by RotatedRows
 };
 
 template <class A>
@@ -44,13 +52,12 @@ GNN_INLINE Vec<Acc<T>> LoadNarrow(const T *row, int64_t columns, const T *end) {
   return Load(row);
 }
 
-// kVectors vectors of columns, from `column`. A last vector that would pass the row's end is moved back to overlap the
-// one before it. In a row narrower than one vector, which is kNarrow, the spare lanes hold garbage that the next run's
-// result overwrites.
-template <class T, Reduce kReduce, bool kArg, Weights kWeights, int kVectors, bool kNarrow = false>
+// kVectors vectors of columns, from `column`.
+template <class T, Reduce kReduce, bool kArg, Weights kWeights, int kVectors, Columns kColumns>
 void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
   using A = Acc<T>;
   constexpr int kWidth = kLanes<A>;
+  constexpr bool kNarrow = kColumns == Columns::kNarrow, kRotated = kColumns == Columns::kRotated;
   const RunInput<A> &input = job.input;
   const int64_t width = input.source.width, step = input.source.stride * sizeof(T), heads = input.heads;
   const int64_t last = kNarrow ? 0 : std::min<int64_t>((kVectors - 1) * kWidth, width - kWidth - column);
@@ -59,6 +66,7 @@ void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
   const Rows rows = input.rows.picks ? input.rows : Rows{0, input.rows.count, Consecutive()};
   const T *const base = reinterpret_cast<const T *>(input.source.Row(input.rows.first)) + column;
   const T *const end = reinterpret_cast<const T *>(input.source.end);
+  const RotatedRows rotated(base);
   const int32_t *const bounds = job.tile.bounds;
   const bool prefetch = input.source.is_large;
   // Short rows that the last-level cache holds are best prefetched all the way. Rows from memory would block the first
@@ -81,8 +89,13 @@ void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
         if (++feature == features) feature = 0, ++later;
       }
     }
+    if constexpr (kRotated) rotated.Rotate<kVectors>(lane_heads);
   }
 
+  const auto load = [&](const T *row, int j) GNN_LAMBDA {
+    if constexpr (kRotated) return rotated.Load(row, j, kVectors);
+    return kNarrow ? LoadNarrow(row, columns, end) : Load(row + offset(j));
+  };
   const A *const weights = input.weights;
   const Vec<A> empty = Splat(job.empty), start = StartOf<A, kReduce>(empty);
   A *const values = job.values + column;
@@ -109,7 +122,7 @@ void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
         rows.PrefetchNextPicks(i);
       }
       Unroll<kVectors>([&](auto j) GNN_LAMBDA {
-        Vec<A> value = kNarrow ? LoadNarrow(row, columns, end) : Load(row + offset(j));
+        Vec<A> value = load(row, j);
         if constexpr (kWeights == Weights::kPerRow) value *= weights[i];
         if constexpr (kWeights == Weights::kPerVector) value *= weights[i * heads + head[j]];
         if constexpr (kWeights == Weights::kFewHeads) value *= Permute(Load(weights + i * heads), lane_heads[j]);
@@ -124,7 +137,14 @@ void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
     } else {
       for (int64_t i = begin; i < stop; ++i) add(i, std::integral_constant<int, 2>{});
     }
-    Unroll<kVectors>([&](auto j) GNN_LAMBDA { emit(j, reducers[j].Result(), reducers[j].arg); });
+    Unroll<kVectors>([&](auto j) GNN_LAMBDA {
+      auto result = reducers[j];
+      if constexpr (kRotated) {
+        const auto &next = reducers[(j + 1) % kVectors];
+        result = {rotated.Restore(result.value, next.value), rotated.Restore(result.arg, next.arg)};
+      }
+      emit(j, result.Result(), result.arg);
+    });
   }
 }
 
@@ -132,9 +152,12 @@ void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
 template <class T, Reduce kReduce, bool kArg, Weights kWeights>
 void ReduceAcross(const Job<Acc<T>> &job) {
   constexpr int kWidth = kLanes<Acc<T>>;
-  if (job.input.source.width < kWidth) return ReduceColumns<T, kReduce, kArg, kWeights, 1, true>(job, 0);
+  if (job.input.source.width < kWidth) return ReduceColumns<T, kReduce, kArg, kWeights, 1, Columns::kNarrow>(job, 0);
   // Fewer variants are built where registers run out, and for the types and reductions that are seldom hot.
   constexpr int kMostVectors = kReduce == Reduce::kMul || sizeof(T) == 8 ? 2 : kArg ? 4 : 8;
+  constexpr bool kMayRotate = kCanRotate<T> && kWeights != Weights::kPerVector && kWeights != Weights::kPerLane;
+  const Matrix &source = job.input.source;
+  const bool is_rotated = SuitsRotation(source.data, source.width, source.stride);
   const int64_t all_vectors = (job.input.source.width + kWidth - 1) / kWidth;
   const int64_t all_passes = (all_vectors + kMostVectors - 1) / kMostVectors;
   const int64_t most_rows = all_passes == 1 ? kMostTileRows : kPassBytes / job.input.source.RowBytes();
@@ -146,7 +169,11 @@ void ReduceAcross(const Job<Acc<T>> &job) {
     for (int64_t passes = all_passes, vectors = all_vectors, column = 0; passes > 0; --passes) {
       const int64_t now = (vectors + passes - 1) / passes;
       Unroll<kMostVectors>([&](auto i) {
-        if (now == i + 1) ReduceColumns<T, kReduce, kArg, kWeights, i + 1>(part, column);
+        if (now != i + 1) return;
+        if constexpr (kMayRotate && i + 1 >= kFewestRotated) {
+          if (is_rotated) return ReduceColumns<T, kReduce, kArg, kWeights, i + 1, Columns::kRotated>(part, column);
+        }
+        ReduceColumns<T, kReduce, kArg, kWeights, i + 1, Columns::kInOrder>(part, column);
       });
       vectors -= now, column += now * kWidth;
     }

@@ -26,7 +26,9 @@ class alignas(128) Share {
   int64_t TakeBack() { return Claim() ? back_.fetch_sub(1, std::memory_order_relaxed) - 1 : -1; }
 
  private:
-  bool Claim() { return left_.load(std::memory_order_relaxed) > 0 && left_.fetch_sub(1, std::memory_order_relaxed) > 0; }
+  bool Claim() {
+    return left_.load(std::memory_order_relaxed) > 0 && left_.fetch_sub(1, std::memory_order_relaxed) > 0;
+  }
 
   int64_t front_ = 0;
   std::atomic<int64_t> back_{0}, left_{0};

@@ -71,6 +71,18 @@ GNN_INLINE Vec<T> LoadHalf(const T *from) {
 #endif
 }
 
+// The first `count` lanes of the vector at `low`, and the rest of that at `high`. No other lane is read.
+GNN_INLINE Vec<float> LoadSplit(const float *low, const float *high, int64_t count) {
+#if defined(GNN_ISA_AVX512)
+  const auto is_low = static_cast<__mmask16>((1 << count) - 1);
+  return _mm512_mask_loadu_ps(_mm512_maskz_loadu_ps(~is_low, high), is_low, low);
+#else
+  Vec<float> value{};
+  for (int i = 0; i < kLanes<float>; ++i) value[i] = (i < count ? low : high)[i];
+  return value;
+#endif
+}
+
 // body(0) ... body(kCount - 1), each argument a compile-time constant.
 template <class Body, int... kIndices>
 GNN_INLINE void Unroll(Body &&body, std::integer_sequence<int, kIndices...>) {

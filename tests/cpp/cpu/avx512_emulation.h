@@ -43,6 +43,11 @@ inline __m512 Twice(__mmask16 mask, __m256 half) {
   return ZeroMasked(mask, floats);
 }
 
+inline __m512 LoadOver(__m512 floats, __mmask16 mask, const float *from) {
+  for (int i = 0; i < 16; ++i) floats[i] = mask >> i & 1 ? from[i] : floats[i];
+  return floats;
+}
+
 inline __mmask16 Test(__m512i a, __m512i b) {
   __mmask16 mask = 0;
   for (int i = 0; i < 16; ++i) mask |= (((__v16si)(a & b))[i] != 0) << i;
@@ -65,6 +70,8 @@ inline void Stream(float *to, __m512 value) {
 #define _mm512_maskz_max_ps avx512_emulation::Greater
 #define _mm512_maskz_min_ps avx512_emulation::Less
 #define _mm512_maskz_broadcast_f32x8 avx512_emulation::Twice
+#define _mm512_mask_loadu_ps avx512_emulation::LoadOver
+#define _mm512_maskz_loadu_ps(mask, from) avx512_emulation::LoadOver(__m512{}, mask, from)
 #define _mm512_test_epi32_mask avx512_emulation::Test
 #define _mm512_stream_ps avx512_emulation::Stream
 #else

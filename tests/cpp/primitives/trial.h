@@ -52,7 +52,7 @@ class Trial {
   DType IndexType() { return Pick({DType::kInt32, DType::kInt64}); }
   DType AnyType();
   // Mostly narrow, and able to leave any tail in any number of vectors.
-  int64_t Width() { return 1 + Below(Pick({4, 20, 140})); }
+  int64_t Width() { return OneIn(6) ? 16 * (1 + Below(9)) : 1 + Below(Pick({4, 20, 140})); }
 
   Array Make(DType dtype, const Shape &shape, const Numbers &values);
   // Floats are eighths from -4 to 4, so they tie and their sums are exact, with one of `specials` now and then.
