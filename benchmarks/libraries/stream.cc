@@ -10,13 +10,19 @@
 
 namespace {
 
+#ifdef __AVX512F__
+using Vector = long long __attribute__((vector_size(64)));
+#else
 using Vector = long long __attribute__((vector_size(32)));
-constexpr int64_t kBlock = 16;  // Vectors moved in one step.
-constexpr int64_t kPrefetchAhead = 8 * kBlock;
+#endif
+constexpr int64_t kLine = 64 / sizeof(Vector), kBlock = 8 * kLine;  // In vectors. A block is moved in one step.
+constexpr int64_t kPrefetchAhead = 2 * kBlock;
 
 template <bool kBypassCache>
 void Store(Vector *to, Vector value) {
-#ifdef __AVX__
+#if defined(__AVX512F__)
+  if constexpr (kBypassCache) return _mm512_stream_si512(reinterpret_cast<__m512i *>(to), value);
+#elif defined(__AVX__)
   if constexpr (kBypassCache) return _mm256_stream_si256(reinterpret_cast<__m256i *>(to), value);
 #endif
   *to = value;
@@ -32,10 +38,9 @@ Vector StreamShare(const Vector *source, int64_t reads, Vector *output, int64_t 
     if (read < reads && read * writes <= written * reads) {
       for (int64_t stream = 0; stream < kStreams; ++stream) {
         const Vector *from = source + (stream * reads + read) * kRun;
-        for (int64_t i = 0; i < kRun; i += 2) {
-          if constexpr (kLevel > 0) __builtin_prefetch(from + i + kPrefetchAhead / kStreams, 0, 4 - kLevel);
-          seen[0] |= from[i];
-          seen[1] |= from[i + 1];
+        for (int64_t i = 0; i < kRun; ++i) {
+          if (kLevel > 0 && i % kLine == 0) __builtin_prefetch(from + i + kPrefetchAhead, 0, kLevel ? 4 - kLevel : 0);
+          seen[i % 2] |= from[i];
         }
       }
       ++read;
@@ -53,8 +58,9 @@ Vector StreamShare(const Vector *source, int64_t reads, Vector *output, int64_t 
 // Buffers are aligned to 64 bytes. The result depends on every byte read, so that no read can be optimised away.
 extern "C" int64_t Stream(const void *source, int64_t read_bytes, void *output, int64_t write_bytes, int variant) {
   constexpr decltype(&StreamShare<1, 1, false>) kVariants[] = {
-      StreamShare<1, 1, false>, StreamShare<4, 1, false>, StreamShare<4, 2, false>, StreamShare<4, 0, false>,
-      StreamShare<1, 1, true>,  StreamShare<4, 1, true>,  StreamShare<4, 2, true>,  StreamShare<4, 0, true>};
+      StreamShare<1, 1, false>, StreamShare<1, 2, false>, StreamShare<4, 1, false>, StreamShare<4, 2, false>,
+      StreamShare<4, 0, false>, StreamShare<1, 1, true>,  StreamShare<1, 2, true>,  StreamShare<4, 1, true>,
+      StreamShare<4, 2, true>,  StreamShare<4, 0, true>};
   int64_t bits = 0;
 #pragma omp parallel reduction(| : bits)
   {
@@ -62,7 +68,7 @@ extern "C" int64_t Stream(const void *source, int64_t read_bytes, void *output, 
     const int64_t reads = read_bytes / step, writes = write_bytes / step;
     const Vector seen = kVariants[variant](static_cast<const Vector *>(source) + thread * reads * kBlock, reads,
                                            static_cast<Vector *>(output) + thread * writes * kBlock, writes);
-    bits = seen[0] | seen[1] | seen[2] | seen[3];
+    for (size_t i = 0; i < sizeof(Vector) / sizeof(seen[0]); ++i) bits |= seen[i];
   }
   return bits;
 }
