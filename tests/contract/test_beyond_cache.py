@@ -1,4 +1,4 @@
-"""Arrays of 16 MiB and more, which the CPU kernels read as several streams or write past the cache."""
+"""Arrays of 16 MiB and more, which the CPU kernels prefetch, or write past the cache."""
 
 import numpy as np
 import pytest
@@ -14,9 +14,9 @@ SHAPES = [("float32", 67), ("float32", 256), ("float16", 137), ("float64", 33)]
 
 
 def offsets(dtype, width):
-    """Short and empty segments, then ones about as long as a piece or a tile, and a hub."""
+    """Short and empty segments, then ones about as long as a tile, and a hub."""
     rows = STREAMED_BYTES // (np.dtype(dtype).itemsize * width) + 1
-    degrees = np.r_[np.random.default_rng(0).integers(0, 9, 600), 127, 128, 129, 0, 257, 1000, 2049, 1, 3000, 0, 0]
+    degrees = np.r_[np.random.default_rng(0).integers(0, 9, 600), 511, 512, 513, 0, 1000, 2049, 1, 3000, 0, 0]
     return np.r_[0, np.cumsum(degrees), rows - 5, rows, rows]
 
 
@@ -33,6 +33,15 @@ def test_reductions(reduce, dtype, width):
     src[::1013, 3], src[::997, -1], src[::991, 0] = np.nan, np.inf, -np.inf
     call = Call(f"segment_{reduce}_csr", {"src": src, "indptr": indptr})
     (call.replace(optional_out=eighths((len(indptr) - 1, width), dtype)) if width == 67 else call).check()
+
+
+@pytest.mark.parametrize("reduce", ["mean", "max"])
+def test_a_result_written_past_the_cache(reduce):
+    indptr = np.r_[0, np.cumsum(np.random.default_rng(0).integers(0, 90, 3000))]
+    src = eighths((indptr[-1], 67), "float32")
+    assert src.nbytes >= 2 * STREAMED_BYTES
+    src[::1013, 3], src[::997, -1], src[::991, 0] = np.nan, np.inf, -np.inf
+    Call(f"segment_{reduce}_csr", {"src": src, "indptr": indptr}).check()
 
 
 @pytest.mark.usefixtures("restore_threads")

@@ -1,5 +1,6 @@
 #include "kernel/cpu/engine/reduce_runs.h"
 
+#include "kernel/cpu/engine/reduce_dense.h"
 #include "kernel/cpu/engine/reduce_packed.h"
 #include "kernel/cpu/simd/rotated_rows.h"
 
@@ -205,6 +206,10 @@ void ReduceRuns(Reduce reduce, const Tile &tile, const RunInput<A> &input, A emp
   const bool is_long = input.source.streaming && input.source.RowBytes() >= kCacheLine;
   if (is_plain && !is_long && IsPackable<A>(reduce, input.source.width))
     return ReducePacked(reduce, tile, input.source.From(input.rows.first), empty, values, args);
+  if constexpr (std::is_floating_point_v<A>) {
+    if (is_plain && args == nullptr && SuitsDense<A>(reduce, input.source))
+      return ReduceDense(reduce, tile, input.source.From(input.rows.first), empty, values);
+  }
   const Job<A> job{tile, input, empty, values, args, 0, tile.runs};
   WithStoredType<A>(input.source.dtype, [&](auto stored) {
     using T = std::conditional_t<std::is_integral_v<A>, A, decltype(stored)>;

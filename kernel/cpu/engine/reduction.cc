@@ -1,14 +1,14 @@
 #include "kernel/cpu/engine/reduction.h"
 
+#include "kernel/cpu/engine/reduce_dense.h"
 #include "kernel/cpu/engine/reduce_packed.h"
 #include "kernel/cpu/engine/reduce_runs.h"
-#include "kernel/cpu/engine/reduce_streams.h"
 #include "kernel/cpu/engine/spread.h"
 
 namespace gnn::cpu::GNN_ISA {
 namespace {
 
-constexpr int64_t kTileElements = 1 << 16;
+constexpr int64_t kTileElements = 1 << 17, kResultElements = 1 << 13;
 constexpr int64_t kStagedTileElements = 1 << 12;
 
 // Whether the rows are best loaded into dense scratch first: to widen small integers, or to pack short rows.
@@ -22,8 +22,9 @@ bool IsStaged(const Reduction &reduction, const Segments &segments) {
 }
 
 bool IsStreamed(const Reduction &reduction, const Segments &segments) {
-  return !reduction.sources && segments.order.count == 0 && !reduction.output.args &&
-         SuitsStreams(reduction.source, reduction.output.reduce);
+  const ReductionOutput &output = reduction.output;
+  return !reduction.sources && segments.order.count == 0 && !output.args && !output.start &&
+         SuitsStreaming(output.reduce, reduction.source, output.values);
 }
 
 template <class A>
@@ -43,17 +44,21 @@ class Worker {
         segments_(segments),
         width_(reduction.source.width),
         heads_(reduction.weights ? reduction.weights.width : reduction.source_lengths.has_value()),
+        is_streamed_(IsStreamed(reduction, segments)),
         picks_(tiling.rows + kLookAhead),
         weight_picks_(reduction.weight_order && reduction.weights ? tiling.rows + kLookAhead : 0),
         weights_(tiling.rows * heads_),
         staged_(IsStaged(reduction, segments) ? tiling.rows * width_ : 0),
-        streams_(IsStreamed(reduction, segments) ? StreamScratch(tiling, width_) : 0),
         values_(tiling.runs * width_),
         start_(output_.start ? tiling.runs * width_ : 0),
         winners_(output_.args || (heads_ > 0 && IsExtremum(output_.reduce)) ? tiling.runs * width_ : 0),
         args_(output_.args ? tiling.runs * width_ : 0) {}
 
   void Whole(const Tile &tile) {
+    if (is_streamed_) {
+      return StreamDense(output_.reduce, tile, reduction_.source.From(tile.first_position),
+                         output_.values.DenseFrom<float>(tile.first_segment));
+    }
     // Rows of at least a vector are written exactly, so they can go straight to the output while the next are read.
     const bool is_final =
         !output_.start && output_.reduce != Reduce::kMean && width_ >= kLanes<A> && !output_.values.streaming;
@@ -103,10 +108,6 @@ class Worker {
 
  private:
   void Accumulate(const Tile &tile, A *values) {
-    const A empty = output_.template Empty<A>();
-    if constexpr (std::is_floating_point_v<A>) {
-      if (streams_.get()) return ReduceStreams(output_.reduce, tile, reduction_.source, empty, values, streams_.get());
-    }
     const int64_t first = tile.first_position, count = tile.Positions();
     RunInput<A> input{reduction_.source,
                       reduction_.sources ? reduction_.sources->Pick(reduction_.source_rows, first, count, picks_.get())
@@ -119,7 +120,7 @@ class Worker {
         std::transform(staged_.get(), staged_.get() + count, input.weights, staged_.get(), std::multiplies<>());
       input = {Matrix::Scratch(staged_.get(), count, width_), {0, count}};
     }
-    ReduceRuns(output_.reduce, tile, input, empty, values, winners_.get());
+    ReduceRuns(output_.reduce, tile, input, output_.template Empty<A>(), values, winners_.get());
   }
 
   const A *ViewWeights(const Tile &tile, Rows sources) {
@@ -157,8 +158,9 @@ class Worker {
   const ReductionOutput &output_;
   const Segments &segments_;
   const int64_t width_, heads_;
+  const bool is_streamed_;
   Buffer<int64_t> picks_, weight_picks_;
-  Buffer<A> weights_, staged_, streams_, values_, start_;
+  Buffer<A> weights_, staged_, values_, start_;
   Buffer<Int<A>> winners_;
   Buffer<int64_t> args_;
 };
@@ -168,9 +170,10 @@ class Worker {
 void RunReduction(const Reduction &reduction, const Segments &segments) {
   const Matrix &source = reduction.source;
   if (!IsFloat(source.dtype) && reduction.output.reduce == Reduce::kMean) return RunIntegerMean(reduction, segments);
-  const Tiling tiling = IsStreamed(reduction, segments) ? StreamTiling(segments, source.width)
-                        : IsStaged(reduction, segments) ? Tiling(segments, source.width, kStagedTileElements, 16)
-                                                        : Tiling(segments, source.width, kTileElements, 64);
+  const Tiling tiling =
+      IsStreamed(reduction, segments) ? Tiling(segments, source.width, 2 * kTileElements, 64, kTileElements)
+      : IsStaged(reduction, segments) ? Tiling(segments, source.width, kStagedTileElements, 16)
+                                      : Tiling(segments, source.width, kTileElements, 64, kResultElements);
   WithAccumulator(source.dtype, [&](auto zero) { ReduceTiles<Worker<decltype(zero)>>(segments, tiling, reduction); });
 }
 

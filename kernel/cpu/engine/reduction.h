@@ -30,7 +30,7 @@ template <class BySegment>
 ReductionOutput OutputOf(const SegmentReduce &op, const Grouping &grouping, BySegment by_segment) {
   Matrix values = by_segment(op.out);
   // A source that outgrows the cache pushes the results out of it anyway.
-  values.streaming |= values.is_large && op.src.Bytes() >= 4 * kStreamingBytes;
+  values.streaming |= values.is_large && op.src.Bytes() >= 2 * kStreamingBytes;
   return {op.reduce, values, op.optional_out ? by_segment(*op.optional_out) : Matrix(),
           op.with_arg ? by_segment(op.arg) : Matrix(), grouping.length};
 }
