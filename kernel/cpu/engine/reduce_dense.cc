@@ -1,7 +1,5 @@
 #include "kernel/cpu/engine/reduce_dense.h"
 
-#include "kernel/cpu/simd/row_stream.h"
-
 namespace gnn::cpu::GNN_ISA {
 namespace {
 
@@ -18,17 +16,12 @@ GNN_INLINE Vec<A> StartOfRun(bool is_empty, A empty) {
   return is_empty ? Splat(empty) : StartOf<A, kReduce>(Splat(empty));
 }
 
-// The first column of vector j of kVectors. The last is moved back to end with the row.
-template <class A, int kVectors>
-GNN_INLINE int64_t ColumnOf(int64_t j, int64_t width) {
-  return j == kVectors - 1 ? width - kLanes<A> : j * kLanes<A>;
-}
-
-// emit(run, its kVectors of results) for each run.
-template <class T, Reduce kReduce, int kVectors, class Emit>
-GNN_INLINE void InRegisters(const Tile &tile, const Matrix &source, Acc<T> empty, Emit emit) {
+template <class T, Reduce kReduce, int kVectors>
+void InRegisters(const Tile &tile, const Matrix &source, const RunOutput<Acc<T>> &output, bool is_mean) {
   using A = Acc<T>;
-  const int64_t width = source.width;
+  const int64_t width = source.width, last = width - kLanes<A>;
+  const A empty = output.empty;
+  RunWriter<T, kReduce, kVectors, sizeof(A) == 4> writer(output, is_mean, width, 0, last);
   const T *const first = reinterpret_cast<const T *>(source.data), *row = first;
   for (int64_t run = 0, runs = tile.runs; run < runs; ++run) {
     const T *const end = first + tile.bounds[run + 1] * width;
@@ -37,35 +30,15 @@ GNN_INLINE void InRegisters(const Tile &tile, const Matrix &source, Acc<T> empty
     Unroll<kVectors>([&](auto j) GNN_LAMBDA { reducers[j].value = start; });
     for (; row < end; row += width) {
       PrefetchStream<kVectors * sizeof(Stored<T>)>(row, Ahead<T, kReduce, kVectors>());
-      Unroll<kVectors>([&](auto j)
-                           GNN_LAMBDA { reducers[j].Add(Load(row + ColumnOf<A, kVectors>(j, width)), Vec<Int<A>>{}); });
+      Unroll<kVectors>([&](auto j) GNN_LAMBDA {
+        reducers[j].Add(Load(row + (j + 1 < kVectors ? j * kLanes<A> : last)), Vec<Int<A>>{});
+      });
     }
     Vec<A> results[kVectors];
     Unroll<kVectors>([&](auto j) GNN_LAMBDA { results[j] = reducers[j].Result(); });
-    emit(run, results);
+    writer.Write(run, tile.bounds[run + 1] - tile.bounds[run], results);
   }
-}
-
-template <class T, Reduce kReduce, int kVectors>
-void ToRows(const Tile &tile, const Matrix &source, Acc<T> empty, Acc<T> *values) {
-  const auto emit = [values, width = source.width](int64_t run, const auto &results) GNN_LAMBDA {
-    Unroll<kVectors>(
-        [&](auto j) GNN_LAMBDA { Store(values + run * width + ColumnOf<Acc<T>, kVectors>(j, width), results[j]); });
-  };
-  InRegisters<T, kReduce, kVectors>(tile, source, empty, emit);
-}
-
-template <Reduce kReduce, int kVectors>
-void ToStream(const Tile &tile, const Matrix &source, bool is_mean, float *out) {
-  RowStream stream(out, source.width);
-  InRegisters<float, kReduce, kVectors>(tile, source, 0, [&](int64_t run, auto &results) GNN_LAMBDA {
-    if (kReduce == Reduce::kSum && is_mean) {
-      const auto length = static_cast<float>(std::max(tile.bounds[run + 1] - tile.bounds[run], 1));
-      Unroll<kVectors>([&](auto j) GNN_LAMBDA { results[j] /= length; });
-    }
-    stream.Append(results);
-  });
-  stream.Close();
+  writer.Close();
 }
 
 // For rows too long for the registers. The running results are in `values`, but for the last vector's.
@@ -103,42 +76,27 @@ void InMemory(const Tile &tile, const Matrix &source, Acc<T> empty, Acc<T> *valu
   }
 }
 
-// body(kind, vectors), both constants. `vectors` is 0 for rows of more than kMost.
-template <class A, int kMost, class Body>
-void WithReduceAndVectors(Reduce reduce, int64_t width, Body body) {
-  const int64_t vectors = (width + kLanes<A> - 1) / kLanes<A>;
-  WithReduce(reduce, [&](auto kind) {
-    if constexpr (kind != Reduce::kMul) {
-      Unroll<kMost + 1>([&](auto i) {
-        if (i == (vectors <= kMost ? vectors : 0)) body(kind, i);
-      });
-    }
-  });
-}
-
 }  // namespace
 
 template <class A>
-void ReduceDense(Reduce reduce, const Tile &tile, const Matrix &source, A empty, A *values) {
+void ReduceDense(Reduce reduce, const Tile &tile, const Matrix &source, const RunOutput<A> &output) {
+  const int64_t vectors = (source.width + kLanes<A> - 1) / kLanes<A>;
   WithStoredType<A>(source.dtype, [&](auto stored) {
     using T = decltype(stored);
-    WithReduceAndVectors<A, sizeof(A) == 4 ? 8 : 4>(reduce, source.width, [&](auto kind, auto vectors) {
-      if constexpr (vectors > 0) {
-        ToRows<T, kind, vectors>(tile, source, empty, values);
-      } else {
-        InMemory<T, kind>(tile, source, empty, values);
+    WithReduce(reduce, [&](auto kind) {
+      if constexpr (kind != Reduce::kMul) {
+        constexpr int kMost = MostDenseVectors(sizeof(T));
+        if (vectors > kMost) return InMemory<T, kind>(tile, source, output.empty, output.values);
+        Unroll<kMost>([&](auto i) {
+          if (vectors == i + 1)
+            InRegisters<T, decltype(kind)::value, i + 1>(tile, source, output, reduce == Reduce::kMean);
+        });
       }
     });
   });
 }
 
-void StreamDense(Reduce reduce, const Tile &tile, const Matrix &source, float *out) {
-  WithReduceAndVectors<float, kMostStreamedVectors>(reduce, source.width, [&](auto kind, auto vectors) {
-    if constexpr (vectors > 0) ToStream<kind, vectors>(tile, source, reduce == Reduce::kMean, out);
-  });
-}
-
-template void ReduceDense(Reduce, const Tile &, const Matrix &, float, float *);
-template void ReduceDense(Reduce, const Tile &, const Matrix &, double, double *);
+template void ReduceDense(Reduce, const Tile &, const Matrix &, const RunOutput<float> &);
+template void ReduceDense(Reduce, const Tile &, const Matrix &, const RunOutput<double> &);
 
 }  // namespace gnn::cpu::GNN_ISA

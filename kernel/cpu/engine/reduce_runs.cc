@@ -27,12 +27,13 @@ template <class A>
 struct Job {
   const Tile &tile;
   const RunInput<A> &input;
-  A empty;
-  A *values;
-  Int<A> *args;
+  const RunOutput<A> &output;
+  bool is_mean;
   int64_t first_run, last_run;
 };
 
+// The most vectors of a row that one pass holds.
+constexpr int kMostVectors = 8;
 // Passes over wide rows take this much at a time, so that memory is still read nearly in order.
 constexpr int64_t kPassBytes = 32 << 10;
 
@@ -69,14 +70,15 @@ void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
   const T *const end = reinterpret_cast<const T *>(input.source.end);
   const RotatedRows rotated(base);
   const int32_t *const bounds = job.tile.bounds;
-  const bool prefetch = input.source.is_large;
   // Short rows that the last-level cache holds are best prefetched all the way. Rows from memory would block the first
   // level's few slots for misses.
   constexpr int kBytes = kVectors * kWidth * sizeof(T);
   constexpr bool kMayBeNear = kBytes <= 3 * kCacheLine && kReduce == Reduce::kSum && sizeof(T) <= 4;
   const bool is_near = input.rows.picks && input.source.end - input.source.data < kStreamingBytes / 2;
+  const int prefetch_level = !input.source.is_large ? 0 : is_near ? 1 : 2;
   const int64_t lead = input.rows.picks ? 0 : std::max<int64_t>(kStreamAhead / step - kPrefetchRows, 0) * step;
   const int64_t columns = kNarrow ? NarrowColumns<T>(width) : last + kWidth;
+  const auto *const ahead = reinterpret_cast<const void *>(reinterpret_cast<uintptr_t>(base) + lead);
 
   int64_t head[kVectors] = {};
   Vec<Int<A>> lane_heads[kVectors] = {};
@@ -98,29 +100,22 @@ void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
     return kNarrow ? LoadNarrow(row, columns, end) : Load(row + offset(j));
   };
   const A *const weights = input.weights;
-  const Vec<A> empty = Splat(job.empty), start = StartOf<A, kReduce>(empty);
-  A *const values = job.values + column;
-  Int<A> *const args = kArg ? job.args + column : nullptr;
+  const Vec<A> empty = Splat(job.output.empty), start = StartOf<A, kReduce>(empty);
+  constexpr bool kMayStream = std::is_same_v<A, float> && kReduce != Reduce::kMul && !kArg && !kNarrow;
+  RunWriter<T, kReduce, kVectors, kMayStream> writer(job.output, job.is_mean, width, column, last);
+  Int<A> *const args = kArg ? job.output.args + column : nullptr;
   for (int64_t run = job.first_run, runs = job.last_run; run < runs; ++run) {
     const int64_t begin = bounds[run], stop = bounds[run + 1];
-    const auto emit = [&](int j, Vec<A> value, Vec<Int<A>> arg) GNN_LAMBDA {
-      Store(values + run * width + offset(j), value);
-      if constexpr (kArg) StoreAs(args + run * width + offset(j), arg);
-    };
-    if (IsExtremum(kReduce) && begin == stop) {
-      Unroll<kVectors>([&](auto j) GNN_LAMBDA { emit(j, empty, Splat<Int<A>>(-1)); });
-      continue;
-    }
-    auto at = Splat(static_cast<Int<A>>(begin));
+    const bool is_empty = IsExtremum(kReduce) && begin == stop;
+    auto at = Splat(static_cast<Int<A>>(is_empty ? -1 : begin));
     Reducer<A, kReduce, kArg> reducers[kVectors];
-    Unroll<kVectors>([&](auto j) GNN_LAMBDA { reducers[j] = {start, at}; });
+    Unroll<kVectors>([&](auto j) GNN_LAMBDA { reducers[j] = {is_empty ? empty : start, at}; });
     const auto add = [&](int64_t i, auto level) GNN_LAMBDA {
       const auto *const row = reinterpret_cast<const T *>(reinterpret_cast<const char *>(base) + rows.picks[i] * step);
-      if (prefetch) {
-        const int64_t next = rows.picks[i + kPrefetchRows] * step + lead;
-        PrefetchStream<kBytes, level>(base, next);
-        Prefetch<level>(base, next + columns * sizeof(T) - 1);
-        rows.PrefetchNextPicks(i);
+      if constexpr (level > 0) {
+        const int64_t next = rows.picks[i + kPrefetchRows] * step;
+        PrefetchStream<kBytes, level>(ahead, next);
+        Prefetch<level>(ahead, next + (kRotated ? kBytes : columns * sizeof(T) - 1));
       }
       Unroll<kVectors>([&](auto j) GNN_LAMBDA {
         Vec<A> value = load(row, j);
@@ -133,20 +128,30 @@ void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
       });
       at += 1;
     };
-    if (kMayBeNear && is_near) {
-      for (int64_t i = begin; i < stop; ++i) add(i, std::integral_constant<int, 1>{});
+    const auto add_all = [&](auto level) GNN_LAMBDA {
+      for (int64_t i = begin; i < stop; ++i) add(i, level);
+    };
+    rows.PrefetchNextPicks(begin), rows.PrefetchNextPicks(begin + 8);
+    if (kMayBeNear && prefetch_level == 1) {
+      add_all(std::integral_constant<int, 1>{});
+    } else if (kMayBeNear && prefetch_level == 0) {
+      add_all(std::integral_constant<int, 0>{});
     } else {
-      for (int64_t i = begin; i < stop; ++i) add(i, std::integral_constant<int, 2>{});
+      add_all(std::integral_constant<int, 2>{});
     }
+    Vec<A> results[kVectors];
     Unroll<kVectors>([&](auto j) GNN_LAMBDA {
       auto result = reducers[j];
       if constexpr (kRotated) {
         const auto &next = reducers[(j + 1) % kVectors];
         result = {rotated.Restore(result.value, next.value), rotated.Restore(result.arg, next.arg)};
       }
-      emit(j, result.Result(), result.arg);
+      results[j] = result.Result();
+      if constexpr (kArg) StoreAs(args + run * width + offset(j), result.arg);
     });
+    writer.Write(run, stop - begin, results);
   }
+  writer.Close();
 }
 
 // Rows wider than the registers take several passes, of nearly equal width.
@@ -155,12 +160,12 @@ void ReduceAcross(const Job<Acc<T>> &job) {
   constexpr int kWidth = kLanes<Acc<T>>;
   if (job.input.source.width < kWidth) return ReduceColumns<T, kReduce, kArg, kWeights, 1, Columns::kNarrow>(job, 0);
   // Fewer variants are built where registers run out, and for the types and reductions that are seldom hot.
-  constexpr int kMostVectors = kReduce == Reduce::kMul || sizeof(T) == 8 ? 2 : kArg ? 4 : 8;
+  constexpr int kMost = kReduce == Reduce::kMul || sizeof(T) == 8 ? 2 : kArg ? 4 : kMostVectors;
   constexpr bool kMayRotate = kCanRotate<T> && kWeights != Weights::kPerVector && kWeights != Weights::kPerLane;
   const Matrix &source = job.input.source;
   const bool is_rotated = SuitsRotation(source.data, source.width, source.stride);
   const int64_t all_vectors = (job.input.source.width + kWidth - 1) / kWidth;
-  const int64_t all_passes = (all_vectors + kMostVectors - 1) / kMostVectors;
+  const int64_t all_passes = (all_vectors + kMost - 1) / kMost;
   const int64_t most_rows = all_passes == 1 ? kMostTileRows : kPassBytes / job.input.source.RowBytes();
   const int32_t *const bounds = job.tile.bounds;
   for (Job<Acc<T>> part = job; part.first_run < job.last_run; part.first_run = part.last_run) {
@@ -169,7 +174,7 @@ void ReduceAcross(const Job<Acc<T>> &job) {
       ++part.last_run;
     for (int64_t passes = all_passes, vectors = all_vectors, column = 0; passes > 0; --passes) {
       const int64_t now = (vectors + passes - 1) / passes;
-      Unroll<kMostVectors>([&](auto i) {
+      Unroll<kMost>([&](auto i) {
         if (now != i + 1) return;
         if constexpr (kMayRotate && i + 1 >= kFewestRotated) {
           if (is_rotated) return ReduceColumns<T, kReduce, kArg, kWeights, i + 1, Columns::kRotated>(part, column);
@@ -199,27 +204,36 @@ void Choose(const Job<Acc<T>> &job) {
 
 }  // namespace
 
+bool CanStreamRuns(Reduce reduce, const Matrix &source, bool is_plain, const Matrix &out) {
+  const int most = is_plain && source.IsDense() ? MostDenseVectors(source.element_bytes) : kMostVectors;
+  return out.streaming && out.IsDense() && out.dtype == source.dtype && IsFloat(out.dtype) && out.element_bytes <= 4 &&
+         reinterpret_cast<uintptr_t>(out.data) % out.element_bytes == 0 && reduce != Reduce::kMul &&
+         source.width >= kLanes<float> && source.width <= most * kLanes<float>;
+}
+
 template <class A>
-void ReduceRuns(Reduce reduce, const Tile &tile, const RunInput<A> &input, A empty, A *values, Int<A> *args) {
-  const bool is_plain = input.weights == nullptr && input.rows.picks == nullptr && input.source.IsDense();
-  // Rows of a cache line come from memory faster one by one than in masked blocks.
-  const bool is_long = input.source.streaming && input.source.RowBytes() >= kCacheLine;
-  if (is_plain && !is_long && IsPackable<A>(reduce, input.source.width))
-    return ReducePacked(reduce, tile, input.source.From(input.rows.first), empty, values, args);
-  if constexpr (std::is_floating_point_v<A>) {
-    if (is_plain && args == nullptr && SuitsDense<A>(reduce, input.source))
-      return ReduceDense(reduce, tile, input.source.From(input.rows.first), empty, values);
+void ReduceRuns(Reduce reduce, const Tile &tile, const RunInput<A> &input, const RunOutput<A> &output) {
+  const Matrix &source = input.source;
+  if (input.weights == nullptr && input.rows.picks == nullptr && source.IsDense()) {
+    // Rows of a cache line come from memory faster one by one than in masked blocks.
+    const bool is_long = source.streaming && source.RowBytes() >= kCacheLine;
+    if (!is_long && output.stream == nullptr && IsPackable<A>(reduce, source.width))
+      return ReducePacked(reduce, tile, source.From(input.rows.first), output.empty, output.values, output.args);
+    if constexpr (std::is_floating_point_v<A>) {
+      if (output.args == nullptr && SuitsDense<A>(reduce, source))
+        return ReduceDense(reduce, tile, source.From(input.rows.first), output);
+    }
   }
-  const Job<A> job{tile, input, empty, values, args, 0, tile.runs};
+  const Job<A> job{tile, input, output, reduce == Reduce::kMean, 0, tile.runs};
   WithStoredType<A>(input.source.dtype, [&](auto stored) {
     using T = std::conditional_t<std::is_integral_v<A>, A, decltype(stored)>;
-    WithReduce(reduce, args != nullptr,
+    WithReduce(reduce, output.args != nullptr,
                [&](auto kind, auto with_arg) { Choose<T, decltype(kind)::value, decltype(with_arg)::value>(job); });
   });
 }
 
-template void ReduceRuns(Reduce, const Tile &, const RunInput<float> &, float, float *, int32_t *);
-template void ReduceRuns(Reduce, const Tile &, const RunInput<double> &, double, double *, int64_t *);
-template void ReduceRuns(Reduce, const Tile &, const RunInput<int64_t> &, int64_t, int64_t *, int64_t *);
+template void ReduceRuns(Reduce, const Tile &, const RunInput<float> &, const RunOutput<float> &);
+template void ReduceRuns(Reduce, const Tile &, const RunInput<double> &, const RunOutput<double> &);
+template void ReduceRuns(Reduce, const Tile &, const RunInput<int64_t> &, const RunOutput<int64_t> &);
 
 }  // namespace gnn::cpu::GNN_ISA

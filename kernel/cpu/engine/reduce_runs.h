@@ -1,8 +1,8 @@
 // The inner loop of every reduction: one result row for each run of a tile, accumulated in registers.
 #pragma once
 
+#include "kernel/cpu/engine/run_output.h"
 #include "kernel/cpu/engine/tiles.h"
-#include "kernel/cpu/simd/reducer.h"
 
 namespace gnn::cpu::GNN_ISA {
 
@@ -17,17 +17,18 @@ struct RunInput {
   int64_t heads = 1;
 };
 
-// `values` and `args` are [runs, width], and Buffers if a row is narrower than a vector. An empty run gives `empty`,
-// which for a sum is a zero and for a product 1. `args`, which may be null unless there are weights to a min or max,
-// gets each winner's position in the tile, or -1. A mean is left as its sum.
+// Whether RunOutput::stream may be rows of `out`, when there are no args. `is_plain` is for consecutive rows with no
+// weights.
+bool CanStreamRuns(Reduce reduce, const Matrix &source, bool is_plain, const Matrix &out);
+
 template <class A>
-void ReduceRuns(Reduce reduce, const Tile &tile, const RunInput<A> &input, A empty, A *values, Int<A> *args);
+void ReduceRuns(Reduce reduce, const Tile &tile, const RunInput<A> &input, const RunOutput<A> &output);
 
 // The same over a Buffer of [positions, width], where an empty run gives the reduction's identity.
 template <class A>
 void ReduceRuns(Reduce reduce, const Tile &tile, const A *rows, int64_t width, A *values) {
   const RunInput<A> input{Matrix::Scratch(rows, tile.Positions(), width), {0, tile.Positions()}};
-  ReduceRuns<A>(reduce, tile, input, reduce == Reduce::kSum ? A{0} : Identity<A>(reduce), values, nullptr);
+  ReduceRuns<A>(reduce, tile, input, {reduce == Reduce::kSum ? A{0} : Identity<A>(reduce), values});
 }
 
 }  // namespace gnn::cpu::GNN_ISA

@@ -1,6 +1,5 @@
 #include "kernel/cpu/engine/reduction.h"
 
-#include "kernel/cpu/engine/reduce_dense.h"
 #include "kernel/cpu/engine/reduce_packed.h"
 #include "kernel/cpu/engine/reduce_runs.h"
 #include "kernel/cpu/engine/spread.h"
@@ -23,8 +22,10 @@ bool IsStaged(const Reduction &reduction, const Segments &segments) {
 
 bool IsStreamed(const Reduction &reduction, const Segments &segments) {
   const ReductionOutput &output = reduction.output;
-  return !reduction.sources && segments.order.count == 0 && !output.args && !output.start &&
-         SuitsStreaming(output.reduce, reduction.source, output.values);
+  const bool is_weighted = reduction.weights || reduction.source_lengths;
+  const bool is_plain = !reduction.sources && segments.order.count == 0;
+  return !output.args && !output.start && !(is_weighted && IsExtremum(output.reduce)) &&
+         !IsStaged(reduction, segments) && CanStreamRuns(output.reduce, reduction.source, is_plain, output.values);
 }
 
 template <class A>
@@ -49,16 +50,13 @@ class Worker {
         weight_picks_(reduction.weight_order && reduction.weights ? tiling.rows + kLookAhead : 0),
         weights_(tiling.rows * heads_),
         staged_(IsStaged(reduction, segments) ? tiling.rows * width_ : 0),
-        values_(tiling.runs * width_),
+        values_(is_streamed_ ? width_ : tiling.runs * width_),
         start_(output_.start ? tiling.runs * width_ : 0),
         winners_(output_.args || (heads_ > 0 && IsExtremum(output_.reduce)) ? tiling.runs * width_ : 0),
         args_(output_.args ? tiling.runs * width_ : 0) {}
 
   void Whole(const Tile &tile) {
-    if (is_streamed_) {
-      return StreamDense(output_.reduce, tile, reduction_.source.From(tile.first_position),
-                         output_.values.DenseFrom<float>(tile.first_segment));
-    }
+    if (is_streamed_) return Accumulate(tile, values_.get(), output_.values.Row(tile.first_segment));
     // Rows of at least a vector are written exactly, so they can go straight to the output while the next are read.
     const bool is_final =
         !output_.start && output_.reduce != Reduce::kMean && width_ >= kLanes<A> && !output_.values.streaming;
@@ -107,7 +105,7 @@ class Worker {
   }
 
  private:
-  void Accumulate(const Tile &tile, A *values) {
+  void Accumulate(const Tile &tile, A *values, char *stream = nullptr) {
     const int64_t first = tile.first_position, count = tile.Positions();
     RunInput<A> input{reduction_.source,
                       reduction_.sources ? reduction_.sources->Pick(reduction_.source_rows, first, count, picks_.get())
@@ -120,7 +118,7 @@ class Worker {
         std::transform(staged_.get(), staged_.get() + count, input.weights, staged_.get(), std::multiplies<>());
       input = {Matrix::Scratch(staged_.get(), count, width_), {0, count}};
     }
-    ReduceRuns(output_.reduce, tile, input, output_.template Empty<A>(), values, winners_.get());
+    ReduceRuns(output_.reduce, tile, input, {output_.template Empty<A>(), values, winners_.get(), stream});
   }
 
   const A *ViewWeights(const Tile &tile, Rows sources) {
@@ -171,7 +169,7 @@ void RunReduction(const Reduction &reduction, const Segments &segments) {
   const Matrix &source = reduction.source;
   if (!IsFloat(source.dtype) && reduction.output.reduce == Reduce::kMean) return RunIntegerMean(reduction, segments);
   const Tiling tiling =
-      IsStreamed(reduction, segments) ? Tiling(segments, source.width, 2 * kTileElements, 64, kTileElements)
+      IsStreamed(reduction, segments) ? Tiling(segments, source.width, kTileElements, 64, kTileElements)
       : IsStaged(reduction, segments) ? Tiling(segments, source.width, kStagedTileElements, 16)
                                       : Tiling(segments, source.width, kTileElements, 64, kResultElements);
   WithAccumulator(source.dtype, [&](auto zero) { ReduceTiles<Worker<decltype(zero)>>(segments, tiling, reduction); });

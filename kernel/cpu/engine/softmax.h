@@ -57,7 +57,7 @@ class TileSoftmax {
   void Measure(const Tile &tile, const T *input, const Upcoming &upcoming = {}) {
     if (is_scaled_ && !was_shifted_ && TryUnshifted(tile, input, upcoming)) return;
     const RunInput<A> rows{Matrix::Scratch(input, tile.Positions(), width_), {0, tile.Positions()}};
-    ReduceRuns<A>(Reduce::kMax, tile, rows, is_scaled_ ? 0 : -kInfinity<A>, max_.get(), nullptr);
+    ReduceRuns<A>(Reduce::kMax, tile, rows, {is_scaled_ ? 0 : -kInfinity<A>, max_.get()});
     if constexpr (std::is_same_v<A, float>) {
       if (is_scaled_) {
         // Either way gives a run the same bits, so they do not depend on the tile that it falls in.

@@ -33,6 +33,7 @@ class Worker {
         values_(tiling.runs * x_.width) {}
 
   void Whole(const Tile &tile) {
+    if (CanStreamRuns(Reduce::kSum, x_, false, out_)) return Attend(tile, out_.Row(tile.first_segment));
     Attend(tile);
     StoreRows(out_, tile.SegmentRows(), values_.get());
   }
@@ -58,7 +59,7 @@ class Worker {
   }
 
  private:
-  void Attend(const Tile &tile) {
+  void Attend(const Tile &tile, char *stream = nullptr) {
     const Rows neighbours = columns_.Pick(op_.x.shape[0], tile.first_position, tile.Positions(), picks_.get());
     A *const weights = softmax_.x(), *const spare = softmax_.spare();
     LoadRows(score_src_, neighbours, weights);
@@ -74,7 +75,7 @@ class Worker {
       ForEachVector<A>(tile.Positions() * heads_,
                        [=](int64_t i) GNN_LAMBDA { Store(weights + i, Load(weights + i) * Load(spare + i)); });
     }
-    ReduceRuns<A>(Reduce::kSum, tile, {x_, neighbours, weights, heads_}, 0, values_.get(), nullptr);
+    ReduceRuns<A>(Reduce::kSum, tile, {x_, neighbours, weights, heads_}, {0, values_.get(), nullptr, stream});
   }
 
   const GatAttention &op_;

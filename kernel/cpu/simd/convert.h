@@ -97,14 +97,19 @@ GNN_INLINE Vec<Acc<T>> Load(const T *from) {
 
 // Floats round to nearest even; integers wrap.
 template <class T>
-GNN_INLINE void Store(T *to, Vec<Acc<T>> value) {
+GNN_INLINE Stored<T> ToStored(Vec<Acc<T>> value) {
   if constexpr (std::is_same_v<T, Float16>) {
-    StoreAs(to, ToFloat16(value));
+    return ToFloat16(value);
   } else if constexpr (std::is_same_v<T, BFloat16>) {
-    StoreAs(to, ToBFloat16(value));
+    return ToBFloat16(value);
   } else {
-    StoreAs(to, __builtin_convertvector(value, Stored<T>));
+    return __builtin_convertvector(value, Stored<T>);
   }
+}
+
+template <class T>
+GNN_INLINE void Store(T *to, Vec<Acc<T>> value) {
+  StoreAs(to, ToStored<T>(value));
 }
 
 // Copies `bytes`, fewer than kBelow, in a few fixed-size moves.

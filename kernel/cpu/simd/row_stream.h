@@ -1,5 +1,5 @@
-// Writing consecutive rows from registers to memory, past the cache. That takes aligned vectors, so each store joins
-// the end of one register to the start of the next.
+// Writing consecutive rows from registers to memory, past the cache. That takes aligned stores, so each one joins the
+// end of one register to the start of the next.
 #pragma once
 
 #include "kernel/cpu/simd/convert.h"
@@ -7,38 +7,43 @@
 namespace gnn::cpu::GNN_ISA {
 
 // For rows of at least a vector, from an address that is aligned to an element.
+template <class T>
 class RowStream {
+  using A = Acc<T>;
+  static constexpr int64_t kCount = kLanes<A>;
+
  public:
-  RowStream(float *first, int64_t width) : first_(first), next_(first), width_(width) {}
+  RowStream(T *first, int64_t width) : first_(first), next_(first), width_(width) {}
 
   // The last vector holds the row's last columns, and so may overlap the one before it.
   template <int kVectors>
-  GNN_INLINE void Append(const Vec<float> (&row)[kVectors]) {
-    const int64_t held = Held(), rest = width_ - (kVectors - 1) * kLanes<float>;
-    const auto from = Iota<int32_t>() + static_cast<int32_t>(kLanes<float> - held);
+  GNN_INLINE void Append(const Vec<A> (&row)[kVectors]) {
+    const int64_t held = Held(), rest = width_ - (kVectors - 1) * kCount;
+    const auto from = Iota<Int<A>>() + static_cast<Int<A>>(kCount - held);
     Unroll<kVectors>([&](auto j) GNN_LAMBDA {
-      const Vec<float> before = std::exchange(last_, row[j]), part = j + 1 < kVectors ? row[j] : Last(rest);
-      if (j == 0 && next_ == first_) return StoreFirst(next_, part, kLanes<float> - held);
-      if (j + 1 < kVectors || held + rest >= kLanes<float>)
-        StoreStreaming(next_ + j * kLanes<float> - held, Permute(before, part, from));
+      const Vec<A> before = std::exchange(last_, row[j]), part = j + 1 < kVectors ? row[j] : Last(rest);
+      if (j == 0 && __builtin_expect(next_ == first_, false)) return StorePart(next_, part, kCount - held);
+      if (j + 1 < kVectors || held + rest >= kCount)
+        StoreStreaming(next_ + j * kCount - held, ToStored<T>(Permute(before, part, from)));
     });
     next_ += width_;
   }
 
   // Writes what is left, after at least one row.
-  GNN_INLINE void Close() { StoreFirst(next_ - Held(), Last(Held()), Held()); }
+  GNN_INLINE void Close() { StorePart(next_ - Held(), Last(Held()), Held()); }
 
  private:
-  // How many of the last columns wait for the rest of their aligned vector.
-  int64_t Held() const { return reinterpret_cast<uintptr_t>(next_) % kVectorBytes / sizeof(float); }
+  // How many of the last columns wait for the rest of their aligned store.
+  int64_t Held() const { return reinterpret_cast<uintptr_t>(next_) % sizeof(Stored<T>) / sizeof(T); }
   // The last `count` columns, in the first lanes.
-  GNN_INLINE Vec<float> Last(int64_t count) const {
-    return Permute(last_, (Iota<int32_t>() - static_cast<int32_t>(count)) & (kLanes<float> - 1));
+  GNN_INLINE Vec<A> Last(int64_t count) const {
+    return Permute(last_, (Iota<Int<A>>() - static_cast<Int<A>>(count)) & (kCount - 1));
   }
+  __attribute__((noinline)) static void StorePart(T *to, Vec<A> value, int64_t count) { StoreFirst(to, value, count); }
 
-  float *const first_, *next_;
+  T *const first_, *next_;
   const int64_t width_;
-  Vec<float> last_{};
+  Vec<A> last_{};
 };
 
 }  // namespace gnn::cpu::GNN_ISA

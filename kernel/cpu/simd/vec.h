@@ -187,17 +187,19 @@ GNN_INLINE V LessOr(V a, V b) {
   return a < b ? a : b;
 }
 
-// A store that neither reads the line first nor keeps it in the cache. `to` is aligned to the vector.
-GNN_INLINE void StoreStreaming(void *to, Vec<float> value) {
+// A store that neither reads the line first nor keeps it in the cache. `to` is aligned to the size of the value.
+template <class V>
+GNN_INLINE void StoreStreaming(void *to, V value) {
 #if defined(GNN_ISA_AVX512)
-  _mm512_stream_ps(static_cast<float *>(to), value);
-#elif defined(GNN_ISA_AVX2)
-  _mm256_stream_ps(static_cast<float *>(to), value);
-#elif defined(__x86_64__)
-  _mm_stream_ps(static_cast<float *>(to), value);
-#else
-  StoreAs(to, value);
+  if constexpr (sizeof(V) == 64) return _mm512_stream_ps(static_cast<float *>(to), BitCast<__m512>(value));
 #endif
+#if defined(GNN_ISA_AVX512) || defined(GNN_ISA_AVX2)
+  if constexpr (sizeof(V) == 32) return _mm256_stream_ps(static_cast<float *>(to), BitCast<__m256>(value));
+#endif
+#if defined(__x86_64__)
+  if constexpr (sizeof(V) == 16) return _mm_stream_ps(static_cast<float *>(to), BitCast<__m128>(value));
+#endif
+  StoreAs(to, value);
 }
 
 // The address may be outside any array: a prefetch never faults.
