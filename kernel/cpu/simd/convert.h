@@ -62,7 +62,12 @@ GNN_INLINE Stored<Float16> ToFloat16(Vec<float> value) {
 }
 
 GNN_INLINE Vec<float> FromBFloat16(Stored<BFloat16> bits) {
-#if defined(GNN_ISA_AVX2)
+#if defined(GNN_ISA_AVX512)
+  // One shuffle, where widening and shifting would take two steps.
+  constexpr Vec<uint32_t> kToHighHalves = Iota<uint32_t>() << 16;
+  const __m512i low = _mm512_castsi256_si512(BitCast<__m256i>(bits));
+  return BitCast<Vec<float>>(_mm512_maskz_permutexvar_epi16(0xaaaaaaaa, BitCast<__m512i>(kToHighHalves), low));
+#elif defined(GNN_ISA_AVX2)
   // The broadcast is part of the load, which leaves one cheap shuffle where widening and shifting would take three.
   constexpr Vec<uint32_t> kToHighHalves = 0x01008080 + Iota<uint32_t>() * 0x02020000;
   const __m256i twice = _mm256_broadcastsi128_si256(BitCast<__m128i>(bits));

@@ -48,6 +48,18 @@ inline __m512 LoadOver(__m512 floats, __mmask16 mask, const float *from) {
   return floats;
 }
 
+inline __m512i Extend(__m256i half) {
+  __m512i whole{};
+  std::memcpy(&whole, &half, sizeof(half));
+  return whole;
+}
+
+inline __m512i PermuteWords(__mmask32 mask, __m512i from, __m512i words) {
+  __v32hu result{};
+  for (int i = 0; i < 32; ++i) result[i] = mask >> i & 1 ? ((__v32hu)words)[((__v32hu)from)[i] % 32] : 0;
+  return (__m512i)result;
+}
+
 inline __mmask16 Test(__m512i a, __m512i b) {
   __mmask16 mask = 0;
   for (int i = 0; i < 16; ++i) mask |= (((__v16si)(a & b))[i] != 0) << i;
@@ -72,6 +84,8 @@ inline void Stream(float *to, __m512 value) {
 #define _mm512_maskz_broadcast_f32x8 avx512_emulation::Twice
 #define _mm512_mask_loadu_ps avx512_emulation::LoadOver
 #define _mm512_maskz_loadu_ps(mask, from) avx512_emulation::LoadOver(__m512{}, mask, from)
+#define _mm512_castsi256_si512 avx512_emulation::Extend
+#define _mm512_maskz_permutexvar_epi16 avx512_emulation::PermuteWords
 #define _mm512_test_epi32_mask avx512_emulation::Test
 #define _mm512_stream_ps avx512_emulation::Stream
 #else
