@@ -129,6 +129,12 @@ const A *ViewRows(const Matrix &matrix, Rows rows, A *scratch) {
 void CopyRowsIn(const Matrix &matrix, Rows rows, char *scratch);
 void CopyRowsOut(const Matrix &matrix, Rows rows, const char *scratch);
 
+// Whether a RowStream should fill `out`, from float32 registers.
+inline bool IsStreamable(const Matrix &out) {
+  return out.streaming && out.IsDense() && IsFloat(out.dtype) && out.element_bytes <= 4 &&
+         reinterpret_cast<uintptr_t>(out.data) % out.element_bytes == 0;
+}
+
 // Whether StreamRows can fill `out`.
 inline bool CanStreamRows(const Matrix &out) {
   return out.streaming && out.IsDense() && out.RowBytes() >= kVectorBytes && out.RowBytes() % 4 == 0 &&

@@ -32,8 +32,11 @@ struct Job {
   int64_t first_run, last_run;
 };
 
-// The most vectors of a row that one pass holds.
-constexpr int kMostVectors = 8;
+// The most vectors of a row that one pass holds, with no args.
+constexpr int MostVectors(int64_t element_bytes, bool has_heads) {
+  return kVectorBytes == 64 && element_bytes == 4 && !has_heads ? 16 : 8;
+}
+
 // Passes over wide rows take this much at a time, so that memory is still read nearly in order.
 constexpr int64_t kPassBytes = 32 << 10;
 
@@ -160,7 +163,9 @@ void ReduceAcross(const Job<Acc<T>> &job) {
   constexpr int kWidth = kLanes<Acc<T>>;
   if (job.input.source.width < kWidth) return ReduceColumns<T, kReduce, kArg, kWeights, 1, Columns::kNarrow>(job, 0);
   // Fewer variants are built where registers run out, and for the types and reductions that are seldom hot.
-  constexpr int kMost = kReduce == Reduce::kMul || sizeof(T) == 8 ? 2 : kArg ? 4 : kMostVectors;
+  constexpr int kMost = kReduce == Reduce::kMul || sizeof(T) == 8 ? 2
+                        : kArg                                    ? 4
+                                                                  : MostVectors(sizeof(T), kWeights > Weights::kPerRow);
   constexpr bool kMayRotate = kCanRotate<T> && kWeights != Weights::kPerVector && kWeights != Weights::kPerLane;
   const Matrix &source = job.input.source;
   const bool is_rotated = SuitsRotation(source.data, source.width, source.stride);
@@ -204,11 +209,11 @@ void Choose(const Job<Acc<T>> &job) {
 
 }  // namespace
 
-bool CanStreamRuns(Reduce reduce, const Matrix &source, bool is_plain, const Matrix &out) {
-  const int most = is_plain && source.IsDense() ? MostDenseVectors(source.element_bytes) : kMostVectors;
-  return out.streaming && out.IsDense() && out.dtype == source.dtype && IsFloat(out.dtype) && out.element_bytes <= 4 &&
-         reinterpret_cast<uintptr_t>(out.data) % out.element_bytes == 0 && reduce != Reduce::kMul &&
-         source.width >= kLanes<float> && source.width <= most * kLanes<float>;
+bool CanStreamRuns(Reduce reduce, const Matrix &source, bool is_plain, int64_t heads, const Matrix &out) {
+  const int most = is_plain && source.IsDense() ? MostDenseVectors(source.element_bytes)
+                                                : MostVectors(source.element_bytes, heads > 1);
+  return IsStreamable(out) && out.dtype == source.dtype && reduce != Reduce::kMul && source.width >= kLanes<float> &&
+         source.width <= most * kLanes<float>;
 }
 
 template <class A>

@@ -19,7 +19,7 @@ struct RunInput {
 
 // Whether RunOutput::stream may be rows of `out`, when there are no args. `is_plain` is for consecutive rows with no
 // weights.
-bool CanStreamRuns(Reduce reduce, const Matrix &source, bool is_plain, const Matrix &out);
+bool CanStreamRuns(Reduce reduce, const Matrix &source, bool is_plain, int64_t heads, const Matrix &out);
 
 template <class A>
 void ReduceRuns(Reduce reduce, const Tile &tile, const RunInput<A> &input, const RunOutput<A> &output);

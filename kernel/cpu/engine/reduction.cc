@@ -25,7 +25,8 @@ bool IsStreamed(const Reduction &reduction, const Segments &segments) {
   const bool is_weighted = reduction.weights || reduction.source_lengths;
   const bool is_plain = !reduction.sources && segments.order.count == 0;
   return !output.args && !output.start && !(is_weighted && IsExtremum(output.reduce)) &&
-         !IsStaged(reduction, segments) && CanStreamRuns(output.reduce, reduction.source, is_plain, output.values);
+         !IsStaged(reduction, segments) &&
+         CanStreamRuns(output.reduce, reduction.source, is_plain, reduction.weights.width, output.values);
 }
 
 template <class A>

@@ -1,5 +1,6 @@
 #include "kernel/cpu/engine/softmax.h"
 
+#include "kernel/cpu/engine/put_rows.h"
 #include "kernel/cpu/engine/statistics.h"
 
 namespace gnn::cpu::GNN_ISA {
@@ -58,11 +59,13 @@ class SoftmaxWorker : public StatisticWorker {
   }
 
   void WritePositions(const Tile &tile) {
+    if (problem_.kind == Statistic::kSoftmax)
+      return PutRows(problem_.out, rows_, softmax_.x(), [&](auto put) GNN_LAMBDA { softmax_.Softmax(tile, put); });
     if (problem_.grad) {
       LoadRows(problem_.grad, tile.SegmentRows(), grad_.get());
       softmax_.ScaledSoftmax(tile, grad_.get());
     } else {
-      problem_.kind == Statistic::kLogSoftmax ? softmax_.LogSoftmax(tile, input_) : softmax_.Softmax(tile);
+      softmax_.LogSoftmax(tile, input_);
     }
     StoreRows(problem_.out, rows_, softmax_.x());
   }

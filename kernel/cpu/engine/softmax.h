@@ -47,7 +47,8 @@ class TileSoftmax {
         sum_(tiling.runs * width),
         by_run_(tiling.runs * width) {}
 
-  // Buffers of [positions, width]. The results come in x, which may also hold the input; spare is free between steps.
+  // Buffers of [positions, width]. Results that are not `put` come in x, which may also hold the input; spare is free
+  // between steps.
   A *x() const { return x_.get(); }
   A *spare() const { return spare_.get(); }
 
@@ -81,13 +82,15 @@ class TileSoftmax {
     std::copy(summary.sum.begin(), summary.sum.end(), sum_.get());
   }
 
-  void Softmax(const Tile &tile) {
+  // put(i, vector) for each vector of the results, in order.
+  template <class Put>
+  GNN_INLINE void Softmax(const Tile &tile, Put put) {
     // A true division, which leaves exactly 1 for a run of one.
     ByRun(tile.runs, by_run_, [](int64_t, Vec<A> max, Vec<A> sum) GNN_LAMBDA {
       return sum == 0 ? Splat(A{1}) : max < kInfinity<A> ? sum : Splat(kNaN<A>);
     });
     ForEachVector(tile, by_run_.get(), width_, spare(),
-                  [x = x(), exp = exp_.get()](int64_t i, Vec<A> sum) GNN_LAMBDA { Store(x + i, Load(exp + i) / sum); });
+                  [put, exp = exp_.get()](int64_t i, Vec<A> sum) GNN_LAMBDA { put(i, Load(exp + i) / sum); });
   }
 
   // The rest need SoftmaxUse::kAnything. `scale` is a Buffer of [runs, width] that multiplies each run's results.

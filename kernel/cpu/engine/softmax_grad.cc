@@ -1,3 +1,4 @@
+#include "kernel/cpu/engine/put_rows.h"
 #include "kernel/cpu/engine/reduce_runs.h"
 #include "kernel/cpu/engine/spread.h"
 #include "kernel/cpu/engine/statistics.h"
@@ -75,16 +76,16 @@ class SoftmaxGradWorker : public StatisticWorker {
   void Write(const Tile &tile) {
     const A *const y = y_, *const grad = grad_;
     A *const out = out_.get();
-    const auto with = [&](const Buffer<A> &by_run, auto body) {
-      ForEachVector(tile, by_run.get(), width_, spare_.get(), body);
-    };
+    const auto with = [&](const Buffer<A> &by_run, auto body)
+                          GNN_LAMBDA { ForEachVector(tile, by_run.get(), width_, spare_.get(), body); };
     if (is_log_) {
       with(sum_, [=](int64_t i, Vec<A> sum) GNN_LAMBDA { Store(out + i, Load(grad + i) - Load(y + i) * sum); });
       with(mass_, [=](int64_t i, Vec<A> mass) GNN_LAMBDA { Store(out + i, mass == 0 ? Vec<A>{} : Load(out + i)); });
-    } else {
-      with(sum_, [=](int64_t i, Vec<A> sum) GNN_LAMBDA { Store(out + i, Load(y + i) * (Load(grad + i) - sum)); });
+      return StoreRows(problem_.out, rows_, out);
     }
-    StoreRows(problem_.out, rows_, out);
+    PutRows(problem_.out, rows_, out, [&](auto put) GNN_LAMBDA {
+      with(sum_, [=](int64_t i, Vec<A> sum) GNN_LAMBDA { put(i, Load(y + i) * (Load(grad + i) - sum)); });
+    });
   }
 
   const bool is_log_;

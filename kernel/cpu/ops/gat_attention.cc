@@ -1,6 +1,7 @@
 #include "kernel/common/ops/gat_attention.h"
 
 #include "kernel/cpu/engine/kernel.h"
+#include "kernel/cpu/engine/put_rows.h"
 #include "kernel/cpu/engine/softmax.h"
 
 namespace gnn::cpu::GNN_ISA {
@@ -33,7 +34,7 @@ class Worker {
         values_(tiling.runs * x_.width) {}
 
   void Whole(const Tile &tile) {
-    if (CanStreamRuns(Reduce::kSum, x_, false, out_)) return Attend(tile, out_.Row(tile.first_segment));
+    if (CanStreamRuns(Reduce::kSum, x_, false, heads_, out_)) return Attend(tile, out_.Row(tile.first_segment));
     Attend(tile);
     StoreRows(out_, tile.SegmentRows(), values_.get());
   }
@@ -69,7 +70,7 @@ class Worker {
       Store(weights + i, LeakyRelu(row_score + Load(weights + i), slope));
     });
     softmax_.Measure(tile, weights);
-    softmax_.Softmax(tile);
+    softmax_.Softmax(tile, PutIn(weights));
     if (op_.edge_scale) {
       LoadRows(Matrix(*op_.edge_scale), tile.PositionRows(), spare);
       ForEachVector<A>(tile.Positions() * heads_,
