@@ -18,39 +18,68 @@ template <class A>
 struct DotPlan {
   // Whether the rows are first copied side by side, as they are for the element-wise ops.
   bool is_flat;
-  // The products of `columns` columns are added into `lanes` lanes, and each `group` of those makes one result.
-  int64_t columns, lanes, group;
+  // Whether a vector holds several dot products.
+  bool is_packed;
+  // The products of `columns` columns are added into one vector's lanes, or kMostLanes of them if not packed. Each
+  // `group` of those makes one result.
+  int64_t columns, group;
 
   DotPlan(int64_t features, int64_t width) {
-    const bool is_packed = features > 0 && features < kLanes<A> && kLanes<A> % features == 0;
+    is_packed = features > 0 && features < kLanes<A> && kLanes<A> % features == 0;
     is_flat = is_packed && (features == 1 || width % kLanes<A> != 0);
-    columns = is_packed ? kLanes<A> : features;
-    lanes = is_packed ? kLanes<A> : kMostLanes<A>, group = is_packed ? features : lanes;
+    columns = is_packed ? kLanes<A> : features, group = is_packed ? features : kMostLanes<A>;
+    while (is_packed && group > 1 && width % (2 * columns) == 0) columns *= 2, group /= 2;
   }
 };
 
-// The plan's lanes of products, for each edge and each head of its columns. With kVectors 0 it loops over a head.
+// The sums of each kGroup neighbours in kGroup vectors, of which vector(i) gives the one from element i.
+template <class A, int kGroup, class Vector>
+GNN_INLINE Vec<A> SumGroups(Vector vector, int64_t first = 0) {
+  if constexpr (kGroup == 1) {
+    return vector(first);
+  } else {
+    constexpr Vec<Int<A>> kEven = Iota<Int<A>>() * 2;
+    const Vec<A> low = SumGroups<A, kGroup / 2>(vector, first);
+    const Vec<A> high = SumGroups<A, kGroup / 2>(vector, first + kGroup / 2 * kLanes<A>);
+    return Permute(low, high, kEven) + Permute(low, high, kEven + 1);
+  }
+}
+
+// How the products of some columns become a plan's lanes.
+enum class Heads {
+  kOne,     // the row is one head
+  kMany,    // the columns are one head of several
+  kPacked,  // a vector holds several heads
+};
+
+// The plan's lanes of products, for each edge and each kVectors of its columns. With kVectors 0 it loops over a head.
 // `a` has a row for each run, and `next_a` is where the next tile's come from.
-template <class T, int kVectors, bool kOneHead, class A = Acc<T>>
+template <class T, int kVectors, Heads kHeads, class A = Acc<T>>
 void MultiplyHeads(const Tile &tile, const A *a, const char *next_a, const Matrix &b, const Rows rows,
                    const DotPlan<A> &plan, A *out) {
-  const int64_t features = plan.columns, lanes = plan.lanes;
-  const int64_t width = kOneHead && kVectors ? kVectors * kLanes<A> : b.width,
-                whole = kVectors ? kVectors * kLanes<A> : features / kLanes<A> * kLanes<A>;
-  const int64_t step = width * sizeof(T), prefetched = std::min<int64_t>(step, 16 * kCacheLine);
+  constexpr bool kOneHead = kHeads == Heads::kOne;
+  constexpr int kLeft = kHeads == Heads::kPacked ? kLanes<A> : kMostLanes<A>;
+  const int64_t features = kVectors ? kVectors * kLanes<A> : plan.columns, whole = features / kLanes<A> * kLanes<A>;
+  const int64_t width = kOneHead ? features : b.width, step = width * sizeof(T);
+  const int64_t prefetched = std::min<int64_t>(step, 16 * kCacheLine);
   const auto *const base = reinterpret_cast<const T *>(b.data), *const end = reinterpret_cast<const T *>(b.end);
   const auto in_tail = Iota<Int<A>>() < static_cast<Int<A>>(features - whole);
   for (int64_t run = 0, i = 0, runs = tile.runs; run < runs; ++run, a += width) {
     PrefetchRow(next_a, run * step, prefetched);
+    rows.PrefetchNextPicks(i), rows.PrefetchNextPicks(i + 8);
     Vec<A> held[kVectors + 1];
     if constexpr (kOneHead) Unroll<kVectors>([&](auto j) GNN_LAMBDA { held[j] = Load(a + j * kLanes<A>); });
     for (const int64_t stop = tile.bounds[run + 1]; i < stop; ++i) {
       const T *const row = base + rows.picks[i] * width;
-      PrefetchRow(base, rows.picks[i + kPrefetchRows] * step, prefetched);
-      rows.PrefetchNextPicks(i);
-      for (int64_t head = 0; head < (kOneHead ? 1 : width); head += kOneHead ? 1 : features, out += lanes) {
+      const int64_t next = rows.picks[i + kPrefetchRows] * step;
+      kVectors > 0 ? Prefetch<2>(base, next + step - 1) : PrefetchRow(base, next, prefetched);
+      int64_t head = 0;
+      do {
+        PrefetchStream<kVectors * sizeof(Stored<T>)>(base, next + head * sizeof(T));
         Vec<A> sum{};
-        if constexpr (kVectors > 0) {
+        if constexpr (kHeads == Heads::kPacked) {
+          sum = SumGroups<A, kVectors>([=](int64_t j) GNN_LAMBDA { return Load(a + j) * Load(row + j); }, head);
+        } else if constexpr (kVectors > 0) {
           Unroll<kVectors>([&](auto j) GNN_LAMBDA {
             const int64_t column = head + j * kLanes<A>;
             sum += (kOneHead ? held[j] : Load(a + column)) * Load(row + column);
@@ -60,26 +89,11 @@ void MultiplyHeads(const Tile &tile, const A *a, const char *next_a, const Matri
           if (whole < features)
             sum += in_tail ? Load(a + head + whole) * LoadBefore(row + head + whole, end) : Vec<A>{};
         }
-        if (kMostLanes<A> < kLanes<A> && lanes < kLanes<A>) {
-          sum += Permute(sum, Iota<Int<A>>() ^ kLanes<A> / 2);
-          std::memcpy(out, &sum, kVectorBytes / 2);
-        } else {
-          Store(out, sum);
-        }
-      }
+        if constexpr (kLeft < kLanes<A>) sum += Permute(sum, Iota<Int<A>>() ^ kLeft);
+        std::memcpy(out, &sum, kLeft * sizeof(A));
+        head += features, out += kLeft;
+      } while (!kOneHead && head < width);
     }
-  }
-}
-
-// The sums of each kGroup neighbours in kGroup vectors.
-template <int kGroup, class A>
-GNN_INLINE Vec<A> SumGroups(const A *values) {
-  if constexpr (kGroup == 1) {
-    return Load(values);
-  } else {
-    constexpr Vec<Int<A>> kEven = Iota<Int<A>>() * 2;
-    const Vec<A> low = SumGroups<kGroup / 2>(values), high = SumGroups<kGroup / 2>(values + kGroup / 2 * kLanes<A>);
-    return Permute(low, high, kEven) + Permute(low, high, kEven + 1);
   }
 }
 
@@ -92,7 +106,8 @@ void SumGroups(const A *values, int64_t group, int64_t count, A *out) {
     if (group != kGroup) return;
     ForEachVector<A>(count, [=](int64_t i) GNN_LAMBDA {
       const A *const from = values + i * kGroup;
-      Store(out + i, kGroup == kLanes<A> ? FoldEach<A, Reduce::kSum>(from).Result() : SumGroups<kGroup>(from));
+      Store(out + i, kGroup == kLanes<A> ? FoldEach<A, Reduce::kSum>(from).Result()
+                                         : SumGroups<A, kGroup>([=](int64_t j) GNN_LAMBDA { return Load(from + j); }));
     });
   });
 }
@@ -131,14 +146,16 @@ class Worker {
   void Dot(const Tile &tile, Rows neighbours) {
     const int64_t count = tile.Positions() * out_.width;
     const int64_t columns = plan_.columns;
-    if (columns == 0) return static_cast<void>(std::fill_n(results_.get(), count, 0));
+    if (b_.width == 0) return static_cast<void>(std::fill_n(results_.get(), count, 0));
     WithStoredType<A>(b_.dtype, [&](auto stored) {
       using T = decltype(stored);
       const bool one_head = b_.width == columns;
-      auto multiply = one_head ? MultiplyHeads<T, 0, true> : MultiplyHeads<T, 0, false>;
+      auto multiply = one_head ? MultiplyHeads<T, 0, Heads::kOne> : MultiplyHeads<T, 0, Heads::kMany>;
       Unroll<4>([&](auto i) {
-        if (columns == kLanes<A> << i)
-          multiply = one_head ? MultiplyHeads<T, 1 << i, true> : MultiplyHeads<T, 1 << i, false>;
+        if (columns != kLanes<A> << i) return;
+        multiply = plan_.is_packed ? MultiplyHeads<T, 1 << i, Heads::kPacked>
+                   : one_head      ? MultiplyHeads<T, 1 << i, Heads::kOne>
+                                   : MultiplyHeads<T, 1 << i, Heads::kMany>;
       });
       multiply(tile, by_run_.get(), a_.Row(tile.first_segment + tile.runs), b_, neighbours, plan_, spare_.get());
     });
