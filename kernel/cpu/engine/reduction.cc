@@ -1,6 +1,7 @@
 #include "kernel/cpu/engine/reduction.h"
 
 #include "kernel/cpu/engine/reduce_packed.h"
+#include "kernel/cpu/engine/reduce_quarters.h"
 #include "kernel/cpu/engine/reduce_runs.h"
 #include "kernel/cpu/engine/spread.h"
 
@@ -20,12 +21,17 @@ bool IsStaged(const Reduction &reduction, const Segments &segments) {
                                IsPackable<float>(reduction.output.reduce, source.width));
 }
 
+bool IsQuartered(const Reduction &reduction, const Segments &segments) {
+  return !reduction.sources && segments.order.count == 0 && !reduction.output.args &&
+         SuitsQuarters(reduction.source, reduction.output.reduce);
+}
+
 bool IsStreamed(const Reduction &reduction, const Segments &segments) {
   const ReductionOutput &output = reduction.output;
   const bool is_weighted = reduction.weights || reduction.source_lengths;
   const bool is_plain = !reduction.sources && segments.order.count == 0;
   return !output.args && !output.start && !(is_weighted && IsExtremum(output.reduce)) &&
-         !IsStaged(reduction, segments) &&
+         !IsStaged(reduction, segments) && !IsQuartered(reduction, segments) &&
          CanStreamRuns(output.reduce, reduction.source, is_plain, reduction.weights.width, output.values);
 }
 
@@ -51,6 +57,7 @@ class Worker {
         weight_picks_(reduction.weight_order && reduction.weights ? tiling.rows + kLookAhead : 0),
         weights_(tiling.rows * heads_),
         staged_(IsStaged(reduction, segments) ? tiling.rows * width_ : 0),
+        quarters_(IsQuartered(reduction, segments) ? QuartersScratch(tiling, width_) : 0),
         values_(is_streamed_ ? width_ : tiling.runs * width_),
         start_(output_.start ? tiling.runs * width_ : 0),
         winners_(output_.args || (heads_ > 0 && IsExtremum(output_.reduce)) ? tiling.runs * width_ : 0),
@@ -107,6 +114,11 @@ class Worker {
 
  private:
   void Accumulate(const Tile &tile, A *values, char *stream = nullptr) {
+    const A empty = output_.template Empty<A>();
+    if constexpr (std::is_floating_point_v<A>) {
+      if (quarters_.get())
+        return ReduceQuarters(output_.reduce, tile, reduction_.source, empty, values, quarters_.get());
+    }
     const int64_t first = tile.first_position, count = tile.Positions();
     RunInput<A> input{reduction_.source,
                       reduction_.sources ? reduction_.sources->Pick(reduction_.source_rows, first, count, picks_.get())
@@ -119,7 +131,7 @@ class Worker {
         std::transform(staged_.get(), staged_.get() + count, input.weights, staged_.get(), std::multiplies<>());
       input = {Matrix::Scratch(staged_.get(), count, width_), {0, count}};
     }
-    ReduceRuns(output_.reduce, tile, input, {output_.template Empty<A>(), values, winners_.get(), stream});
+    ReduceRuns(output_.reduce, tile, input, {empty, values, winners_.get(), stream});
   }
 
   const A *ViewWeights(const Tile &tile, Rows sources) {
@@ -159,7 +171,7 @@ class Worker {
   const int64_t width_, heads_;
   const bool is_streamed_;
   Buffer<int64_t> picks_, weight_picks_;
-  Buffer<A> weights_, staged_, values_, start_;
+  Buffer<A> weights_, staged_, quarters_, values_, start_;
   Buffer<Int<A>> winners_;
   Buffer<int64_t> args_;
 };
@@ -170,9 +182,10 @@ void RunReduction(const Reduction &reduction, const Segments &segments) {
   const Matrix &source = reduction.source;
   if (!IsFloat(source.dtype) && reduction.output.reduce == Reduce::kMean) return RunIntegerMean(reduction, segments);
   const Tiling tiling =
-      IsStreamed(reduction, segments) ? Tiling(segments, source.width, kTileElements, 64, kTileElements)
-      : IsStaged(reduction, segments) ? Tiling(segments, source.width, kStagedTileElements, 16)
-                                      : Tiling(segments, source.width, kTileElements, 64, kResultElements);
+      IsStreamed(reduction, segments)    ? Tiling(segments, source.width, kTileElements, 64, kTileElements)
+      : IsQuartered(reduction, segments) ? QuartersTiling(segments, source.width)
+      : IsStaged(reduction, segments)    ? Tiling(segments, source.width, kStagedTileElements, 16)
+                                         : Tiling(segments, source.width, kTileElements, 64, kResultElements);
   WithAccumulator(source.dtype, [&](auto zero) { ReduceTiles<Worker<decltype(zero)>>(segments, tiling, reduction); });
 }
 
