@@ -13,9 +13,9 @@ STREAMED_BYTES = 16 << 20
 SHAPES = [("float32", 67), ("float32", 256), ("float16", 137), ("float64", 33)]
 
 
-def offsets(dtype, width):
+def offsets(dtype, width, nbytes=STREAMED_BYTES):
     """Short and empty segments, then ones about as long as a tile, and a hub."""
-    rows = STREAMED_BYTES // (np.dtype(dtype).itemsize * width) + 1
+    rows = nbytes // (np.dtype(dtype).itemsize * width) + 1
     degrees = np.r_[np.random.default_rng(0).integers(0, 9, 600), 511, 512, 513, 0, 1000, 2049, 1, 3000, 0, 0]
     return np.r_[0, np.cumsum(degrees), rows - 5, rows, rows]
 
@@ -28,7 +28,7 @@ def eighths(shape, dtype):
 @pytest.mark.parametrize(("dtype", "width"), SHAPES)
 @pytest.mark.parametrize("reduce", ["sum", "mean", "min", "max"])
 def test_reductions(reduce, dtype, width):
-    indptr = offsets(dtype, width)
+    indptr = offsets(dtype, width, (1 if reduce == "min" else 2) * STREAMED_BYTES)
     src = eighths((indptr[-1], width), dtype)
     src[::1013, 3], src[::997, -1], src[::991, 0] = np.nan, np.inf, -np.inf
     call = Call(f"segment_{reduce}_csr", {"src": src, "indptr": indptr})
@@ -46,7 +46,7 @@ def test_a_result_written_past_the_cache(reduce):
 
 @pytest.mark.usefixtures("restore_threads")
 def test_a_sum_has_the_same_bits_at_any_thread_count():
-    indptr = offsets("float32", 67)
+    indptr = offsets("float32", 67, 2 * STREAMED_BYTES)
     src = np.random.default_rng(0).standard_normal((indptr[-1], 67), np.float32)
     outcomes = set()
     for count in (1, 2, 7):
@@ -56,7 +56,7 @@ def test_a_sum_has_the_same_bits_at_any_thread_count():
 
 
 def test_the_first_of_tied_zeros_wins():
-    indptr = offsets("float32", 64)
+    indptr = offsets("float32", 64, 2 * STREAMED_BYTES)
     src = np.resize(np.random.default_rng(0).choice(np.float32([0.0, -0.0]), 100_003), (indptr[-1], 64))
     filled = np.diff(indptr) > 0
     actual = Call("segment_max_csr", {"src": src, "indptr": indptr}).run()

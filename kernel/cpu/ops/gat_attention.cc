@@ -7,7 +7,7 @@
 namespace gnn::cpu::GNN_ISA {
 namespace {
 
-constexpr int64_t kTileScores = 2048;
+constexpr int64_t kTileScores = 1 << 13, kResultElements = 1 << 14;
 
 // One pass over the edges: a tile's scores become weights in the cache and are used at once. The parts of a long row
 // are each normalised alone, then merged by their shares of the running softmax.
@@ -94,7 +94,7 @@ GNN_CPU_KERNEL(GatAttention, op) {
   const Segments graph = GraphRows(op.indptr, op.indices, op.caller);
   const int64_t heads = op.x.shape[1], width = heads * op.x.shape[2];
   if (width == 0) return CheckColumns(graph, Indices(op.indices, op.caller, "indices"), op.x.shape[0]);
-  Tiling tiling(graph, width, kTileScores, 1);
+  Tiling tiling(graph, width, kTileScores, 1, kResultElements);
   tiling.rows = Tiling(graph, heads, kTileScores, 64).rows;
   WithFloatAccumulator(op.x.dtype, [&](auto zero) { ReduceTiles<Worker<decltype(zero)>>(graph, tiling, op); });
 }
