@@ -6,6 +6,8 @@ namespace gnn::cpu::GNN_ISA {
 namespace {
 
 constexpr uint32_t kSpillEvery = kMostBatchRows;
+// How far ahead the table's rows are prefetched.
+constexpr int64_t kLeadBytes = 2560, kFewestLeadRows = 6;
 
 // Moves one element or a vector.
 template <class V, int kCount, class E>
@@ -32,6 +34,7 @@ void Fold(const TableBatch batch, const Table<Acc<T>> &table, Spills &spills) {
   const int64_t *const targets = batch.targets.picks;
   const int64_t *const picks = batch.rows.picks ? batch.rows.picks : Consecutive();
   const bool is_stream = batch.source.is_large;
+  const int64_t lead = std::clamp<int64_t>(kLeadBytes / (pitch * sizeof(A)), kFewestLeadRows, kLookAhead);
   A *const values = table.values;
   Int<A> *const args = table.args;
   uint32_t *const counts = table.counts;
@@ -44,7 +47,7 @@ void Fold(const TableBatch batch, const Table<Acc<T>> &table, Spills &spills) {
   constexpr bool kIsShort = kCount * sizeof(A) <= kMostShortBytes && kVectors == 1;
   constexpr int kLevel = kCount * sizeof(A) > 16 ? 2 : 1;
   ForEachKey<kIsShort && !kArg ? 4 : 1>(targets, batch.rows.count, [&](int64_t i, int64_t target) GNN_LAMBDA {
-    const int64_t pick = kIsShort ? i : picks[i], first = target * pitch, ahead = targets[i + kLookAhead] * pitch;
+    const int64_t pick = kIsShort ? i : picks[i], first = target * pitch, ahead = targets[i + lead] * pitch;
     const T *const row = source + pick * (kCount == 1 ? 1 : width);
     Positions at{};
     if constexpr (kArg) {
@@ -66,7 +69,7 @@ void Fold(const TableBatch batch, const Table<Acc<T>> &table, Spills &spills) {
       if constexpr (kArg) Prefetch<kLevel>(args, (ahead + column) * static_cast<int64_t>(sizeof(A)));
       if (!kIsShort && is_stream) Prefetch<2>(row + column, kStreamAhead);
     };
-    if constexpr (kLevel == 2) Prefetch(counts, targets[i + kLookAhead] * sizeof(*counts));
+    if constexpr (kLevel == 2) Prefetch(counts, targets[i + lead] * sizeof(*counts));
     if constexpr (kIsShort) {
       if constexpr (kCount > 1) prefetch(0);
       if (i % (kCount * sizeof(A) > 16 ? 2 : 4) == 0)

@@ -19,10 +19,15 @@ namespace {
 constexpr int64_t kBlockColumns = 16;
 constexpr int64_t kBatchElements = 4096;
 constexpr int64_t kMostChunks = 16, kFewestChunkElements = 1 << 16;
+// Of one table. There are usually two.
+constexpr int64_t kMostCachedElements = 3 << 20;
 
-// Sorting costs the same at any width, and then no row of the output is touched twice.
+// Sorting costs the same at any width, and then no row of the output is touched twice. That pays for long rows, and for
+// shorter ones if they are few to a segment or the tables would outgrow the cache.
 bool IsBetterSorted(const Grouping &grouping) {
-  return grouping.features > (grouping.length < 8 * grouping.segments ? 32 : 128);
+  if (grouping.features <= 32) return false;
+  return grouping.features > 128 || grouping.length < 8 * grouping.segments ||
+         grouping.segments > kMostCachedElements / grouping.features;
 }
 
 // A table costs about as much to clear and merge as two rows per segment do to fold in.
