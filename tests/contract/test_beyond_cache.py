@@ -1,4 +1,4 @@
-"""Arrays of 16 MiB and more, which the CPU kernels prefetch, or write past the cache."""
+"""Arrays of 16 MiB and more, which the CPU kernels prefetch, read as several streams or write past the cache."""
 
 import numpy as np
 import pytest
@@ -14,9 +14,10 @@ SHAPES = [("float32", 67), ("float32", 256), ("float16", 137), ("float64", 33)]
 
 
 def offsets(dtype, width, nbytes=STREAMED_BYTES):
-    """Short and empty segments, then ones about as long as a tile, and a hub."""
+    """Short and empty segments, then ones about as long as a piece or a tile, and a hub."""
     rows = nbytes // (np.dtype(dtype).itemsize * width) + 1
-    degrees = np.r_[np.random.default_rng(0).integers(0, 9, 600), 511, 512, 513, 0, 1000, 2049, 1, 3000, 0, 0]
+    short = np.random.default_rng(0).integers(0, 9, 600)
+    degrees = np.r_[short, 127, 128, 129, 0, 257, 511, 512, 513, 0, 1000, 2049, 1, 3000, 0, 0]
     return np.r_[0, np.cumsum(degrees), rows - 5, rows, rows]
 
 
