@@ -11,25 +11,30 @@ namespace {
 constexpr int64_t kTileElements = 1 << 17, kResultElements = 1 << 13;
 constexpr int64_t kStagedTileElements = 1 << 12;
 
+// Whether the source's rows are consecutive, not picked.
+bool IsInOrder(const Reduction &reduction, const Segments &segments) {
+  return !reduction.sources && segments.order.count == 0;
+}
+
 // Whether the rows are best loaded into dense scratch first: to widen small integers, or to pack short rows.
 bool IsStaged(const Reduction &reduction, const Segments &segments) {
   const Matrix &source = reduction.source;
   if (!IsFloat(source.dtype) && source.dtype != DType::kInt64) return true;
-  if (source.IsDense() && !reduction.sources && segments.order.count == 0) return false;
+  if (source.IsDense() && IsInOrder(reduction, segments)) return false;
   const bool is_weighted = reduction.weights || reduction.source_lengths;
   return source.width == 1 || (!is_weighted && source.dtype == DType::kFloat32 && source.RowBytes() <= 16 &&
                                IsPackable<float>(reduction.output.reduce, source.width));
 }
 
 bool IsQuartered(const Reduction &reduction, const Segments &segments) {
-  return !reduction.sources && segments.order.count == 0 && !reduction.output.args &&
+  return IsInOrder(reduction, segments) && !reduction.output.args &&
          SuitsQuarters(reduction.source, reduction.output.reduce);
 }
 
 bool IsStreamed(const Reduction &reduction, const Segments &segments) {
   const ReductionOutput &output = reduction.output;
   const bool is_weighted = reduction.weights || reduction.source_lengths;
-  const bool is_plain = !reduction.sources && segments.order.count == 0;
+  const bool is_plain = IsInOrder(reduction, segments);
   return !output.args && !output.start && !(is_weighted && IsExtremum(output.reduce)) &&
          !IsStaged(reduction, segments) && !IsQuartered(reduction, segments) &&
          CanStreamRuns(output.reduce, reduction.source, is_plain, reduction.weights.width, output.values);
