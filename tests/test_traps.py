@@ -28,6 +28,26 @@ def test_built_in_ops_and_ours_wait_for_each_other():
     run_python("-c", RACE, MS_DEV_LAUNCH_BLOCKING="0")
 
 
+TAPE_RACE = """
+import time, mindspore as ms, numpy as np, ms_ops_gnn
+indptr = ms.Tensor(np.arange(9))
+def chain(x, pause):
+    for _ in range(5):
+        x = ms.mint.mul(x, 2)
+        time.sleep(pause)
+        x = ms_ops_gnn.segment_sum_csr(ms_ops_gnn.segment_max_csr(x, indptr), indptr)
+    return x * x
+for value in range(1, 61):
+    gradient = ms.grad(chain)(ms.Tensor(np.full((8, 2), value, np.float32)), value % 3 * 1e-4)
+    assert (gradient.asnumpy() == 2048 * value).all(), value
+"""
+
+
+def test_built_in_ops_and_ours_reach_the_tape_in_order():
+    """InlineTape, with the built-in op's entry still queued and, after a pause, not."""
+    run_python("-c", TAPE_RACE, MS_DEV_LAUNCH_BLOCKING="0")
+
+
 def test_views_are_read_as_views():
     """ContiguousInputs."""
     src, indptr = ms.Tensor(SRC), ms.Tensor(INDPTR)

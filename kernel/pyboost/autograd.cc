@@ -31,6 +31,24 @@ TensorPtr ToGradient(const py::object &grad) {
   return is_at_risk ? ToTensorPtr(grad * py::int_(1)) : tensor;
 }
 
+// While it lives, additions to the tape are made by the calling thread, which holds the GIL. Handing one to the tape's
+// own thread would leave that spinning on a core that the next kernel needs. Tasks that are still queued come first.
+class InlineTape {
+ public:
+  InlineTape() {
+    if (is_ours_) stage_.SetMultiThreadDisabled(true);
+  }
+  InlineTape(const InlineTape &) = delete;
+  ~InlineTape() {
+    if (is_ours_) stage_.SetMultiThreadDisabled(false);
+  }
+
+ private:
+  mindspore::runtime::AsyncRQueue &stage_ = *mindspore::runtime::Pipeline::Get().bprop_stage();
+  const bool is_ours_ = !stage_.IsMultiThreadDisabled() &&
+                        mindspore::runtime::Pipeline::Get().frontend_stage()->Empty() && stage_.Empty();
+};
+
 // CppFunctionNode wants a class with a static Backward; RuleNode replaces the method that calls it.
 struct Unused {
   static TensorPtrList Backward(autograd::AutogradContext *, const TensorPtrList &) { return {}; }
@@ -125,6 +143,7 @@ void Recording::Finish(const Call &call) const {
   node->Seal();
   node->context_.MarkNonDifferentiable({outputs.begin() + 1, outputs.end()});
   node->SetContextBackwardNode(node);
+  const InlineTape tape;
   CppFunctionDoGrad(&node->context_, inputs, &outputs);
 }
 
