@@ -76,3 +76,10 @@ def test_gathers(dtype, width):
 @pytest.mark.parametrize("label", ["spmm_csr-sum-weight", "spmm_csr-max-weight", "gat_attention_csr"])
 def test_message_passing(label):
     make_call(label, Inputs(degrees=np.random.default_rng(0).integers(0, 4, 4000), width=270, cols=500)).check()
+
+
+@pytest.mark.parametrize("width", [1, 4, 19])
+@pytest.mark.parametrize("label", ["spmm_csr-sum-weight", "sddmm_csr-dot", "gat_attention_csr"])
+def test_short_rows_picked_from_memory(label, width):
+    degrees = np.r_[np.random.default_rng(0).integers(0, 9, 500), 3000]
+    make_call(label, Inputs(degrees=degrees, width=width, cols=STREAMED_BYTES // (4 * width))).check()

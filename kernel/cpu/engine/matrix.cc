@@ -48,7 +48,7 @@ GNN_INLINE void ForEachRow(const Matrix &matrix, Rows rows, int64_t bytes, Body 
   const int64_t step = matrix.stride * matrix.element_bytes;
   if (rows.picks == nullptr) {
     for (int64_t i = 0; i < rows.count; ++i) body(i, data + (rows.first + i) * step);
-  } else if (matrix.end - data < (bytes <= 16 ? 16 : 1) * kLargeBytes) {
+  } else if (bytes <= 16 ? !IsFar(matrix.end - data) : matrix.end - data < kLargeBytes) {
     // So many of these short moves are in flight at once that they do their own prefetching.
     ForEachKey(rows.picks, rows.count, [=](int64_t i, int64_t pick) GNN_LAMBDA {
       if (i % 8 == 0) rows.PrefetchNextPicks(i);
@@ -56,10 +56,10 @@ GNN_INLINE void ForEachRow(const Matrix &matrix, Rows rows, int64_t bytes, Body 
     });
   } else {
     // The hardware follows a long row by itself.
-    const int64_t prefetched = std::min<int64_t>(bytes, 8 * kCacheLine);
+    const int64_t prefetched = std::min<int64_t>(bytes, 8 * kCacheLine), lead = matrix.Lead();
     for (int64_t i = 0; i < rows.count; ++i) {
       rows.PrefetchNextPicks(i);
-      PrefetchRow(data, rows.picks[i + kPrefetchRows] * step, prefetched);
+      PrefetchRow(data, rows.picks[i + lead] * step, prefetched);
       body(i, data + rows.picks[i] * step);
     }
   }
@@ -118,13 +118,13 @@ void StreamRows(const Matrix &source, const Rows rows, char *out) {
   using Words = Vec<int32_t>;
   if (rows.count == 0) return;
   const int64_t bytes = source.RowBytes(), step = source.stride * source.element_bytes;
-  const int64_t prefetched = source.is_large ? std::min<int64_t>(bytes, 8 * kCacheLine) : 0;
+  const int64_t prefetched = source.is_large ? std::min<int64_t>(bytes, 8 * kCacheLine) : 0, lead = source.Lead();
   const char *const data = source.data, *row = data + rows.picks[0] * step;
   // `done` bytes of the row have been written.
   int64_t done = -reinterpret_cast<uintptr_t>(out) % kVectorBytes;
   std::memcpy(out, row, done);
   for (int64_t i = 1;; ++i, out += bytes, done += kVectorBytes - bytes) {
-    PrefetchRow(data, rows.picks[i + kPrefetchRows] * step, prefetched);
+    PrefetchRow(data, rows.picks[i + lead] * step, prefetched);
     rows.PrefetchNextPicks(i);
     for (; done + kVectorBytes < bytes; done += kVectorBytes)
       StoreStreaming(out + done, LoadAs<Vec<float>>(row + done));

@@ -1,14 +1,29 @@
 // Moving rows between an array of any dtype and dense scratch of its accumulator type.
 #pragma once
 
+#include <algorithm>
+
 #include "kernel/common/array.h"
 #include "kernel/common/grouping.h"
 #include "kernel/cpu/simd/convert.h"
+#include "kernel/cpu/simd/prefetch.h"
 
 namespace gnn::cpu::GNN_ISA {
 
 // An array this large will not be in the cache when it is next read.
 constexpr int64_t kStreamingBytes = 16 << 20;
+
+// How many entries follow a list of picked rows, for prefetching only. They may hold any value.
+constexpr int64_t kLookAhead = 128;
+
+// How many rows ahead a picked row is prefetched.
+constexpr int64_t kPrefetchRows = 20;
+
+// Whether rows picked at random from an array of this size often come from memory.
+constexpr bool IsFar(int64_t bytes) { return bytes >= kStreamingBytes / 2; }
+
+// In place of kPrefetchRows for such an array: short rows are used too fast for so few to cover the wait.
+inline int64_t FarLead(int64_t row_bytes) { return std::min(6144 / row_bytes, kLookAhead); }
 
 // Rows of `width` elements, `stride` elements apart. A default one stands for an absent argument.
 struct Matrix {
@@ -45,6 +60,8 @@ struct Matrix {
   bool IsDense() const { return stride == width; }
   int64_t RowBytes() const { return width * element_bytes; }
   char *Row(int64_t row) const { return data + row * stride * element_bytes; }
+  // How many rows ahead to prefetch picked ones.
+  int64_t Lead() const { return IsFar(end - data) ? std::max(FarLead(RowBytes()), kPrefetchRows) : kPrefetchRows; }
   // The rows from `row` on as a dense array of A, or null if they are stored otherwise.
   template <class A>
   A *DenseFrom(int64_t row) const {
@@ -62,12 +79,6 @@ struct Matrix {
     return rest;
   }
 };
-
-// How many entries follow a list of picked rows, for prefetching only. They may hold any value.
-constexpr int64_t kLookAhead = 32;
-
-// How far ahead a picked row is prefetched.
-constexpr int64_t kPrefetchRows = 20;
 
 // `count` rows: picks[0], picks[1], ... or, when picks is null, first, first + 1, ...
 struct Rows {

@@ -73,12 +73,12 @@ void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
   const T *const end = reinterpret_cast<const T *>(input.source.end);
   const RotatedRows rotated(base);
   const int32_t *const bounds = job.tile.bounds;
-  // Short rows that the last-level cache holds are best prefetched all the way. Rows from memory would block the first
-  // level's few slots for misses.
+  // Short rows that the last-level cache holds are best prefetched all the way, on any CPU.
   constexpr int kBytes = kVectors * kWidth * sizeof(T);
   constexpr bool kMayBeNear = kBytes <= 3 * kCacheLine && kReduce == Reduce::kSum && sizeof(T) <= 4;
-  const bool is_near = input.rows.picks && input.source.end - input.source.data < kStreamingBytes / 2;
-  const int prefetch_level = !input.source.is_large ? 0 : is_near ? 1 : 2;
+  const bool is_near = input.rows.picks && !IsFar(input.source.end - input.source.data);
+  const int prefetch_level = !input.source.is_large ? 0 : is_near ? 1 : kPickedLevel;
+  const int64_t *const later = rows.picks + (input.rows.picks ? input.source.Lead() : kPrefetchRows);
   const int64_t lead = input.rows.picks ? 0 : std::max<int64_t>(kStreamAhead / step - kPrefetchRows, 0) * step;
   const int64_t columns = kNarrow ? NarrowColumns<T>(width) : last + kWidth;
   const auto *const ahead = reinterpret_cast<const void *>(reinterpret_cast<uintptr_t>(base) + lead);
@@ -115,8 +115,8 @@ void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
     Unroll<kVectors>([&](auto j) GNN_LAMBDA { reducers[j] = {is_empty ? empty : start, at}; });
     const auto add = [&](int64_t i, auto level) GNN_LAMBDA {
       const auto *const row = reinterpret_cast<const T *>(reinterpret_cast<const char *>(base) + rows.picks[i] * step);
-      if constexpr (level > 0) {
-        const int64_t next = rows.picks[i + kPrefetchRows] * step;
+      if constexpr (level != 0) {
+        const int64_t next = later[i] * step;
         PrefetchStream<kBytes, level>(ahead, next);
         Prefetch<level>(ahead, next + (kRotated ? kBytes : columns * sizeof(T) - 1));
       }
@@ -140,7 +140,7 @@ void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
     } else if (kMayBeNear && prefetch_level == 0) {
       add_all(std::integral_constant<int, 0>{});
     } else {
-      add_all(std::integral_constant<int, 2>{});
+      add_all(std::integral_constant<int, kPickedLevel>{});
     }
     Vec<A> results[kVectors];
     Unroll<kVectors>([&](auto j) GNN_LAMBDA {

@@ -6,8 +6,11 @@ namespace gnn::cpu::GNN_ISA {
 namespace {
 
 constexpr uint32_t kSpillEvery = kMostBatchRows;
-// How far ahead the table's rows are prefetched.
-constexpr int64_t kLeadBytes = 2560, kFewestLeadRows = 6;
+
+// How many rows ahead the table's are prefetched.
+int64_t Lead(int64_t row_bytes, bool is_far) {
+  return is_far && row_bytes <= 2 * kCacheLine ? FarLead(row_bytes) : std::clamp<int64_t>(2560 / row_bytes, 6, 32);
+}
 
 // Moves one element or a vector.
 template <class V, int kCount, class E>
@@ -34,7 +37,9 @@ void Fold(const TableBatch batch, const Table<Acc<T>> &table, Spills &spills) {
   const int64_t *const targets = batch.targets.picks;
   const int64_t *const picks = batch.rows.picks ? batch.rows.picks : Consecutive();
   const bool is_stream = batch.source.is_large;
-  const int64_t lead = std::clamp<int64_t>(kLeadBytes / (pitch * sizeof(A)), kFewestLeadRows, kLookAhead);
+  // There are usually two tables.
+  const bool is_far = IsFar(2 * table.rows * (pitch * sizeof(A) + sizeof(*table.counts)));
+  const int64_t lead = Lead(pitch * sizeof(A), is_far);
   A *const values = table.values;
   Int<A> *const args = table.args;
   uint32_t *const counts = table.counts;
@@ -45,7 +50,7 @@ void Fold(const TableBatch batch, const Table<Acc<T>> &table, Spills &spills) {
   int64_t due[kMostBatchRows], due_count = 0;
   // Short rows are never picked, and so few instructions that the loop around them matters.
   constexpr bool kIsShort = kCount * sizeof(A) <= kMostShortBytes && kVectors == 1;
-  constexpr int kLevel = kCount * sizeof(A) > 16 ? 2 : 1;
+  constexpr int kLevel = kCount * sizeof(A) > 16 ? kPickedLevel : 1;
   ForEachKey<kIsShort && !kArg ? 4 : 1>(targets, batch.rows.count, [&](int64_t i, int64_t target) GNN_LAMBDA {
     const int64_t pick = kIsShort ? i : picks[i], first = target * pitch, ahead = targets[i + lead] * pitch;
     const T *const row = source + pick * (kCount == 1 ? 1 : width);
@@ -69,9 +74,9 @@ void Fold(const TableBatch batch, const Table<Acc<T>> &table, Spills &spills) {
       if constexpr (kArg) Prefetch<kLevel>(args, (ahead + column) * static_cast<int64_t>(sizeof(A)));
       if (!kIsShort && is_stream) Prefetch<2>(row + column, kStreamAhead);
     };
-    if constexpr (kLevel == 2) Prefetch(counts, targets[i + lead] * sizeof(*counts));
+    if (kLevel != 1 || is_far) Prefetch(counts, targets[i + lead] * sizeof(*counts));
     if constexpr (kIsShort) {
-      if constexpr (kCount > 1) prefetch(0);
+      if (kCount > 1 || is_far) prefetch(0);
       if (i % (kCount * sizeof(A) > 16 ? 2 : 4) == 0)
         Prefetch<2>(row, kStreamAhead), batch.targets.PrefetchNextPicks(i);
       fold(0, Get<Values, kCount>(reinterpret_cast<const A *>(row)));

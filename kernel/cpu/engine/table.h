@@ -20,7 +20,7 @@ struct Table {
   Int<A> *args;
   // For a min or max, only whether there were any.
   uint32_t *counts;
-  int64_t pitch;
+  int64_t pitch, rows;
 
   static int64_t Pitch(int64_t features) {
     constexpr int64_t kShort = 16 / sizeof(A);

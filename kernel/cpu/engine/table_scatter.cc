@@ -76,7 +76,7 @@ class BlockScatter {
   Table<A> TableAt(int64_t chunk, int64_t segment) const {
     const int64_t cell = (chunk * grouping_.segments + segment) * groups_;
     return {values_.get() + cell * pitch_, op_.with_arg ? args_.get() + cell * pitch_ : nullptr, counts_.get() + cell,
-            pitch_};
+            pitch_, (grouping_.segments - segment) * groups_};
   }
 
   // Folds in the chunk's rows for segments `low` to `high`.
