@@ -6,11 +6,11 @@ import mindspore as ms
 import numpy as np
 import reference
 from calls import Inputs
-from ms_ops_gnn._generated import primitives
 from support import assert_close, to_arrays, to_tensors
 
 import ms_ops_gnn
 from ms_ops_gnn import _enums
+from ms_ops_gnn._generated import primitives
 
 
 def public_calls(gnn, edges, x, src, dst, row, col):

@@ -8,10 +8,10 @@ import mindspore as ms
 import numpy as np
 import pytest
 from fuzz_cases import Fuzzer
-from ms_ops_gnn._generated import primitives, tables
 from support import to_tensors
 
 import ms_ops_gnn
+from ms_ops_gnn._generated import primitives, tables
 
 CASES = int(os.environ.get("MS_OPS_GNN_TEST_FUZZ_CASES", "6000"))
 FUZZED = [name for name in tables.PRIMITIVES if hasattr(fuzz_oracle, name)]

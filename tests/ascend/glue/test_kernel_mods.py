@@ -4,10 +4,10 @@ import mindspore as ms
 import numpy as np
 import pytest
 from calls import Inputs, make_call
-from ms_ops_gnn._generated.tables import PRIMITIVES
 from support import assert_close, bits, raises, to_arrays, to_tensors
 
 import ms_ops_gnn
+from ms_ops_gnn._generated.tables import PRIMITIVES
 
 SRC, INDPTR = ms.Tensor(np.arange(14, dtype=np.float32).reshape(7, 2)), ms.Tensor([0, 2, 7])
 
