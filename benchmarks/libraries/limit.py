@@ -15,7 +15,7 @@ import numpy as np
 from benchmarks.libraries import Forms, Run
 from benchmarks.problem import Problem
 
-_VARIANTS = 10
+_VARIANTS = 14
 
 
 def describe() -> dict[str, str]:

@@ -59,8 +59,9 @@ Vector StreamShare(const Vector *source, int64_t reads, Vector *output, int64_t 
 extern "C" int64_t Stream(const void *source, int64_t read_bytes, void *output, int64_t write_bytes, int variant) {
   constexpr decltype(&StreamShare<1, 1, false>) kVariants[] = {
       StreamShare<1, 1, false>, StreamShare<1, 2, false>, StreamShare<4, 1, false>, StreamShare<4, 2, false>,
-      StreamShare<4, 0, false>, StreamShare<1, 1, true>,  StreamShare<1, 2, true>,  StreamShare<4, 1, true>,
-      StreamShare<4, 2, true>,  StreamShare<4, 0, true>};
+      StreamShare<4, 0, false>, StreamShare<8, 2, false>, StreamShare<8, 0, false>, StreamShare<1, 1, true>,
+      StreamShare<1, 2, true>,  StreamShare<4, 1, true>,  StreamShare<4, 2, true>,  StreamShare<4, 0, true>,
+      StreamShare<8, 2, true>,  StreamShare<8, 0, true>};
   int64_t bits = 0;
 #pragma omp parallel reduction(| : bits)
   {
