@@ -39,6 +39,10 @@ if(GNN_SANITIZE MATCHES thread OR CMAKE_CROSSCOMPILING_EMULATOR)
   set(left_out -ThreadsAfterFork)
 endif()
 
+# Whatever this CPU is, the code that only Intel's cores run is tested, and so is the code that they skip.
+set(core_baseline _MS_OPS_GNN_CORE=intel)
+set(core_avx2 _MS_OPS_GNN_CORE=other)
+
 foreach(isa IN LISTS GNN_ISAS)
   add_library(cpu_tests_${isa} OBJECT cpu/per_isa/vector_map.cc)
   target_link_libraries(cpu_tests_${isa} PRIVATE gnn_common)
@@ -47,7 +51,7 @@ foreach(isa IN LISTS GNN_ISAS)
   target_link_libraries(cpu_tests PRIVATE cpu_tests_${isa})
 
   add_test(NAME cpu_${isa} COMMAND cpu_tests ${GNN_TEST_ROUNDS} ${left_out})
-  set_tests_properties(cpu_${isa} PROPERTIES ENVIRONMENT MS_OPS_GNN_ISA=${isa} SKIP_RETURN_CODE 77)
+  set_tests_properties(cpu_${isa} PROPERTIES ENVIRONMENT "MS_OPS_GNN_ISA=${isa};${core_${isa}}" SKIP_RETURN_CODE 77)
 endforeach()
 
 if(TARGET gnn_cpu_baseline AND TARGET gnn_cpu_avx2 AND TARGET gnn_cpu_avx512)

@@ -57,9 +57,10 @@ GNN_INLINE void ForEachRow(const Matrix &matrix, Rows rows, int64_t bytes, Body 
   } else {
     // The hardware follows a long row by itself.
     const int64_t prefetched = std::min<int64_t>(bytes, 8 * kCacheLine), lead = matrix.Lead();
+    const PickPrefetch prefetch = matrix.Prefetcher();
     for (int64_t i = 0; i < rows.count; ++i) {
       rows.PrefetchNextPicks(i);
-      PrefetchRow(data, rows.picks[i + lead] * step, prefetched);
+      prefetch.Row(data, rows.picks[i + lead] * step, prefetched);
       body(i, data + rows.picks[i] * step);
     }
   }
@@ -119,12 +120,13 @@ void StreamRows(const Matrix &source, const Rows rows, char *out) {
   if (rows.count == 0) return;
   const int64_t bytes = source.RowBytes(), step = source.stride * source.element_bytes;
   const int64_t prefetched = source.is_large ? std::min<int64_t>(bytes, 8 * kCacheLine) : 0, lead = source.Lead();
+  const PickPrefetch prefetch = source.Prefetcher();
   const char *const data = source.data, *row = data + rows.picks[0] * step;
   // `done` bytes of the row have been written.
   int64_t done = -reinterpret_cast<uintptr_t>(out) % kVectorBytes;
   std::memcpy(out, row, done);
   for (int64_t i = 1;; ++i, out += bytes, done += kVectorBytes - bytes) {
-    PrefetchRow(data, rows.picks[i + lead] * step, prefetched);
+    prefetch.Row(data, rows.picks[i + lead] * step, prefetched);
     rows.PrefetchNextPicks(i);
     for (; done + kVectorBytes < bytes; done += kVectorBytes)
       StoreStreaming(out + done, LoadAs<Vec<float>>(row + done));

@@ -60,7 +60,8 @@ struct Matrix {
   bool IsDense() const { return stride == width; }
   int64_t RowBytes() const { return width * element_bytes; }
   char *Row(int64_t row) const { return data + row * stride * element_bytes; }
-  // How many rows ahead to prefetch picked ones.
+  // How to prefetch picked rows, and how many ahead.
+  PickPrefetch Prefetcher() const { return PickPrefetch::For(RowBytes(), IsFar(end - data)); }
   int64_t Lead() const { return IsFar(end - data) ? std::max(FarLead(RowBytes()), kPrefetchRows) : kPrefetchRows; }
   // The rows from `row` on as a dense array of A, or null if they are stored otherwise.
   template <class A>

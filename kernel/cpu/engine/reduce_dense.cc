@@ -55,7 +55,7 @@ void InMemory(const Tile &tile, const Matrix &source, Acc<T> empty, Acc<T> *valu
     for (int64_t column = 0; column < last; column += kLanes<A>) Store(values + column, tail.value);
     for (; row < end; row += width) {
       const auto fold = [=](int64_t column, auto count) GNN_LAMBDA {
-        PrefetchStream<count * sizeof(Stored<T>)>(row + column, kStreamAhead);
+        PrefetchStream<count * sizeof(Stored<T>)>(row + column);
         Cell cells[count];
         Unroll<count>([&](auto j) GNN_LAMBDA {
           cells[j].value = Load(values + column + j * kLanes<A>);
@@ -67,7 +67,7 @@ void InMemory(const Tile &tile, const Matrix &source, Acc<T> empty, Acc<T> *valu
       for (; column + (kAtOnce - 1) * kLanes<A> < last; column += kAtOnce * kLanes<A>)
         fold(column, std::integral_constant<int, kAtOnce>{});
       for (; column < last; column += kLanes<A>) fold(column, std::integral_constant<int, 1>{});
-      Prefetch<2>(row + last, kStreamAhead);
+      PrefetchStream(row + last);
       tail.Add(Load(row + last), Vec<Int<A>>{});
     }
     for (int64_t column = 0; column < last; column += kLanes<A>)

@@ -36,10 +36,10 @@ class PackedRows {
     const T *from = base_ + begin * kColumns;
     int64_t left = stop - begin;
     for (; left > kVectors * kRows; left -= kVectors * kRows, from += kBlock) {
-      if (prefetch_) PrefetchStream<kBlock * sizeof(T)>(from, kStreamAhead);
+      if (prefetch_) PrefetchStream<kBlock * sizeof(T)>(from);
       add_block([=](int j) GNN_LAMBDA { return Load(from + j * kLanes<A>); });
     }
-    if (prefetch_) PrefetchStream<kBlock * sizeof(T)>(from, kStreamAhead);
+    if (prefetch_) PrefetchStream<kBlock * sizeof(T)>(from);
     T padded[kBlock];
     from = ReadableFrom(from, end_, padded);
     add_block([=, rows = Splat(static_cast<I>(left)), start = start_](int j) GNN_LAMBDA {

@@ -10,11 +10,11 @@
 
 namespace gnn::cpu::GNN_ISA {
 
-// Whether it pays, for consecutive rows with no weights and no args. With AVX-512, ReduceDense is short enough to
-// keep memory busy by itself; narrower vectors have not been measured.
+// Whether it pays, for consecutive rows with no weights and no args. ReduceDense keeps memory busy by itself with
+// AVX-512, and with Intel's PrefetchStream; narrower vectors have not been measured.
 inline bool SuitsQuarters(const Matrix &source, Reduce reduce) {
-  return kVectorBytes == 32 && source.end - source.data >= 2 * kStreamingBytes && source.IsDense() &&
-         IsFloat(source.dtype) && reduce != Reduce::kMul &&
+  return kVectorBytes == 32 && kCore != Core::kIntel && source.end - source.data >= 2 * kStreamingBytes &&
+         source.IsDense() && IsFloat(source.dtype) && reduce != Reduce::kMul &&
          source.RowBytes() >= (source.element_bytes == 2 ? 4 : 2) * kCacheLine;
 }
 

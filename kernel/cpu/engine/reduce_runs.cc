@@ -77,11 +77,20 @@ void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
   constexpr int kBytes = kVectors * kWidth * sizeof(T);
   constexpr bool kMayBeNear = kBytes <= 3 * kCacheLine && kReduce == Reduce::kSum && sizeof(T) <= 4;
   const bool is_near = input.rows.picks && !IsFar(input.source.end - input.source.data);
-  const int prefetch_level = !input.source.is_large ? 0 : is_near ? 1 : kPickedLevel;
+  const bool is_large = input.source.is_large;
+  const PickPrefetch picked = input.source.Prefetcher();
+  // Of long streams, ReduceDense leaves mainly those with args.
+  const bool is_spread = kArg && kWeights == Weights::kNone && kCore == Core::kIntel && !input.rows.picks &&
+                         input.source.streaming && input.source.IsDense();
   const int64_t *const later = rows.picks + (input.rows.picks ? input.source.Lead() : kPrefetchRows);
   const int64_t lead = input.rows.picks ? 0 : std::max<int64_t>(kStreamAhead / step - kPrefetchRows, 0) * step;
   const int64_t columns = kNarrow ? NarrowColumns<T>(width) : last + kWidth;
   const auto *const ahead = reinterpret_cast<const void *>(reinterpret_cast<uintptr_t>(base) + lead);
+  const auto prefetch_later = [&](PickPrefetch prefetch, int64_t i) GNN_LAMBDA {
+    const int64_t next = later[i] * step;
+    prefetch.Lines<kBytes>(ahead, next);
+    prefetch.Lines(ahead, next + (kRotated ? kBytes : columns * sizeof(T) - 1));
+  };
 
   int64_t head[kVectors] = {};
   Vec<Int<A>> lane_heads[kVectors] = {};
@@ -113,13 +122,9 @@ void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
     auto at = Splat(static_cast<Int<A>>(is_empty ? -1 : begin));
     Reducer<A, kReduce, kArg> reducers[kVectors];
     Unroll<kVectors>([&](auto j) GNN_LAMBDA { reducers[j] = {is_empty ? empty : start, at}; });
-    const auto add = [&](int64_t i, auto level) GNN_LAMBDA {
+    const auto add = [&](int64_t i, auto prefetch) GNN_LAMBDA {
       const auto *const row = reinterpret_cast<const T *>(reinterpret_cast<const char *>(base) + rows.picks[i] * step);
-      if constexpr (level != 0) {
-        const int64_t next = later[i] * step;
-        PrefetchStream<kBytes, level>(ahead, next);
-        Prefetch<level>(ahead, next + (kRotated ? kBytes : columns * sizeof(T) - 1));
-      }
+      prefetch(i, row);
       Unroll<kVectors>([&](auto j) GNN_LAMBDA {
         Vec<A> value = load(row, j);
         if constexpr (kWeights == Weights::kPerRow) value *= weights[i];
@@ -131,16 +136,19 @@ void ReduceColumns(const Job<Acc<T>> &job, int64_t column) {
       });
       at += 1;
     };
-    const auto add_all = [&](auto level) GNN_LAMBDA {
-      for (int64_t i = begin; i < stop; ++i) add(i, level);
+    const auto add_all = [&](auto prefetch) GNN_LAMBDA {
+      for (int64_t i = begin; i < stop; ++i) add(i, prefetch);
     };
     rows.PrefetchNextPicks(begin), rows.PrefetchNextPicks(begin + 8);
-    if (kMayBeNear && prefetch_level == 1) {
-      add_all(std::integral_constant<int, 1>{});
-    } else if (kMayBeNear && prefetch_level == 0) {
-      add_all(std::integral_constant<int, 0>{});
+    if (kMayBeNear && !is_large) {
+      add_all([](int64_t, const T *) GNN_LAMBDA {});
+    } else if (kMayBeNear && is_near) {
+      add_all([&](int64_t i, const T *) GNN_LAMBDA { prefetch_later({true}, i); });
     } else {
-      add_all(std::integral_constant<int, kPickedLevel>{});
+      add_all([&](int64_t i, const T *row) GNN_LAMBDA {
+        if (is_spread) return PrefetchStream<kBytes>(row);
+        prefetch_later(picked, i);
+      });
     }
     Vec<A> results[kVectors];
     Unroll<kVectors>([&](auto j) GNN_LAMBDA {

@@ -50,7 +50,8 @@ void Fold(const TableBatch batch, const Table<Acc<T>> &table, Spills &spills) {
   int64_t due[kMostBatchRows], due_count = 0;
   // Short rows are never picked, and so few instructions that the loop around them matters.
   constexpr bool kIsShort = kCount * sizeof(A) <= kMostShortBytes && kVectors == 1;
-  constexpr int kLevel = kCount * sizeof(A) > 16 ? kPickedLevel : 1;
+  constexpr bool kIsTiny = kCount * sizeof(A) <= 16;
+  const PickPrefetch rows_prefetch{kIsTiny || PickPrefetch::For(pitch * sizeof(A), is_far).to_first_level};
   ForEachKey<kIsShort && !kArg ? 4 : 1>(targets, batch.rows.count, [&](int64_t i, int64_t target) GNN_LAMBDA {
     const int64_t pick = kIsShort ? i : picks[i], first = target * pitch, ahead = targets[i + lead] * pitch;
     const T *const row = source + pick * (kCount == 1 ? 1 : width);
@@ -70,15 +71,14 @@ void Fold(const TableBatch batch, const Table<Acc<T>> &table, Spills &spills) {
       if constexpr (kArg) Put<kCount>(args + first + column, cell.arg);
     };
     const auto prefetch = [&](int64_t column) GNN_LAMBDA {
-      Prefetch<kLevel>(values, (ahead + column) * static_cast<int64_t>(sizeof(A)));
-      if constexpr (kArg) Prefetch<kLevel>(args, (ahead + column) * static_cast<int64_t>(sizeof(A)));
+      rows_prefetch.Lines(values, (ahead + column) * static_cast<int64_t>(sizeof(A)));
+      if constexpr (kArg) rows_prefetch.Lines(args, (ahead + column) * static_cast<int64_t>(sizeof(A)));
       if (!kIsShort && is_stream) Prefetch<2>(row + column, kStreamAhead);
     };
-    if (kLevel != 1 || is_far) Prefetch(counts, targets[i + lead] * sizeof(*counts));
+    if (!kIsTiny || is_far) Prefetch(counts, targets[i + lead] * sizeof(*counts));
     if constexpr (kIsShort) {
       if (kCount > 1 || is_far) prefetch(0);
-      if (i % (kCount * sizeof(A) > 16 ? 2 : 4) == 0)
-        Prefetch<2>(row, kStreamAhead), batch.targets.PrefetchNextPicks(i);
+      if (i % (kIsTiny ? 4 : 2) == 0) Prefetch<2>(row, kStreamAhead), batch.targets.PrefetchNextPicks(i);
       fold(0, Get<Values, kCount>(reinterpret_cast<const A *>(row)));
     } else {
       batch.targets.PrefetchNextPicks(i);

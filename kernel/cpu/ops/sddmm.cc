@@ -64,19 +64,20 @@ void MultiplyHeads(const Tile &tile, const A *a, const char *next_a, const Matri
   const int64_t prefetched = std::min<int64_t>(step, 16 * kCacheLine);
   const auto *const base = reinterpret_cast<const T *>(b.data), *const end = reinterpret_cast<const T *>(b.end);
   const int64_t *const later = rows.picks + b.Lead();
+  const PickPrefetch prefetch = b.Prefetcher();
   const auto in_tail = Iota<Int<A>>() < static_cast<Int<A>>(features - whole);
   for (int64_t run = 0, i = 0, runs = tile.runs; run < runs; ++run, a += width) {
-    PrefetchRow(next_a, run * step, prefetched);
+    prefetch.Row(next_a, run * step, prefetched);
     rows.PrefetchNextPicks(i), rows.PrefetchNextPicks(i + 8);
     Vec<A> held[kVectors + 1];
     if constexpr (kOneHead) Unroll<kVectors>([&](auto j) GNN_LAMBDA { held[j] = Load(a + j * kLanes<A>); });
     for (const int64_t stop = tile.bounds[run + 1]; i < stop; ++i) {
       const T *const row = base + rows.picks[i] * width;
       const int64_t next = later[i] * step;
-      kVectors > 0 ? Prefetch<kPickedLevel>(base, next + step - 1) : PrefetchRow(base, next, prefetched);
+      kVectors > 0 ? prefetch.Lines(base, next + step - 1) : prefetch.Row(base, next, prefetched);
       int64_t head = 0;
       do {
-        PrefetchStream<kVectors * sizeof(Stored<T>), kPickedLevel>(base, next + head * sizeof(T));
+        prefetch.Lines<kVectors * sizeof(Stored<T>)>(base, next + head * sizeof(T));
         Vec<A> sum{};
         if constexpr (kHeads == Heads::kPacked) {
           sum = SumGroups<A, kVectors>([=](int64_t j) GNN_LAMBDA { return Load(a + j) * Load(row + j); }, head);

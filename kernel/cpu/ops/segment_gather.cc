@@ -79,11 +79,12 @@ void KeepWinners(const Matrix &source, const Matrix &args, Rows rows, int64_t fi
     using T = decltype(bits);
     using I = std::decay_t<decltype(*all_args)>;
     const int64_t width = source.width, stride = args.stride, lead = args.Lead();
+    const PickPrefetch prefetch = args.Prefetcher();
     for (int64_t i = 0, position = first; i < rows.count; ++position) {
       for (const int64_t end = i + cells; i < end; ++i) {
         const I *const arg = all_args + rows.picks[i] * stride;
         T *const out = reinterpret_cast<T *>(scratch) + i * width;
-        if (width > 1) PrefetchRow(all_args, rows.picks[i + lead] * stride * sizeof(I), width * sizeof(I));
+        if (width > 1) prefetch.Row(all_args, rows.picks[i + lead] * stride * sizeof(I), width * sizeof(I));
         for (int64_t column = 0; column < width; ++column) out[column] &= -T{arg[column] == static_cast<I>(position)};
       }
     }

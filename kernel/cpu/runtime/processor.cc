@@ -1,5 +1,8 @@
 #include "kernel/cpu/runtime/processor.h"
 
+#include <cstdlib>
+#include <string_view>
+
 #if defined(__x86_64__)
 #include <cpuid.h>
 #endif
@@ -7,20 +10,24 @@
 namespace gnn::cpu {
 namespace {
 
-constexpr unsigned kZen5Family = 0x1a;
-
-// 0 for another maker's CPU.
-unsigned AmdFamily() {
+Core Detect() {
+  if (const char *const forced = std::getenv("_MS_OPS_GNN_CORE")) {
+    const std::string_view name = forced;
+    return name == "intel" ? Core::kIntel : name == "zen5" ? Core::kZen5 : Core::kOther;
+  }
 #if defined(__x86_64__)
-  unsigned a = 0, b = 0, c = 0, d = 0;
-  if (__get_cpuid(0, &a, &b, &c, &d) && b == signature_AMD_ebx && __get_cpuid(1, &a, &b, &c, &d))
-    return (a >> 8 & 0xf) + (a >> 20 & 0xff);
+  constexpr unsigned kZen5Family = 0x1a;
+  unsigned a = 0, maker = 0, b = 0, c = 0, d = 0;
+  __get_cpuid(0, &a, &maker, &c, &d);
+  __get_cpuid(1, &a, &b, &c, &d);
+  if (maker == signature_INTEL_ebx) return Core::kIntel;
+  if (maker == signature_AMD_ebx && (a >> 8 & 0xf) + (a >> 20 & 0xff) >= kZen5Family) return Core::kZen5;
 #endif
-  return 0;
+  return Core::kOther;
 }
 
 }  // namespace
 
-const bool kHasManyMissSlots = AmdFamily() >= kZen5Family;
+const Core kCore = Detect();
 
 }  // namespace gnn::cpu
