@@ -83,3 +83,12 @@ def test_message_passing(label):
 def test_short_rows_picked_from_memory(label, width):
     degrees = np.r_[np.random.default_rng(0).integers(0, 9, 500), 3000]
     make_call(label, Inputs(degrees=degrees, width=width, cols=STREAMED_BYTES // (4 * width))).check()
+
+
+@pytest.mark.parametrize("width", [1, 3])
+def test_a_scatter_whose_table_is_in_memory(width):
+    segments = 600_000
+    index = np.random.default_rng(0).integers(0, segments, 4 * segments)
+    src = eighths((len(index), width), "float32")
+    expected = np.stack([np.bincount(index, column, segments) for column in src.T], axis=1)
+    assert_equal(Call("scatter_sum", {"src": src, "index": index, "dim_size": segments}).run(), expected)

@@ -142,6 +142,17 @@ void FoldIntoTable(Reduce reduce, const TableBatch &batch, const Table<A> &table
   });
 }
 
+void AddElements(const float *values, const Rows targets, double *sums, int64_t rows) {
+  const auto add_all = [=](auto is_far) GNN_LAMBDA {
+    ForEachKey(targets.picks, targets.count, [=](int64_t i, int64_t target) GNN_LAMBDA {
+      if (is_far) Prefetch(sums, targets.picks[i + kLookAhead] * sizeof(*sums));
+      if (i % 8 == 0) Prefetch<2>(values + i, kStreamAhead), targets.PrefetchNextPicks(i);
+      sums[target] += values[i];
+    });
+  };
+  IsFar(2 * rows * sizeof(*sums)) ? add_all(std::true_type{}) : add_all(std::false_type{});
+}
+
 template void FoldIntoTable(Reduce, const TableBatch &, const Table<float> &, Spills &);
 template void FoldIntoTable(Reduce, const TableBatch &, const Table<double> &, Spills &);
 template void FoldIntoTable(Reduce, const TableBatch &, const Table<int64_t> &, Spills &);

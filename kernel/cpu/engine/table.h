@@ -58,4 +58,8 @@ bool ReadsInPlace(const Matrix &source) {
 template <class A>
 void FoldIntoTable(Reduce reduce, const TableBatch &batch, const Table<A> &table, Spills &spills);
 
+// Adds values[i] to sums[targets[i]], of `rows` in all. Doubles need no counts and no Spills, so this writes one place
+// for a value where FoldIntoTable writes two.
+void AddElements(const float *values, Rows targets, double *sums, int64_t rows);
+
 }  // namespace gnn::cpu::GNN_ISA

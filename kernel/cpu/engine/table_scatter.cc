@@ -64,6 +64,9 @@ class BlockScatter {
     const int64_t shares =
         row_bytes >= kCacheLine && grouping_.Lanes() == 1 ? std::max<int64_t>(threads / chunks_, 1) : 1;
     ParallelFor(chunks_ * shares, [&](int64_t task) {
+      if constexpr (std::is_same_v<A, float>) {
+        if (op_.reduce == Reduce::kSum && pitch_ == 1 && grouping_.length >= 4 * segments) return SumElements(task);
+      }
       const int64_t share = task % shares;
       Accumulate(task / shares, segments * share / shares, segments * (share + 1) / shares);
     });
@@ -115,6 +118,23 @@ class BlockScatter {
       FoldIntoTable(op_.reduce, batch, table, spills);
     }
     if constexpr (std::is_same_v<A, float>) spills.GiveBack(table);
+  }
+
+  // Accumulate, for a float sum of many rows of one element to a segment.
+  void SumElements(int64_t chunk) const {
+    const Table<A> table = TableAt(chunk, 0);
+    const Buffer<double> sums(table.rows);
+    std::fill_n(sums.get(), table.rows, output_.Empty<A>());
+    const Matrix source = block_.Of(op_.src, grouping_.length);
+    alignas(kCacheLine) A staged[kMostBatchRows + 2 * kLanes<A>];
+    alignas(kCacheLine) int64_t targets[kMostBatchRows + kLookAhead];
+    const int64_t end = grouping_.length * (chunk + 1) / chunks_;
+    for (int64_t first = grouping_.length * chunk / chunks_; first < end; first += batch_) {
+      const int64_t count = std::min(batch_, end - first);
+      AddElements(ViewRows(source, {first, count}, staged), block_.Pick(first, count, targets), sums.get(), table.rows);
+    }
+    std::copy_n(sums.get(), table.rows, table.values);
+    std::fill_n(table.counts, table.rows, 0);
   }
 
   // Merges these segments' rows into the last chunk's table.
