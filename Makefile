@@ -27,7 +27,7 @@ ASYNC_TESTS := tests/test_traps.py tests/test_docs.py tests/robustness tests/con
 PYTEST = $(PYTHON) -m pytest --numprocesses=$(JOBS) $(PYTEST_ARGS)
 
 test: build ## Run the CPU test suite
-	$(PYTEST) --dist=loadfile $(ASYNC_TESTS)
+	$(PYTEST) --dist=worksteal $(ASYNC_TESTS)
 	MS_DEV_LAUNCH_BLOCKING=1 $(PYTEST) --dist=worksteal $(addprefix --ignore=,tests/ascend $(ASYNC_TESTS))
 
 CXX_FILES = $(shell find infer kernel tests benchmarks examples -name '*.h' -o -name '*.cc' -o -name '*.asc')
