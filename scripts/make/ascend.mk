@@ -1,6 +1,7 @@
 MODEL_BUILD := build/ascend-model
 MODEL_CMAKE = cmake -S . -G Ninja --log-level=WARNING -DPython_EXECUTABLE=$(PYTHON) -DGNN_ASCEND_MODEL=ON $(CMAKE_ARGS)
-ON_MODEL = PYTHONPATH=tests/ascend $(PYTHON) -m pytest -q -p on_model -p no:cacheprovider $(PYTEST_ARGS)
+# $(call ON_BACKEND,options of on_backend.py) is pytest on MindSpore's Ascend back end, over the stand-in runtime.
+ON_BACKEND = $(PYTHON) tests/ascend/on_backend.py $(1) -m pytest -q -p no:cacheprovider $(PYTEST_ARGS)
 
 # ASCEND_TESTS=eager adds the tests with large inputs.
 ASCEND_TESTS ?= eager and not large
@@ -24,16 +25,16 @@ ascend-tools:
 
 # MindSpore's pipeline threads spin, which triples the time of these runs. ascend-glue runs with them.
 $(ASCEND_CONTRACT_RUNS): ascend-contract-%:
-	MS_DEV_LAUNCH_BLOCKING=1 $(ON_MODEL) --chip $(subst -, --cores ,$*) -m "$(ASCEND_TESTS)" tests/contract
+	MS_DEV_LAUNCH_BLOCKING=1 $(call ON_BACKEND,--chip $(subst -, --cores ,$*)) -m "$(ASCEND_TESTS)" tests/contract
 
 ascend-glue:
-	$(ON_MODEL) tests/ascend/glue
+	$(ON_BACKEND) tests/ascend/glue
 
 ascend-faults:
-	$(ON_MODEL) --chip faulty -o "pythonpath=. tests tests/contract" tests/ascend/faults
+	$(call ON_BACKEND,--chip faulty) -o "pythonpath=. tests tests/contract" tests/ascend/faults
 
 ascend-counts: build ascend-model ## Print the bytes moved and the balance that the model counts
-	for chip in 2201 3510; do $(ON_MODEL) --chip $$chip -s tests/ascend/glue/test_counts.py || exit 1; done
+	for chip in 2201 3510; do $(call ON_BACKEND,--chip $$chip) -s tests/ascend/glue/test_counts.py || exit 1; done
 
 sanitize-ascend: env ## Run the model's and the kernels' C++ tests under ASan with UBSan, and under TSan
 	for sanitizers in address,undefined thread; do \

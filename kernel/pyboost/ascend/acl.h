@@ -11,7 +11,9 @@ namespace gnn::pyboost {
 
 inline void CheckAcl(aclError code, const char *call) {
   if (code == ACL_SUCCESS) return;
-  throw std::runtime_error(std::string("ms_ops_gnn: ") + call + " failed with ACL error " + std::to_string(code));
+  const char *reason = aclGetRecentErrMsg();
+  throw std::runtime_error(std::string("ms_ops_gnn: ") + call + " failed with ACL error " + std::to_string(code) +
+                           (reason ? std::string(". ") + reason : ""));
 }
 
 #define GNN_ACL(function, ...) ::gnn::pyboost::CheckAcl(function(__VA_ARGS__), #function)
@@ -21,5 +23,24 @@ inline int VectorCores(uint32_t device_id) {
   GNN_ACL(aclrtGetDeviceInfo, device_id, ACL_DEV_ATTR_VECTOR_CORE_NUM, &cores);
   return static_cast<int>(cores);
 }
+
+// While it is, tasks are recorded instead of run, and it may be neither waited for nor asked about.
+inline bool IsCapturing(aclrtStream stream) {
+  aclmdlRICaptureStatus status;
+  aclmdlRI graph;
+  GNN_ACL(aclmdlRICaptureGetInfo, stream, &status, &graph);
+  return status != ACL_MODEL_RI_CAPTURE_STATUS_NONE;
+}
+
+// Lets this thread make synchronous calls on memory while a stream is being captured.
+class OutsideCapture {
+ public:
+  OutsideCapture() { GNN_ACL(aclmdlRICaptureThreadExchangeMode, &mode_); }
+  OutsideCapture(const OutsideCapture &) = delete;
+  ~OutsideCapture() { aclmdlRICaptureThreadExchangeMode(&mode_); }
+
+ private:
+  aclmdlRICaptureMode mode_ = ACL_MODEL_RI_CAPTURE_MODE_RELAXED;
+};
 
 }  // namespace gnn::pyboost

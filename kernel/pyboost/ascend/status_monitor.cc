@@ -17,9 +17,12 @@ StatusMonitor &StatusMonitor::Get() {
 
 StatusMonitor::Channel &StatusMonitor::Open(aclrtStream stream) {
   Channel &channel = channels_[stream];
+  if (channel.copied) return channel;
+  const OutsideCapture outside;
   if (!channel.block) GNN_ACL(aclrtMalloc, &channel.block, kStatusBytes, ACL_MEM_MALLOC_HUGE_FIRST);
+  GNN_ACL(aclrtMemset, channel.block, kStatusBytes, 0, kStatusBytes);
   if (!channel.host_copy) GNN_ACL(aclrtMallocHost, &channel.host_copy, kStatusBytes);
-  if (!channel.copied) GNN_ACL(aclrtCreateEventExWithFlag, &channel.copied, ACL_EVENT_CAPTURE_STREAM_PROGRESS);
+  GNN_ACL(aclrtCreateEventExWithFlag, &channel.copied, ACL_EVENT_CAPTURE_STREAM_PROGRESS);
   return channel;
 }
 
@@ -31,8 +34,8 @@ void StatusMonitor::StartCopy(aclrtStream stream, Channel &channel) {
   channel.behind = false;
 }
 
-void StatusMonitor::ReadIfArrived(Channel &channel) {
-  if (!channel.in_flight) return;
+void StatusMonitor::ReadIfArrived(aclrtStream stream, Channel &channel) {
+  if (!channel.in_flight || IsCapturing(stream)) return;
   aclrtEventRecordedStatus state;
   GNN_ACL(aclrtQueryEventStatus, channel.copied, &state);
   if (state != ACL_EVENT_RECORDED_STATUS_COMPLETE) return;
@@ -42,7 +45,7 @@ void StatusMonitor::ReadIfArrived(Channel &channel) {
   } catch (const Error &) {
     if (!error_) error_ = std::current_exception();
     // This error stands for the launches since the copy too: their inputs may have come from the faulty one.
-    channel.needs_zeroing = true;
+    GNN_ACL(aclrtMemsetAsync, channel.block, kStatusBytes, 0, kStatusBytes, stream);
     channel.behind = false;
   }
 }
@@ -50,9 +53,11 @@ void StatusMonitor::ReadIfArrived(Channel &channel) {
 void StatusMonitor::Watch(aclrtStream stream, const std::function<void(void *)> &launch) {
   const std::lock_guard lock(mutex_);
   Channel &channel = Open(stream);
-  ReadIfArrived(channel);
-  if (channel.needs_zeroing) GNN_ACL(aclrtMemsetAsync, channel.block, kStatusBytes, 0, kStatusBytes, stream);
-  channel.needs_zeroing = false;
+  if (IsCapturing(stream)) {
+    channel.captured = true;
+    return launch(channel.block);
+  }
+  ReadIfArrived(stream, channel);
   channel.behind = true;
   launch(channel.block);
   if (!channel.in_flight) StartCopy(stream, channel);
@@ -61,15 +66,16 @@ void StatusMonitor::Watch(aclrtStream stream, const std::function<void(void *)> 
 void StatusMonitor::Wait() {
   const std::lock_guard lock(mutex_);
   for (auto &[stream, channel] : channels_) {
-    if (channel.behind) StartCopy(stream, channel);
+    if (IsCapturing(stream)) continue;
+    if (channel.behind || channel.captured) StartCopy(stream, channel);
     if (channel.in_flight) GNN_ACL(aclrtSynchronizeStream, stream);
-    ReadIfArrived(channel);
+    ReadIfArrived(stream, channel);
   }
 }
 
 void StatusMonitor::Raise() {
   const std::lock_guard lock(mutex_);
-  for (auto &[stream, channel] : channels_) ReadIfArrived(channel);
+  for (auto &[stream, channel] : channels_) ReadIfArrived(stream, channel);
   if (error_) std::rethrow_exception(std::exchange(error_, nullptr));
 }
 

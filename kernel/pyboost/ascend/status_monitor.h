@@ -2,6 +2,9 @@
 //
 // A copy of the status block trails the launches on each stream, and is read once its event has passed. At most one
 // copy per stream is in flight, so a host that runs ahead of the device enqueues few of them.
+//
+// A captured graph holds only the kernels: CANN would drop the event, and a captured memset would erase reports. Its
+// replays pass unseen, so their reports come with the next copy that a launch or a wait starts.
 #pragma once
 
 #include <exception>
@@ -20,7 +23,7 @@ class StatusMonitor {
 
   // Calls `launch` with the stream's status block. Never waits for the device.
   void Watch(aclrtStream stream, const std::function<void(void *status)> &launch);
-  // Waits until the report of every launch so far has arrived.
+  // Waits until the report of every launch so far has arrived, on the streams that are not being captured.
   void Wait();
   // Throws the first error that has arrived since the last one was thrown.
   void Raise();
@@ -30,14 +33,14 @@ class StatusMonitor {
     void *block = nullptr;
     void *host_copy = nullptr;
     aclrtEvent copied = nullptr;
-    bool needs_zeroing = true;
     bool in_flight = false;
-    bool behind = false;  // whether a launch has followed the latest copy
+    bool behind = false;    // whether a launch has followed the latest copy
+    bool captured = false;  // whether a graph may launch at any time
   };
 
   Channel &Open(aclrtStream stream);
   void StartCopy(aclrtStream stream, Channel &channel);
-  void ReadIfArrived(Channel &channel);
+  void ReadIfArrived(aclrtStream stream, Channel &channel);
 
   std::mutex mutex_;
   std::map<aclrtStream, Channel> channels_;

@@ -1,4 +1,4 @@
-// The model NPU's settings and counts. on_model.py reaches this struct through ctypes.
+// The stand-in NPU's settings and counts. backend_plugin.py reaches this struct through ctypes.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +8,8 @@ extern "C" struct Control {
   // While set, the streams make no progress until someone waits for them.
   int64_t streams_held;
   int64_t stream_waits;
-  int64_t graph_launches;
+  // Runs of a captured graph.
+  int64_t replays;
   // A number from faults/seed.py, or 0.
   int64_t seeded_fault;
 };

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "session.h"
+#include "tests/ascend/cann/runtime/runtime.h"
 
 namespace gnn::ascend {
 namespace {
@@ -12,8 +13,12 @@ std::vector<std::vector<model::Work>> latest_work;
 template <class Op>
 void LaunchInSession(Op op, const Device &device, void *stream, void *workspace, void *status) {
   model::Session session(stream);
+  const auto map_bytes = [&](const std::string &name, const void *data, size_t bytes, model::Role role) {
+    cann::Require(bytes == 0 || cann::IsDeviceMemory(data), cann::kKernelFault, name + " is not on the device");
+    session.Map(name, data, bytes, role);
+  };
   const auto map = [&](const char *name, const Array &array, model::Role role) {
-    session.Map(name, array.data, array.Bytes(), role);
+    map_bytes(name, array.data, array.Bytes(), role);
   };
   OpTraits<Op>::ForEachArg(op, [&](const char *name, auto &field) {
     if constexpr (std::is_same_v<decltype(field), Array &>) {
@@ -23,18 +28,24 @@ void LaunchInSession(Op op, const Device &device, void *stream, void *workspace,
     }
   });
   for (const Array *out : OpTraits<Op>::Outputs(op)) map("an output", *out, model::Role::kOutput);
-  session.Map("the workspace", workspace, WorkspaceBytes(op, device), model::Role::kWorkspace);
-  session.Map("the status block", status, kStatusBytes, model::Role::kState);
+  map_bytes("the workspace", workspace, WorkspaceBytes(op, device), model::Role::kWorkspace);
+  map_bytes("the status block", status, kStatusBytes, model::Role::kState);
   Launch<Op>(op, device, stream, workspace, status);
   session.Finish();
   latest_work = std::move(session.launches);
+}
+
+template <class Op>
+void LaunchOnStream(const Op &op, const Device &device, void *stream, void *workspace, void *status) {
+  const auto kernel = [=] { LaunchInSession(op, device, stream, workspace, status); };
+  cann::AnswerOnDevice(OpTraits<Op>::kName, [&] { cann::Launch(stream, OpTraits<Op>::kName, kernel); });
 }
 
 }  // namespace
 
 #define GNN_DEFINE(Op, Primitive, Dispatch)                                                      \
   void Launch(const Op &op, const Device &device, void *stream, void *workspace, void *status) { \
-    LaunchInSession(op, device, stream, workspace, status);                                      \
+    LaunchOnStream(op, device, stream, workspace, status);                                       \
   }
 GNN_FOR_EACH_ASCEND_OP(GNN_DEFINE)
 #undef GNN_DEFINE

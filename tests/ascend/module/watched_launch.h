@@ -1,5 +1,5 @@
-// Included ahead of kernel/pyboost/ascend, whose calls of the template Launch then prefer these overloads. They tell
-// the model which memory the op may touch, and then call the template.
+// Included ahead of kernel/pyboost/ascend, whose calls of the template Launch then prefer these overloads. When the
+// stream reaches the op, they tell the model which memory it may touch, and then call the template.
 #pragma once
 
 #include "generated/ops.h"

@@ -1,0 +1,70 @@
+"""The pytest plugin of on_backend.py. A test fails if the stand-in refused a call, or was given a legacy kernel."""
+
+import ctypes
+import json
+import os
+
+import pytest
+
+
+class Control(ctypes.Structure):
+    """module/control.h"""
+
+    _NAMES = ("cores", "streams_held", "stream_waits", "replays", "seeded_fault")
+    _fields_ = tuple((name, ctypes.c_int64) for name in _NAMES)
+
+
+def _text(library, function):
+    return ctypes.CFUNCTYPE(ctypes.c_char_p)((function, library))().decode()
+
+
+class Model:
+    """The process's stand-in NPU."""
+
+    def __init__(self):
+        self._runtime = ctypes.CDLL("libascendcl.so")
+        self.control = Control.in_dll(self._runtime, "model_control")
+
+    @property
+    def kernels(self):
+        from ms_ops_gnn import _ascend_C
+
+        return _ascend_C
+
+    def latest_work(self):
+        """For each launch of the latest primitive, the counts of each core."""
+        return json.loads(_text(ctypes.CDLL(os.environ["STAND_IN_KERNELS"]), "model_latest_work"))
+
+    def take_launches(self):
+        """The kernels launched since the last time, such as "GnnSpmm", "aclnnNeg int8 int8" or "aclop Range int64"."""
+        return _text(self._runtime, "stand_in_take_launches").splitlines()
+
+    def take_refusals(self):
+        """The calls refused since the last time. A test that expects some takes them."""
+        return _text(self._runtime, "stand_in_take_refusals").splitlines()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--legacy-kernels", action="store_true", help="let every test launch legacy aclop kernels")
+
+
+@pytest.fixture(scope="session")
+def model():
+    return Model()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    import mindspore as ms
+
+    model = Model()
+    try:
+        yield
+        # A kernel whose result nobody read has not run yet.
+        ms.runtime.synchronize()
+    finally:
+        refusals, launches = model.take_refusals(), model.take_launches()
+    assert not refusals, f"the stand-in CANN runtime refused calls: {refusals}"
+    if not item.config.getoption("legacy_kernels") and not item.get_closest_marker("legacy_kernels"):
+        legacy = sorted({launch for launch in launches if launch.startswith("aclop ")})
+        assert not legacy, f"legacy kernels were launched: {legacy}"

@@ -1,0 +1,20 @@
+# The stand-in CANN runtime, laid out in this build folder as a toolkit is.
+enable_language(C)
+add_custom_command(OUTPUT stubs.c COMMAND ${Python_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/stubs.py ${MINDSPORE_DIR} stubs.c
+                   DEPENDS stubs.py)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS runtime/*.cc stock/*.cc)
+add_library(cann SHARED ${sources} stubs.c)
+set_target_properties(cann PROPERTIES OUTPUT_NAME ascendcl LIBRARY_OUTPUT_DIRECTORY lib64 CXX_VISIBILITY_PRESET default)
+target_include_directories(cann PUBLIC . include PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_options(cann PRIVATE -O1)
+target_link_options(cann PRIVATE LINKER:-Bsymbolic-functions)
+file(GLOB operators CONFIGURE_DEPENDS stock/ops/*.cc)
+set_source_files_properties(${operators} PROPERTIES COMPILE_OPTIONS -O0)
+
+# One library answers under every name that MindSpore asks for.
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/lib64 ${CMAKE_CURRENT_BINARY_DIR}/opp)
+foreach(name acl_op_compiler acl_tdt_channel ascend_hal c_sec ge_runner graph hccl msprofiler nnopbase opapi platform runtime)
+  file(CREATE_LINK libascendcl.so ${CMAKE_CURRENT_BINARY_DIR}/lib64/lib${name}.so SYMBOLIC)
+endforeach()
+file(CONFIGURE OUTPUT compiler/version.info CONTENT "Version=9.1.0\n")
