@@ -17,7 +17,8 @@ from pathlib import Path
 CHIPS = {"dav-2201": ("Ascend910B", "Ascend910_93"), "dav-3510": ("Ascend950",)}
 
 _USUAL_ROOTS = [f"{base}/Ascend/{name}" for base in ("/usr/local", "~") for name in ("cann", "ascend-toolkit/latest")]
-_COMPILER_FOLDERS = ["bin", f"{platform.machine()}-linux/bin", "compiler/ccec_compiler/bin"]
+_HOST = f"{platform.machine()}-linux"
+_COMPILER_FOLDERS = ["bin", f"{_HOST}/bin", *(f"{base}/ccec_compiler/bin" for base in (_HOST, "tools", "compiler"))]
 _HEADER = "include/acl/acl.h"
 
 

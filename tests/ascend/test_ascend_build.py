@@ -1,6 +1,7 @@
 """Finding the toolkit, and what the build asks of its compiler."""
 
 import os
+import platform
 import runpy
 import shutil
 import subprocess
@@ -50,6 +51,12 @@ def test_the_search_order(find, tmp_path):
     ]:
         variables.update(more)
         assert find(**variables).stdout == f"{expected.compiler};{expected.root};dav-2201"
+
+
+@pytest.mark.parametrize("base", [f"{platform.machine()}-linux", "tools", "compiler"])
+def test_the_folders_that_the_vendor_searches(find, tmp_path, base):
+    toolkit = FakeToolkit(tmp_path / "cann", f"{base}/ccec_compiler/bin")
+    assert find(ASCEND_HOME_PATH=toolkit.root, NPU_ARCH="dav-2201").stdout.startswith(f"{toolkit.compiler};")
 
 
 @pytest.mark.parametrize("request_", [{"WITH_ASCEND": "ON"}, {"NPU_ARCH": "dav-3510"}])
