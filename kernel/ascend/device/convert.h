@@ -13,8 +13,8 @@ constexpr AscendC::RoundMode kNearest = AscendC::RoundMode::CAST_RINT;
 
 __aicore__ inline void Widen(const LocalTensor<float> &to, const Bytes &from, DType dtype, int32_t count, const Bytes &,
                              const Bytes &) {
-  if (dtype == DType::kFloat16) return AscendC::Cast(to, As<half>(from), kExact, count);
-  if (dtype == DType::kBFloat16) return AscendC::Cast(to, As<bfloat16_t>(from), kExact, count);
+  if (dtype == DType::kFloat16) return vec::Cast(to, As<half>(from), kExact, count);
+  if (dtype == DType::kBFloat16) return vec::Cast(to, As<bfloat16_t>(from), kExact, count);
   Copy(to, As<float>(from), count);
 }
 
@@ -22,30 +22,30 @@ __aicore__ inline void Widen(const LocalTensor<float> &to, const Bytes &from, DT
 __aicore__ inline void Widen(const LocalTensor<int32_t> &to, const Bytes &from, DType dtype, int32_t count,
                              const Bytes &a, const Bytes &) {
   if (dtype == DType::kInt32) return Copy(to, As<int32_t>(from), count);
-  if (dtype == DType::kInt64) return AscendC::Cast(to, As<int64_t>(from), kExact, count);
+  if (dtype == DType::kInt64) return vec::Cast(to, As<int64_t>(from), kExact, count);
   if (dtype == DType::kInt16) {
-    AscendC::Cast(As<float>(a), As<int16_t>(from), kExact, count);
-    return AscendC::Cast(to, As<float>(a), kNearest, count);
+    vec::Cast(As<float>(a), As<int16_t>(from), kExact, count);
+    return vec::Cast(to, As<float>(a), kNearest, count);
   }
   if (dtype == DType::kInt8) {
-    AscendC::Cast(As<half>(a), As<int8_t>(from), kExact, count);
+    vec::Cast(As<half>(a), As<int8_t>(from), kExact, count);
   } else {
-    AscendC::Cast(As<half>(a), from, kExact, count);
+    vec::Cast(As<half>(a), from, kExact, count);
   }
-  AscendC::Cast(to, As<half>(a), kNearest, count);
+  vec::Cast(to, As<half>(a), kNearest, count);
 }
 
 __aicore__ inline void Widen(const LocalTensor<int64_t> &to, const Bytes &from, DType dtype, int32_t count,
                              const Bytes &a, const Bytes &b) {
   if (dtype == DType::kInt64) return Copy(to, As<int64_t>(from), count);
   Widen(As<int32_t>(b), from, dtype, count, a, b);
-  AscendC::Cast(to, As<int32_t>(b), kExact, count);
+  vec::Cast(to, As<int32_t>(b), kExact, count);
 }
 
 __aicore__ inline void Narrow(const Bytes &to, const LocalTensor<float> &from, DType dtype, int32_t count,
                               const Bytes &, const Bytes &) {
-  if (dtype == DType::kFloat16) return AscendC::Cast(As<half>(to), from, kNearest, count);
-  if (dtype == DType::kBFloat16) return AscendC::Cast(As<bfloat16_t>(to), from, kNearest, count);
+  if (dtype == DType::kFloat16) return vec::Cast(As<half>(to), from, kNearest, count);
+  if (dtype == DType::kBFloat16) return vec::Cast(As<bfloat16_t>(to), from, kNearest, count);
   Copy(As<float>(to), from, count);
 }
 
@@ -53,26 +53,26 @@ __aicore__ inline void Narrow(const Bytes &to, const LocalTensor<float> &from, D
 __aicore__ inline void Narrow(const Bytes &to, const LocalTensor<int32_t> &from, DType dtype, int32_t count,
                               const Bytes &a, const Bytes &b) {
   if (dtype == DType::kInt32) return Copy(As<int32_t>(to), from, count);
-  if (dtype == DType::kInt64) return AscendC::Cast(As<int64_t>(to), from, kExact, count);
+  if (dtype == DType::kInt64) return vec::Cast(As<int64_t>(to), from, kExact, count);
   const uint32_t high_bits = dtype == DType::kInt16 ? 16 : 24;
-  AscendC::ShiftLeft(As<uint32_t>(a), As<uint32_t>(from), high_bits, count);
+  vec::ShiftLeft(As<uint32_t>(a), As<uint32_t>(from), high_bits, count);
   if (dtype == DType::kUInt8) {
-    AscendC::ShiftRight(As<uint32_t>(a), As<uint32_t>(a), high_bits, count);
+    vec::ShiftRight(As<uint32_t>(a), As<uint32_t>(a), high_bits, count);
   } else {
-    AscendC::ShiftRight(As<int32_t>(a), As<int32_t>(a), static_cast<int32_t>(high_bits), count);
+    vec::ShiftRight(As<int32_t>(a), As<int32_t>(a), static_cast<int32_t>(high_bits), count);
   }
-  if (dtype == DType::kInt16) return AscendC::Cast(As<int16_t>(to), As<int32_t>(a), kExact, count);
-  AscendC::Cast(As<float>(b), As<int32_t>(a), kNearest, count);
-  AscendC::Cast(As<half>(a), As<float>(b), kNearest, count);
-  if (dtype == DType::kInt8) return AscendC::Cast(As<int8_t>(to), As<half>(a), kNearest, count);
-  AscendC::Cast(to, As<half>(a), kNearest, count);
+  if (dtype == DType::kInt16) return vec::Cast(As<int16_t>(to), As<int32_t>(a), kExact, count);
+  vec::Cast(As<float>(b), As<int32_t>(a), kNearest, count);
+  vec::Cast(As<half>(a), As<float>(b), kNearest, count);
+  if (dtype == DType::kInt8) return vec::Cast(As<int8_t>(to), As<half>(a), kNearest, count);
+  vec::Cast(to, As<half>(a), kNearest, count);
 }
 
 // For a narrower dtype, the values must fit int32.
 __aicore__ inline void Narrow(const Bytes &to, const LocalTensor<int64_t> &from, DType dtype, int32_t count,
                               const Bytes &a, const Bytes &b) {
   if (dtype == DType::kInt64) return Copy(As<int64_t>(to), from, count);
-  AscendC::Cast(As<int32_t>(b), from, kExact, count);
+  vec::Cast(As<int32_t>(b), from, kExact, count);
   Narrow(to, As<int32_t>(b), dtype, count, a, b);
 }
 

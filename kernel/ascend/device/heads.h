@@ -29,7 +29,7 @@ class Heads {
     }
     for (int32_t done = 1; done < rows; done *= 2) {
       const int32_t count = static_cast<int32_t>(Least(done, rows - done)) * pitch_;
-      AscendC::Adds(table[done * pitch_], table, done * compact_.pitch * kBytes, count);
+      vec::Adds(table[done * pitch_], table, done * compact_.pitch * kBytes, count);
     }
   }
 
@@ -38,7 +38,7 @@ class Heads {
 
   __aicore__ inline void Expand(const LocalTensor<float> &to, const LocalTensor<float> &from, int32_t rows) const {
     if (span_ == 1) return Copy(to, from, rows * pitch_);
-    AscendC::Gather(to, from, As<uint32_t>(table_), 0, static_cast<uint32_t>(rows * pitch_));
+    vec::Gather(to, from, As<uint32_t>(table_), 0u, static_cast<uint32_t>(rows * pitch_));
   }
 
  private:

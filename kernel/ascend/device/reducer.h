@@ -33,7 +33,7 @@ class Reducer {
     if (HasExp()) {
       Fill(Plane(1, row), T{1}, count);
     } else if (HasMoments()) {
-      for (int32_t plane = 1; plane < planes_; ++plane) Fill(Plane(plane, row), static_cast<T>(plane == 3), count);
+      for (int32_t plane = 1; plane < planes_; ++plane) Fill(Plane(plane, row), plane == 3 ? T{1} : T{0}, count);
     } else if constexpr (kSame<T, int64_t>) {
       if (kind_ == FoldKind::kMean && planes_ == 2) SplitHalves(Plane(0, row), Plane(1, row), Rows(rows));
     }
@@ -136,11 +136,11 @@ class Reducer {
     const int32_t count = rows * pitch_;
     const LocalTensor<T> top = Extreme(row, rows), scale = tiles_.Scratch<T>(1);
     // A finite top gives states of -inf the scale 0, where -inf - -inf would give NaN.
-    AscendC::Maxs(scale, top, kLowestFloat, count);
-    AscendC::Sub(scale, Plane(0, row), scale, count);
-    AscendC::Exp(scale, scale, count);
+    vec::Maxs(scale, top, kLowestFloat, count);
+    vec::Sub(scale, Plane(0, row), scale, count);
+    vec::Exp(scale, scale, count);
     for (int32_t plane = 1; plane < planes_; ++plane) {
-      AscendC::Mul(Plane(plane, row), Plane(plane, row), scale, count);
+      vec::Mul(Plane(plane, row), Plane(plane, row), scale, count);
       Collapse(Binary::kAdd, Plane(plane, row), Rows(rows));
     }
     Copy(Plane(0, row), top, pitch_);
@@ -154,20 +154,20 @@ class Reducer {
     const LocalTensor<T> common = tiles_.Scratch<T>(0), total = tiles_.Scratch<T>(1);
     Copy(common, pivot, pitch_);
     Replicate(common, rows, pitch_);
-    AscendC::Sub(common, pivot, common, count);
-    AscendC::Add(mean, mean, common, count);
+    vec::Sub(common, pivot, common, count);
+    vec::Add(mean, mean, common, count);
 
     Copy(total, size, count);
     Collapse(Binary::kAdd, total, Rows(rows));
-    AscendC::Mul(common, mean, size, count);
+    vec::Mul(common, mean, size, count);
     Collapse(Binary::kAdd, common, Rows(rows));
-    AscendC::Div(common, common, total, pitch_);
+    vec::Div(common, common, total, pitch_);
     Replicate(common, rows, pitch_);
 
-    AscendC::Sub(mean, mean, common, count);
-    AscendC::Mul(mean, mean, mean, count);
-    AscendC::Mul(mean, mean, size, count);
-    AscendC::Add(squares, squares, mean, count);
+    vec::Sub(mean, mean, common, count);
+    vec::Mul(mean, mean, mean, count);
+    vec::Mul(mean, mean, size, count);
+    vec::Add(squares, squares, mean, count);
     Collapse(Binary::kAdd, squares, Rows(rows));
     Copy(mean, common, pitch_);
     Copy(size, total, pitch_);
@@ -178,22 +178,22 @@ class Reducer {
     const LocalTensor<T> spare = Spare();
     if (kind_ == FoldKind::kMean) {
       for (int32_t i = 0; i < results; ++i) Fill(spare[i * pitch_], static_cast<T>(Greatest(sizes_[i], 1)), pitch_);
-      AscendC::Div(Result(0), Result(0), spare, count);
+      vec::Div(Result(0), Result(0), spare, count);
     } else if (kind_ == FoldKind::kLogSumExp) {
-      AscendC::Ln(spare, Result(1), count);
-      AscendC::Add(spare, spare, Result(0), count);
+      vec::Ln(spare, Result(1), count);
+      vec::Add(spare, spare, Result(0), count);
       tiles_.Overrule(spare, Result(0), kInfinity, kInfinity, count);
       Copy(Result(0), spare, count);
     } else if (kind_ == FoldKind::kAttention) {
-      AscendC::Div(spare, Result(2), Result(1), count);
+      vec::Div(spare, Result(2), Result(1), count);
       tiles_.Overrule(spare, Result(0), -kInfinity, 0.0f, count);
       Copy(Result(0), spare, count);
     } else if (HasMoments()) {
-      AscendC::Adds(spare, Result(3), -fold_.correction, count);
-      AscendC::Maxs(spare, spare, 1.0f, count);
-      AscendC::Div(Result(2), Result(2), spare, count);
-      AscendC::Sqrt(Result(kind_ == FoldKind::kStd ? 0 : 2), Result(2), count);
-      if (kind_ == FoldKind::kMoments) AscendC::Mul(Result(2), Result(2), spare, count);
+      vec::Adds(spare, Result(3), -fold_.correction, count);
+      vec::Maxs(spare, spare, 1.0f, count);
+      vec::Div(Result(2), Result(2), spare, count);
+      vec::Sqrt(Result(kind_ == FoldKind::kStd ? 0 : 2), Result(2), count);
+      if (kind_ == FoldKind::kMoments) vec::Mul(Result(2), Result(2), spare, count);
     }
   }
 

@@ -18,7 +18,7 @@ __aicore__ inline void FillRowNumbers(const LocalTensor<T> &tile, const RowList 
       Fill(first, static_cast<T>(run.first), pitch);
       for (int32_t done = 1; done < run.count; done *= 2) {
         const int32_t count = static_cast<int32_t>(Least(done, run.count - done)) * pitch;
-        AscendC::Adds(first[done * pitch], first, static_cast<T>(done * run.step), count);
+        vec::Adds(first[done * pitch], first, static_cast<T>(done * run.step), count);
       }
     }
     at += run.count;

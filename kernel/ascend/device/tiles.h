@@ -2,6 +2,7 @@
 
 #include "kernel/ascend/device/convert.h"
 #include "kernel/ascend/device/row_list.h"
+#include "kernel/ascend/device/saturation.h"
 
 namespace gnn::ascend {
 
@@ -106,12 +107,12 @@ class Tiles {
       const int32_t count = extent.Count();
       const Bytes mask = mask_.Get<uint8_t>();
       constexpr AscendC::SELMODE kTensors = AscendC::SELMODE::VSEL_TENSOR_TENSOR_MODE;
-      AscendC::Compare(mask, a, b, kMode, Align(count, kCompareLanes));
+      vec::Compare(mask, a, b, kMode, Align(count, kCompareLanes));
       if constexpr (kSame<U, int32_t>) {
         // The 910B selects only floats, and that moves bits.
-        AscendC::Select(As<float>(to), mask, As<float>(yes), As<float>(no), kTensors, count);
+        vec::Select(As<float>(to), mask, As<float>(yes), As<float>(no), kTensors, count);
       } else {
-        AscendC::Select(to, mask, yes, no, kTensors, count);
+        vec::Select(to, mask, yes, no, kTensors, count);
       }
     }
   }
@@ -150,6 +151,7 @@ class Tiles {
     return {static_cast<uint16_t>(rows), bytes, inward ? global_gap : local_gap, inward ? local_gap : global_gap, 0};
   }
 
+  NoSaturation no_saturation_;
   AscendC::TQue<TPosition::VECIN, 1> in_;
   AscendC::TQue<TPosition::VECOUT, 1> out_;
   AscendC::TBuf<TPosition::VECCALC> mask_;

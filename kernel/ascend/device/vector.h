@@ -2,7 +2,7 @@
 // Counts are positive, and operands either coincide or are disjoint.
 #pragma once
 
-#include "kernel/ascend/device/core.h"
+#include "kernel/ascend/device/instructions.h"
 
 namespace gnn::ascend {
 
@@ -68,7 +68,7 @@ struct ScalarScope {
 // Bit for bit, as an integer addition. The bytes must make whole 32-bit words.
 template <class T>
 __aicore__ inline void Copy(const LocalTensor<T> &to, const LocalTensor<T> &from, int32_t count) {
-  AscendC::Adds(As<int32_t>(to), As<int32_t>(from), int32_t{0}, static_cast<int32_t>(count * sizeof(T) / 4));
+  vec::Adds(As<int32_t>(to), As<int32_t>(from), int32_t{0}, static_cast<int32_t>(count * sizeof(T) / 4));
 }
 
 template <class T>
@@ -78,7 +78,7 @@ __aicore__ inline void Fill(const LocalTensor<T> &to, T value, int32_t count) {
     const ScalarScope scalar;
     for (int32_t i = 0; i < count; ++i) to.SetValue(i, value);
   } else {
-    AscendC::Duplicate(to, value, count);
+    vec::Duplicate(to, value, count);
   }
 }
 
@@ -100,13 +100,13 @@ __aicore__ inline void Apply(Binary op, const LocalTensor<T> &to, const LocalTen
       }
     }
   } else if (op == Binary::kAdd) {
-    AscendC::Add(to, a, b, extent.Count());
+    vec::Add(to, a, b, extent.Count());
   } else if (op == Binary::kMul) {
-    AscendC::Mul(to, a, b, extent.Count());
+    vec::Mul(to, a, b, extent.Count());
   } else if (op == Binary::kMin) {
-    AscendC::Min(to, a, b, extent.Count());
+    vec::Min(to, a, b, extent.Count());
   } else {
-    AscendC::Max(to, a, b, extent.Count());
+    vec::Max(to, a, b, extent.Count());
   }
 }
 
@@ -131,10 +131,10 @@ __aicore__ inline void Replicate(const LocalTensor<T> &tile, int32_t rows, int32
 // z = z > 0 ? z : slope * z, changing `spare`.
 __aicore__ inline void LeakyRelu(const LocalTensor<float> &z, float slope, const LocalTensor<float> &spare,
                                  int32_t count) {
-  AscendC::Mins(spare, z, 0.0f, count);
-  AscendC::Muls(spare, spare, slope, count);
-  AscendC::Maxs(z, z, 0.0f, count);
-  AscendC::Add(z, z, spare, count);
+  vec::Mins(spare, z, 0.0f, count);
+  vec::Muls(spare, spare, slope, count);
+  vec::Maxs(z, z, 0.0f, count);
+  vec::Add(z, z, spare, count);
 }
 
 }  // namespace gnn::ascend

@@ -8,7 +8,7 @@ namespace gnn::ascend {
 static_assert(GNN_NPU_ARCH == 2201 || GNN_NPU_ARCH == 3510);
 constexpr bool kIs950 = GNN_NPU_ARCH == 3510;
 
-// The Unified Buffer that a kernel may take. The chip's last 8 KiB are scratch for Select and WholeReduceSum.
+// The Unified Buffer that a kernel may take. The chip's last 8 KiB are scratch for Select and for sums of rows.
 constexpr int64_t kUbBytes = (kIs950 ? 240 : 184) * 1024;
 
 }  // namespace gnn::ascend
