@@ -5,10 +5,10 @@
 #error "define __NPU_ARCH__ as 2201 or 3510"
 #endif
 
+#include "api/control.h"
 #include "api/copy.h"
 #include "api/launch.h"
 #include "api/pipe.h"
-#include "api/simt.h"
 #include "api/tensor.h"
 #include "api/types.h"
 #include "api/vector.h"

@@ -1,5 +1,5 @@
 // Which types each vector call takes on the chip being compiled for, from the table on each call's page under the
-// vendor's docs/zh/api/SIMD-API/基础API/Memory矢量计算. Div and WholeReduceSum are held to floats on both.
+// vendor's docs/zh/api/SIMD-API/基础API/Memory矢量计算. Div and the sum of repeats are held to floats on both.
 #pragma once
 
 #include "api/types.h"
@@ -33,7 +33,7 @@ constexpr bool Takes(Op op) {
     case Op::kMuls:
       return kFloat || kSigned || (kNew && (kBFloat || kWide));
     case Op::kDiv:
-    case Op::kWholeReduceSum:
+    case Op::kSumRepeats:
     case Op::kExp:
     case Op::kLn:
     case Op::kSqrt:

@@ -16,21 +16,11 @@
 #define __gm__
 #define GM_ADDR uint8_t *
 
+// With no conversions: bisheng refuses most scalar ones. Vector calls have Cast, and SIMT has functions for them.
 struct half {
-  half() = default;
-  template <class T, class = std::enable_if_t<std::is_arithmetic_v<T>>>
-  half(T value) : bits(model::FloatToHalf(static_cast<float>(value))) {}
-  explicit operator float() const { return model::HalfToFloat(bits); }
   uint16_t bits;
 };
-
-// The 910B's scalar unit cannot convert this type.
 struct bfloat16_t {
-#if __NPU_ARCH__ == 3510
-  bfloat16_t() = default;
-  bfloat16_t(float value) : bits(model::FloatToBFloat(value)) {}
-  explicit operator float() const { return model::BFloatToFloat(bits); }
-#endif
   uint16_t bits;
 };
 

@@ -3,6 +3,7 @@
 
 #include "api/dtypes.h"
 #include "api/tensor.h"
+#include "version/asc_devkit_version.h"
 
 namespace model {
 
@@ -98,11 +99,20 @@ void Gather(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalTen
                 base);
 }
 
+// One call under two names. Each release's public header declares only one of them.
+#if ASC_DEVKIT_MAJOR * 100 + ASC_DEVKIT_MINOR >= 901
+enum class ReduceType { SUM };
+#define MODEL_SUM_REPEATS ReduceRepeat
+template <ReduceType, class T>
+#else
+#define MODEL_SUM_REPEATS WholeReduceSum
 template <class T>
-void WholeReduceSum(const LocalTensor<T> &dst, const LocalTensor<T> &src, int32_t mask, int32_t repeats,
-                    int32_t dst_stride, int32_t src_block_stride, int32_t src_repeat_stride) {
-  model::WholeReduceSum(model::Describe<model::Op::kWholeReduceSum, T>(mask, dst.model_address(), src.model_address()),
-                        {repeats, dst_stride, src_block_stride, src_repeat_stride});
+#endif
+void MODEL_SUM_REPEATS(const LocalTensor<T> &dst, const LocalTensor<T> &src, int32_t mask, int32_t repeats,
+                       int32_t dst_stride, int32_t src_block_stride, int32_t src_repeat_stride) {
+  model::SumRepeats(model::Describe<model::Op::kSumRepeats, T>(mask, dst.model_address(), src.model_address()),
+                    {repeats, dst_stride, src_block_stride, src_repeat_stride});
 }
+#undef MODEL_SUM_REPEATS
 
 }  // namespace AscendC

@@ -35,6 +35,8 @@ struct LaunchShape {
 void Launch(const LaunchShape &shape, void (*block)(void *), void *context);
 int64_t BlockIndex();
 int64_t BlockCount();
+uint64_t &ControlRegister();
+void RequireNoSaturation(const char *call);
 
 // pipe.cc. kLoad is MTE2 and kStore is MTE3.
 enum Pipe { kScalar, kVector, kLoad, kStore, kPipes };
@@ -80,7 +82,7 @@ void Store(Global dst, Local src, const CopyShape &shape);
 // Those up to kSelect have two sources.
 enum class Op {
   kAdd, kSub, kMul, kDiv, kMax, kMin, kCompare, kSelect,
-  kAdds, kMuls, kMaxs, kMins, kShiftLeft, kShiftRight, kExp, kLn, kSqrt, kCast, kDuplicate, kGather, kWholeReduceSum,
+  kAdds, kMuls, kMaxs, kMins, kShiftLeft, kShiftRight, kExp, kLn, kSqrt, kCast, kDuplicate, kGather, kSumRepeats,
 };
 // clang-format on
 enum class Comparison { LT, GT, EQ, LE, GE, NE };
@@ -103,7 +105,7 @@ struct Repeats {
 };
 void Execute(const Instruction &instruction);
 void Gather(const Instruction &instruction, uint32_t base);
-void WholeReduceSum(const Instruction &instruction, const Repeats &repeats);
+void SumRepeats(const Instruction &instruction, const Repeats &repeats);
 
 // simt.cc
 struct Dim3 {

@@ -19,11 +19,14 @@ constexpr const char *kPipeNames[kPipes] = {"S", "V", "MTE2", "MTE3"};
 
 class Clocks {
  public:
+  // Only the hardware's own ordering is free. The compiler's automatic synchronisation stops at any function that it
+  // does not inline, so the model grants none of it.
+  explicit Clocks(bool orders_vector_calls) : orders_vector_calls_(orders_vector_calls) {}
+
   // The scalar unit issues every instruction, so each starts after all that the scalar unit has waited for.
-  // Vector instructions are ordered among themselves, by the compiler (2201) or the hardware (3510).
   void Issue(Pipe pipe) {
     Learn(pipe, known_[kScalar]);
-    if (pipe == kVector) Barrier(kVector);
+    if (pipe == kVector && orders_vector_calls_) Barrier(kVector);
     ++issued_[pipe];
   }
   uint32_t Now(Pipe pipe) const { return issued_[pipe]; }
@@ -43,6 +46,7 @@ class Clocks {
   void BarrierAll() { known_.fill(issued_); }
 
  private:
+  const bool orders_vector_calls_;
   Clock issued_{};
   std::array<Clock, kPipes> known_{};
 };

@@ -47,6 +47,7 @@ struct Core {
   Flag flags[kPipes * kPipes][kEventIds];
   std::vector<Queue> queues;
   void *pipe = nullptr;
+  uint64_t control = 0;  // CTRL, whose own default is to saturate
 };
 
 Core &ThisCore();

@@ -7,6 +7,8 @@ namespace {
 thread_local Session *session = nullptr;
 thread_local Core *running = nullptr;
 
+constexpr uint64_t kKeepInfAndNan = uint64_t{1} << 48;
+
 // Each chip keeps 8 KiB for its own calls, such as Select.
 int64_t UsableBytes(int arch) { return (arch == 3510 ? 248 : 184) * 1024; }
 
@@ -34,11 +36,18 @@ void Session::Map(const std::string &name, const void *data, size_t bytes, Role 
 void Session::Finish() const { memory->CheckOutputs(); }
 
 Core::Core(const LaunchShape &launch, int64_t block, GlobalMemory &memory, Work &work)
-    : launch(launch), block(block), memory(memory), work(work), ub(UsableBytes(launch.arch), clocks) {}
+    : launch(launch), block(block), memory(memory), work(work), clocks(Is950()), ub(UsableBytes(launch.arch), clocks) {}
 
 Core &ThisCore() {
   if (running == nullptr) Break(Rule::kLaunch, "device code is called outside a launch");
   return *running;
+}
+
+uint64_t &ControlRegister() { return ThisCore().control; }
+
+void RequireNoSaturation(const char *call) {
+  Require((ControlRegister() & kKeepInfAndNan) != 0, Rule::kSaturation, call,
+          " on a 16-bit float while CTRL[48] is 0, which turns inf into the largest value and NaN into 0");
 }
 
 int64_t BlockIndex() { return ThisCore().block; }
@@ -60,6 +69,7 @@ void Launch(const LaunchShape &shape, void (*block)(void *), void *context) {
     running = &core;
     block(context);
     CheckDrained(core);
+    Require(core.control == 0, Rule::kSaturation, "the kernel returns without restoring CTRL");
   }
 }
 

@@ -53,6 +53,8 @@ RuleSource SourceOf(Rule rule) {
       return {"compare", VECTOR "比较与选择/Compare.md"};
     case Rule::kCast:
       return {"cast", VECTOR "类型转换/Cast.md"};
+    case Rule::kSaturation:
+      return {"saturation", BASIC "特殊寄存器访问/SetCtrlSpr(ISASI).md"};
     case Rule::kGather:
       return {"gather", VECTOR "离散与聚合/Gather.md"};
     case Rule::kSimt:

@@ -29,6 +29,7 @@ enum class Rule {
   kOperandOverlap,
   kCompare,
   kCast,
+  kSaturation,
   kGather,
   kSimt,
   kCount,

@@ -18,6 +18,7 @@ bool Read(Bytes from, void *value, int bytes) {
 void ReadScalar(Local at, void *value, int bytes) {
   Core &core = ThisCore();
   ++core.work.scalar_accesses;
+  core.clocks.Issue(kScalar);
   Require(at.offset % bytes == 0, Rule::kAlignment, "GetValue of ", bytes, " bytes at byte ", at.offset);
   Require(Read(core.ub.Touch(kScalar, Access::kRead, at, bytes, "GetValue"), value, bytes), Rule::kUndefined,
           "GetValue reads undefined byte ", at.offset, " of buffer ", at.buffer);
@@ -26,6 +27,7 @@ void ReadScalar(Local at, void *value, int bytes) {
 void WriteScalar(Local at, const void *value, int bytes) {
   Core &core = ThisCore();
   ++core.work.scalar_accesses;
+  core.clocks.Issue(kScalar);
   Require(at.offset % bytes == 0, Rule::kAlignment, "SetValue of ", bytes, " bytes at byte ", at.offset);
   const Bytes to = core.ub.Touch(kScalar, Access::kWrite, at, bytes, "SetValue");
   std::memcpy(to.data, value, bytes);

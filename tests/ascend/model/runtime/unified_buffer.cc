@@ -59,34 +59,25 @@ Bytes UnifiedBuffer::Touch(Pipe pipe, Access access, Local at, int64_t bytes, co
   Block *const first = blocks_.data() + begin / kBlockBytes;
   Block *const last = blocks_.data() + (begin + bytes + kBlockBytes - 1) / kBlockBytes;
 
-  Block latest{};
-  for (const Block *block = first; block < last; ++block) {
-    latest.vector_write = std::max(latest.vector_write, block->vector_write);
-    latest.load_write = std::max(latest.load_write, block->load_write);
-    latest.vector_read = std::max(latest.vector_read, block->vector_read);
-    latest.store_read = std::max(latest.store_read, block->store_read);
-  }
   const bool writes = access == Access::kWrite;
-  const Clock needed = {0, writes ? std::max(latest.vector_write, latest.vector_read) : latest.vector_write,
-                        latest.load_write, writes ? latest.store_read : 0};
+  Clock needed{};
+  for (const Block *block = first; block < last; ++block) {
+    const Clock &earlier = writes ? block->used : block->written;
+    for (int other = 0; other < kPipes; ++other) needed[other] = std::max(needed[other], earlier[other]);
+  }
   if (writes) buffers_[at.buffer].dirty = std::max(buffer.dirty, offset + bytes);
 
-  if (pipe == kScalar) {
-    // The compiler inserts these waits. Assume no more of it than this access needs.
-    clocks_.Learn(kScalar, needed);
-  } else {
-    const uint32_t now = clocks_.Now(pipe);
-    for (Pipe other : {kVector, kLoad, kStore}) {
-      if (needed[other] <= clocks_.Known(pipe)[other] || (other == pipe && needed[other] == now)) continue;
-      Break(other == pipe ? Rule::kMissingBarrier : Rule::kMissingWait, call, writes ? " writes" : " reads", " buffer ",
-            at.buffer, " at byte ", offset, " on ", kPipeNames[pipe], " while ", kPipeNames[other],
-            " may still be using it");
-    }
-    const auto mark = pipe == kLoad    ? &Block::load_write
-                      : pipe == kStore ? &Block::store_read
-                      : writes         ? &Block::vector_write
-                                       : &Block::vector_read;
-    for (Block *block = first; block < last; ++block) block->*mark = now;
+  const uint32_t now = clocks_.Now(pipe);
+  for (Pipe other : {kScalar, kVector, kLoad, kStore}) {
+    if (needed[other] <= clocks_.Known(pipe)[other]) continue;
+    if (other == pipe && (pipe == kScalar || needed[other] == now)) continue;
+    Break(other == pipe ? Rule::kMissingBarrier : Rule::kMissingWait, call, writes ? " writes" : " reads", " buffer ",
+          at.buffer, " at byte ", offset, " on ", kPipeNames[pipe], " while ", kPipeNames[other],
+          " may still be using it");
+  }
+  for (Block *block = first; block < last; ++block) {
+    block->used[pipe] = now;
+    if (writes) block->written[pipe] = now;
   }
   return {data_.data() + begin, undefined_.data() + begin};
 }
@@ -94,7 +85,7 @@ Bytes UnifiedBuffer::Touch(Pipe pipe, Access access, Local at, int64_t bytes, co
 bool UnifiedBuffer::JustWritten(Local at, int64_t bytes) const {
   const int64_t begin = Held(at).begin + static_cast<int64_t>(at.offset);
   for (int64_t block = begin / kBlockBytes; block * kBlockBytes < begin + bytes; ++block) {
-    if (blocks_[block].vector_write == clocks_.Now(kVector)) return true;
+    if (blocks_[block].written[kVector] == clocks_.Now(kVector)) return true;
   }
   return false;
 }

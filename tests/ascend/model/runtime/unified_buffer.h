@@ -47,9 +47,9 @@ class UnifiedBuffer {
     int64_t dirty = 0;
     uint32_t lease = 0;
   };
-  // The latest instruction of each pipe to read or write a block. The scalar unit needs no record: it is never behind.
+  // The latest instruction of each pipe to write a block, and to read or write it.
   struct Block {
-    uint32_t vector_write, load_write, vector_read, store_read;
+    Clock written, used;
   };
 
   const Buffer &Held(Local at) const;

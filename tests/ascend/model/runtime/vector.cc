@@ -11,7 +11,7 @@ const char *NameOf(Op op) {
   // clang-format off
   constexpr const char *kNames[] = {
       "Add", "Sub", "Mul", "Div", "Max", "Min", "Compare", "Select", "Adds", "Muls", "Maxs", "Mins", "ShiftLeft",
-      "ShiftRight", "Exp", "Ln", "Sqrt", "Cast", "Duplicate", "Gather", "WholeReduceSum"};
+      "ShiftRight", "Exp", "Ln", "Sqrt", "Cast", "Duplicate", "Gather", "A sum of repeats"};
   // clang-format on
   return kNames[static_cast<int>(op)];
 }
@@ -33,14 +33,22 @@ bool CanCast(Type from, Type to, Rounding rounding, bool is_950) {
          is(T::kI64, T::kF32) || is(T::kF16, T::kI16) || is(T::kF16, T::kI32);
 }
 
+bool Saturates(const Instruction &in) {
+  const auto is_short = [](Type type) { return type == Type::kF16 || type == Type::kBF16; };
+  const bool moves_bits =
+      in.op == Op::kCompare || in.op == Op::kSelect || in.op == Op::kDuplicate || in.op == Op::kGather;
+  return !moves_bits && (is_short(in.type) || is_short(in.result));
+}
+
 // Returns false for an instruction with nothing to do.
 bool Begin(Core &core, const Instruction &in, int64_t repeats) {
   const char *call = NameOf(in.op);
   for (const Local &source : {in.a, in.b, in.mask}) RequireAligned(source, call);
-  if (in.op != Op::kWholeReduceSum) RequireAligned(in.dst, call);
+  if (in.op != Op::kSumRepeats) RequireAligned(in.dst, call);
   Require(in.count >= 0 && in.count <= INT32_MAX, Rule::kVectorRange, call, " with a count of ", in.count);
   const bool empty = in.count == 0 || repeats == 0;
   Require(!empty || !core.Is950(), Rule::kVectorRange, call, " of nothing, which the 950 need not skip");
+  if (Saturates(in)) RequireNoSaturation(call);
   core.clocks.Issue(kVector);
   core.work.vector_repeats += repeats;
   return !empty;
@@ -111,13 +119,13 @@ void Gather(const Instruction &in, uint32_t base) {
   }
 }
 
-void WholeReduceSum(const Instruction &in, const Repeats &repeats) {
-  constexpr const char *kCall = "WholeReduceSum";
+void SumRepeats(const Instruction &in, const Repeats &repeats) {
+  const char *call = NameOf(in.op);
   Core &core = ThisCore();
-  Require(RepeatsOf(in) <= 1, Rule::kVectorRange, kCall, " with a mask of ", in.count, " lanes");
-  Require(repeats.count >= 0 && repeats.count <= 255, Rule::kVectorRange, kCall, " with ", repeats.count, " repeats");
+  Require(RepeatsOf(in) <= 1, Rule::kVectorRange, call, " with a mask of ", in.count, " lanes");
+  Require(repeats.count >= 0 && repeats.count <= 255, Rule::kVectorRange, call, " with ", repeats.count, " repeats");
   for (int stride : {repeats.dst_stride, repeats.block_stride, repeats.repeat_stride}) {
-    Require(stride >= 0 && stride <= 65535, Rule::kVectorRange, kCall, " with a stride of ", stride);
+    Require(stride >= 0 && stride <= 65535, Rule::kVectorRange, call, " with a stride of ", stride);
   }
   if (!Begin(core, in, repeats.count)) return;
   const int64_t size = BytesOf(1, in.type), bytes = in.count * size;
@@ -127,12 +135,12 @@ void WholeReduceSum(const Instruction &in, const Repeats &repeats) {
     for (int64_t done = 0; done < bytes; done += step) {
       const Local at = in.a + (repeat * repeats.repeat_stride * kBlockBytes + done * repeats.block_stride);
       const int64_t part = std::min(step, bytes - done);
-      const Bytes source = core.ub.Touch(kVector, Access::kRead, at, part, kCall);
-      Require(!core.ub.JustWritten(at, part), Rule::kOperandOverlap, kCall, " reads what it has just written");
+      const Bytes source = core.ub.Touch(kVector, Access::kRead, at, part, call);
+      Require(!core.ub.JustWritten(at, part), Rule::kOperandOverlap, call, " reads what it has just written");
       std::memcpy(data + done, source.data, part);
       std::memcpy(undefined + done, source.undefined, part);
     }
-    const Bytes dst = core.ub.Touch(kVector, Access::kWrite, in.dst + repeat * repeats.dst_stride * size, size, kCall);
+    const Bytes dst = core.ub.Touch(kVector, Access::kWrite, in.dst + repeat * repeats.dst_stride * size, size, call);
     Sum(in.type, {dst, {data, undefined}, {}, {}, in.count});
   }
 }

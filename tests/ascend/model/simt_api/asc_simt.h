@@ -1,4 +1,4 @@
-// SIMT functions, which only the 950 has.
+// SIMT functions, which only the 950 has. As in the toolkit, kernel_operator.h does not bring them.
 #pragma once
 
 #include "api/types.h"

@@ -6,6 +6,7 @@
 
 #include "kernel_operator.h"
 #include "session.h"
+#include "simt_api/asc_bf16.h"
 
 using namespace AscendC;
 
@@ -46,6 +47,24 @@ template <HardEvent event>
 void Sync() {
   SetFlag<event>(0);
   WaitFlag<event>(0);
+}
+
+inline void SumRepeats(const LocalTensor<float> &dst, const LocalTensor<float> &src, int mask, int repeats,
+                       int src_repeat_stride) {
+#if ASC_DEVKIT_MAJOR * 100 + ASC_DEVKIT_MINOR >= 901
+  ReduceRepeat<ReduceType::SUM>(dst, src, mask, repeats, 1, 1, src_repeat_stride);
+#else
+  WholeReduceSum(dst, src, mask, repeats, 1, 1, src_repeat_stride);
+#endif
+}
+
+// An element, once everything before it has ended.
+template <class T>
+T Peek(const LocalTensor<T> &tensor, uint32_t index) {
+  PipeBarrier<PIPE_ALL>();
+  const T value = tensor.GetValue(index);
+  PipeBarrier<PIPE_ALL>();
+  return value;
 }
 
 using Body = std::function<void(Rig &)>;

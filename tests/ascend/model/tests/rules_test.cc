@@ -10,6 +10,8 @@ namespace {
 using model::Rule;
 using InQueue = TQue<TPosition::VECIN, 1>;
 
+constexpr uint64_t kKeepInfAndNan = uint64_t{1} << 48;
+
 int failures = 0;
 std::set<Rule> broken;
 
@@ -62,7 +64,7 @@ void Buffers() {
          [](Rig &r, bool bad) { Duplicate(r.a, 0.0f, kLength + bad); });
   Breaks(Rule::kLocalBounds, "a copy past its buffer", [](Rig &r, bool bad) { r.Load(r.a[kLength - 8], 0, 8 + bad); });
   Breaks(Rule::kLocalBounds, "a repeat stride past its buffer",
-         [](Rig &r, bool bad) { WholeReduceSum(r.a, r.b, 64, 2, 1, 1, 120 + bad); });
+         [](Rig &r, bool bad) { SumRepeats(r.a, r.b, 64, 2, 120 + bad); });
   Breaks(Rule::kLocalBounds, "a buffer with no memory",
          [](Rig &r, bool bad) { Duplicate(bad ? TBuf<>().Get<float>() : r.a, 0.0f, 1); });
   Breaks(Rule::kAlignment, "a misaligned vector call", [](Rig &r, bool bad) { Duplicate(r.a[bad ? 4 : 8], 0.0f, 1); });
@@ -168,17 +170,88 @@ void Ordering() {
   });
 }
 
+// What the compiler would add by itself, if it inlined everything.
+void AutomaticOrdering() {
+  const Body pairs[][2] = {
+      {[](Rig &r) { Duplicate(r.a, 0.0f, 8); }, [](Rig &r) { Adds(r.b, r.a, 1.0f, 8); }},
+      {[](Rig &r) { Adds(r.b, r.a, 1.0f, 8); }, [](Rig &r) { Duplicate(r.a, 0.0f, 8); }},
+      {[](Rig &r) { Duplicate(r.a, 0.0f, 8); }, [](Rig &r) { Duplicate(r.a, 1.0f, 8); }},
+  };
+  for (const auto &pair : pairs) {
+    const auto launch = [&](bool bad) {
+      Run([&](Rig &r) {
+        pair[0](r);
+        if (!bad) PipeBarrier<PIPE_V>();
+        pair[1](r);
+      });
+    };
+    if (kIs950) {
+      launch(true);
+    } else {
+      BreaksLaunch(Rule::kMissingBarrier, "a vector call that depends on the one before", launch);
+    }
+  }
+  Breaks(Rule::kMissingWait, "GetValue of a result that is not ready", [](Rig &r, bool bad) {
+    Duplicate(r.a, 0.0f, 8);
+    bad ? PipeBarrier<PIPE_V>() : Sync<HardEvent::V_S>();
+    r.a.GetValue(0);
+  });
+  Breaks(Rule::kMissingWait, "GetValue of a copy that has not landed", [](Rig &r, bool bad) {
+    r.Load(r.a, 0, 8);
+    if (!bad) Sync<HardEvent::MTE2_S>();
+    r.a.GetValue(0);
+  });
+  Breaks(Rule::kMissingWait, "computing on a SetValue that has not landed", [](Rig &r, bool bad) {
+    r.a.SetValue(0, 1.0f);
+    if (!bad) Sync<HardEvent::S_V>();
+    Adds(r.b, r.a, 1.0f, 1);
+  });
+  Breaks(Rule::kMissingWait, "storing a SetValue that has not landed", [](Rig &r, bool bad) {
+    r.a.SetValue(0, 1.0f);
+    if (!bad) Sync<HardEvent::S_MTE3>();
+    r.Store(0, r.a, 1);
+  });
+  Breaks(Rule::kMissingWait, "SetValue over what a store reads", [](Rig &r, bool bad) {
+    r.Store(0, r.a, 1);
+    if (!bad) Sync<HardEvent::MTE3_S>();
+    r.a.SetValue(0, 1.0f);
+  });
+}
+
+void BreaksWhileSaturating(const char *what, const Body &body) {
+  BreaksLaunch(Rule::kSaturation, what, [&](bool bad) {
+    Run([&](Rig &r) {
+      if (!bad) set_ctrl(kKeepInfAndNan);
+      body(r);
+      set_ctrl(0);
+    });
+  });
+}
+
+void Saturation() {
+  BreaksWhileSaturating("a Cast to float16", [](Rig &r) { Cast(r.As<half>(r.a), r.b, RoundMode::CAST_RINT, 8); });
+  BreaksWhileSaturating("a Cast to bfloat16",
+                        [](Rig &r) { Cast(r.As<bfloat16_t>(r.a), r.b, RoundMode::CAST_RINT, 8); });
+  BreaksWhileSaturating("an Add of float16", [](Rig &r) { Add(r.As<half>(r.a), r.As<half>(r.b), r.As<half>(r.c), 8); });
+  Breaks(Rule::kSaturation, "a mode left for the next kernel", [](Rig &, bool bad) {
+    set_ctrl(kKeepInfAndNan);
+    if (!bad) set_ctrl(0);
+  });
+}
+
 void Poison() {
   Breaks(Rule::kUndefined, "garbage through arithmetic", [](Rig &r, bool bad) {
     Duplicate(r.a, 1.0f, 3);
+    PipeBarrier<PIPE_V>();
     Muls(r.b, r.a, 0.0f, 8);
-    r.b.GetValue(2 + bad);
+    Peek(r.b, 2 + bad);
   });
   Breaks(Rule::kUndefined, "the tail that a copy overwrites", [](Rig &r, bool bad) {
     r.a.SetValue(7, 0.0f);
     r.a.SetValue(8, 0.0f);
+    Sync<HardEvent::S_MTE2>();
     r.Load(r.a, 0, 3);
-    r.a.GetValue(bad ? 7 : 8);
+    Peek(r.a, bad ? 7 : 8);
   });
   Breaks(Rule::kUndefined, "a reused queue buffer", [](Rig &r, bool bad) {
     InQueue queue;
@@ -192,8 +265,9 @@ void Poison() {
   });
   Breaks(Rule::kUndefined, "a narrowing cast that does not fit", [](Rig &r, bool bad) {
     Duplicate(r.As<int32_t>(r.a), 32767 + bad, 1);
+    PipeBarrier<PIPE_V>();
     Cast(r.As<int16_t>(r.b), r.As<int32_t>(r.a), RoundMode::CAST_NONE, 1);
-    r.As<int16_t>(r.b).GetValue(0);
+    Peek(r.As<int16_t>(r.b), 0);
   });
   const Grid output{1, 0, model::Role::kOutput};
   Breaks(
@@ -254,6 +328,7 @@ void GlobalMemory() {
   Breaks(Rule::kScalarCache, "GetValue of what the launch writes",
          [](Rig &r, bool bad) {
            r.a.SetValue(0, 1.0f);
+           Sync<HardEvent::S_MTE3>();
            r.Store(0, r.a, 1);
            Sync<HardEvent::MTE3_S>();
            r.scratch.GetValue(bad ? 0 : 1);
@@ -264,13 +339,13 @@ void GlobalMemory() {
 void VectorCalls() {
   Breaks(Rule::kVectorRange, "a count that is too low",
          [](Rig &r, bool bad) { Add(r.a, r.b, r.c, (kIs950 ? 1 : 0) - bad); });
-  Breaks(Rule::kVectorRange, "65 lanes", [](Rig &r, bool bad) { WholeReduceSum(r.a, r.b, 64 + bad, 1, 1, 1, 8); });
-  Breaks(Rule::kVectorRange, "256 repeats", [](Rig &r, bool bad) { WholeReduceSum(r.a, r.b, 8, 255 + bad, 1, 1, 0); });
+  Breaks(Rule::kVectorRange, "65 lanes", [](Rig &r, bool bad) { SumRepeats(r.a, r.b, 64 + bad, 1, 8); });
+  Breaks(Rule::kVectorRange, "256 repeats", [](Rig &r, bool bad) { SumRepeats(r.a, r.b, 8, 255 + bad, 0); });
   Breaks(Rule::kOperandOverlap, "a partial overlap", [](Rig &r, bool bad) { Add(r.a[bad ? 8 : 0], r.a, r.b, 16); });
   Breaks(Rule::kOperandOverlap, "widening in place",
-         [](Rig &r, bool bad) { Cast(r.a, r.As<half>(bad ? r.a : r.b), RoundMode::CAST_NONE, 16); });
+         [](Rig &r, bool bad) { Cast(r.a, r.As<int16_t>(bad ? r.a : r.b), RoundMode::CAST_NONE, 16); });
   Breaks(Rule::kOperandOverlap, "a repeat reads an earlier one's result",
-         [](Rig &r, bool bad) { WholeReduceSum(r.a[bad ? 8 : 16], r.a, 8, 2, 1, 1, 1); });
+         [](Rig &r, bool bad) { SumRepeats(r.a[bad ? 8 : 16], r.a, 8, 2, 1); });
   Breaks(Rule::kCompare, "a Compare of half a repeat",
          [](Rig &r, bool bad) { Compare(r.As<uint8_t>(r.a), r.b, r.c, CMPMODE::LT, bad ? 96 : 128); });
   if (!kIs950) {
@@ -279,10 +354,13 @@ void VectorCalls() {
     });
   }
   Breaks(Rule::kCast, "bfloat16 with no rounding mode", [](Rig &r, bool bad) {
+    set_ctrl(kKeepInfAndNan);
     Cast(r.As<bfloat16_t>(r.a), r.b, bad ? RoundMode::CAST_NONE : RoundMode::CAST_RINT, 8);
+    set_ctrl(0);
   });
   Breaks(Rule::kGather, "an offset in elements, not bytes", [](Rig &r, bool bad) {
     Duplicate(r.As<uint32_t>(r.c), bad ? 1u : 4u, 8);
+    PipeBarrier<PIPE_V>();
     Gather(r.a, r.b, r.As<uint32_t>(r.c), 0, 8);
   });
 }
@@ -292,8 +370,12 @@ __simt_vf__ inline void Move(const float *in, float *out, int from, int to) {
   out[to + threadIdx.x] = in[from + threadIdx.x];
 }
 __simt_vf__ inline void Idle() {}
+__simt_vf__ inline void ToHalf() { __float2half_rn(1.0f); }
+__simt_vf__ inline void ToBFloat() { __float2bfloat16_rn(1.0f); }
 
 void Simt() {
+  BreaksWhileSaturating("a thread rounds to float16", [](Rig &) { asc_vf_call<ToHalf>(dim3(32)); });
+  BreaksWhileSaturating("a thread rounds to bfloat16", [](Rig &) { asc_vf_call<ToBFloat>(dim3(32)); });
   Breaks(Rule::kSimt, "2049 threads", [](Rig &, bool bad) { asc_vf_call<Idle>(dim3(2048 + bad)); });
   BreaksLaunch(Rule::kSimt, "buffers that the launch does not declare",
                [](bool bad) { Run([](Rig &) { asc_vf_call<Idle>(dim3(32)); }, {1, Grid().ub_bytes - bad}); });
@@ -315,7 +397,8 @@ void Simt() { broken.insert(Rule::kSimt); }
 }  // namespace
 
 int main() {
-  for (auto group : {Launches, Buffers, Queues, Flags, Ordering, Poison, Copies, GlobalMemory, VectorCalls, Simt})
+  for (auto group : {Launches, Buffers, Queues, Flags, Ordering, AutomaticOrdering, Saturation, Poison, Copies,
+                     GlobalMemory, VectorCalls, Simt})
     group();
   for (int rule = 0; rule < static_cast<int>(Rule::kCount); ++rule) {
     if (broken.count(static_cast<Rule>(rule)) != 0) continue;

@@ -13,8 +13,10 @@ int failures = 0;
 
 void Set(const LocalTensor<float> &tensor, std::initializer_list<float> values) {
   Duplicate(tensor, 0.0f, 64);
+  Sync<HardEvent::V_S>();
   uint32_t next = 0;
   for (float value : values) tensor.SetValue(next++, value);
+  Sync<HardEvent::S_V>();
 }
 
 void Extremes(Rig &r) {
@@ -22,29 +24,30 @@ void Extremes(Rig &r) {
   Set(r.b, {1, NAN, 0.0f, -0.0f});
   Max(r.c, r.a, r.b, 4);
   Min(r.d, r.a, r.b, 4);
-  for (int i : {0, 1}) EXPECT(std::isnan(r.c.GetValue(i)) && std::isnan(r.d.GetValue(i)));
-  for (int i : {2, 3}) EXPECT(!std::signbit(r.c.GetValue(i)) && std::signbit(r.d.GetValue(i)));
+  for (int i : {0, 1}) EXPECT(std::isnan(Peek(r.c, i)) && std::isnan(Peek(r.d, i)));
+  for (int i : {2, 3}) EXPECT(!std::signbit(Peek(r.c, i)) && std::signbit(Peek(r.d, i)));
 }
 
 void Comparisons(Rig &r) {
   Set(r.a, {1, 2, 3, NAN});
   Duplicate(r.d, 2.0f, 64);
+  PipeBarrier<PIPE_V>();
   const auto mask = r.As<uint8_t>(r.b);
   const auto bits = [&](CMPMODE mode) {
     Compare(mask, r.a, r.d, mode, 64);
-    return mask.GetValue(0) & 0xf;
+    return Peek(mask, 0) & 0xf;
   };
   EXPECT(bits(CMPMODE::LT) == 0b0001 && bits(CMPMODE::EQ) == 0b0010 && bits(CMPMODE::GT) == 0b0100);
   EXPECT(bits(CMPMODE::NE) == (kIs950 ? 0b1101 : 0b0101));
   EXPECT(bits(CMPMODE::LE) == 0b0011 && bits(CMPMODE::GE) == 0b0110);
   Select(r.c, mask, r.a, r.d, SELMODE::VSEL_TENSOR_TENSOR_MODE, 4);
-  EXPECT(r.c.GetValue(0) == 2 && r.c.GetValue(2) == 3 && r.c.GetValue(3) == 2);
+  EXPECT(Peek(r.c, 0) == 2 && Peek(r.c, 2) == 3 && Peek(r.c, 3) == 2);
 }
 
 void Subnormals(Rig &r) {
   Set(r.a, {-100});
   Exp(r.b, r.a, 1);
-  EXPECT((r.b.GetValue(0) == 0) == kIs950);
+  EXPECT((Peek(r.b, 0) == 0) == kIs950);
 }
 
 void Rounding(Rig &) {
@@ -60,7 +63,7 @@ void Rounding(Rig &) {
 // A gap is in bytes in global memory, and in blocks in the Unified Buffer.
 void Strides(Rig &r) {
   DataCopyPad(r.a, r.in[1], {2, 12, 8, 1, 0}, {true, 0, 1, -1.0f});
-  EXPECT(r.a.GetValue(2) == 3 && r.a.GetValue(7) == -1 && r.a.GetValue(16) == 6);
+  EXPECT(Peek(r.a, 2) == 3 && Peek(r.a, 7) == -1 && Peek(r.a, 16) == 6);
   DataCopyPad(r.scratch, r.a, {2, 8, 1, 4, 0});
   EXPECT(r.workspace[1] == 2 && std::isnan(r.workspace[2]) && r.workspace[3] == 6);
 }
@@ -68,8 +71,8 @@ void Strides(Rig &r) {
 void Repeats(Rig &r) {
   r.Load(r.a, 0, 64);
   Sync<HardEvent::MTE2_V>();
-  WholeReduceSum(r.c, r.a, 3, 2, 1, 1, 4);
-  EXPECT(r.c.GetValue(0) == 0 + 1 + 2 && r.c.GetValue(1) == 32 + 33 + 34);
+  SumRepeats(r.c, r.a, 3, 2, 4);
+  EXPECT(Peek(r.c, 0) == 0 + 1 + 2 && Peek(r.c, 1) == 32 + 33 + 34);
 }
 
 void Counts() {
