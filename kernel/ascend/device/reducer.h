@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernel/ascend/device/tiles.h"
+#include "kernel/ascend/device/units.h"
 #include "kernel/ascend/stages/fold.h"
 
 namespace gnn::ascend {
@@ -11,7 +12,8 @@ namespace gnn::ascend {
 //   argmin, argmax             the value, its first position
 //   expsum, logsumexp          the max, the sum of exp(x - max)
 //   attention                  those two of the scores, the sum of exp(score - max) times the rows
-//   moments, std               a pivot, the mean of x - pivot, the sum of squares about the mean, the count
+//   moments, std               a unit (units.h) and, in it, a pivot, the mean of x - pivot and the sum of squares about
+//                              the mean; the count
 //
 // An item is the state of a segment of one, so Merge serves items, a state carried between tiles and partial results
 // alike. Merged states wait in a second set of tiles, so that Finish works on many segments at a time.
@@ -33,7 +35,7 @@ class Reducer {
     if (HasExp()) {
       Fill(Plane(1, row), T{1}, count);
     } else if (HasMoments()) {
-      for (int32_t plane = 1; plane < planes_; ++plane) Fill(Plane(plane, row), plane == 3 ? T{1} : T{0}, count);
+      if constexpr (kSame<T, float>) LiftMoments(row, count);
     } else if constexpr (kSame<T, int64_t>) {
       if (kind_ == FoldKind::kMean && planes_ == 2) SplitHalves(Plane(0, row), Plane(1, row), Rows(rows));
     }
@@ -87,7 +89,7 @@ class Reducer {
 
   __aicore__ inline Binary Op() const {
     if (kind_ == FoldKind::kMin || kind_ == FoldKind::kArgMin) return Binary::kMin;
-    if (kind_ == FoldKind::kMax || kind_ == FoldKind::kArgMax || HasExp()) return Binary::kMax;
+    if (kind_ == FoldKind::kMax || kind_ == FoldKind::kArgMax || HasExp() || HasMoments()) return Binary::kMax;
     return kind_ == FoldKind::kMul ? Binary::kMul : Binary::kAdd;
   }
 
@@ -146,11 +148,32 @@ class Reducer {
     Copy(Plane(0, row), top, pitch_);
   }
 
+  __aicore__ inline void LiftMoments(int32_t row, int32_t count) {
+    const LocalTensor<T> unit = Plane(0, row), pivot = Plane(1, row), inverse = tiles_.Scratch<T>(0);
+    Copy(pivot, unit, count);
+    UnitOf(unit, pivot, count);
+    InvertUnit(inverse, unit, count);
+    vec::Mul(pivot, pivot, inverse, count);
+    for (int32_t plane = 2; plane < planes_; ++plane) Fill(Plane(plane, row), plane == 4 ? 1.0f : 0.0f, count);
+  }
+
+  // Brings states of moments to the largest of their units.
+  __aicore__ inline void ShareUnit(int32_t row, int32_t rows) {
+    const int32_t count = rows * pitch_;
+    const LocalTensor<T> top = Extreme(row, rows), ratio = tiles_.Scratch<T>(1);
+    InvertUnit(ratio, top, count);
+    vec::Mul(ratio, ratio, Plane(0, row), count);
+    for (int32_t plane = 1; plane <= 3; ++plane) vec::Mul(Plane(plane, row), Plane(plane, row), ratio, count);
+    vec::Mul(Plane(3, row), Plane(3, row), ratio, count);
+    Copy(Plane(0, row), top, pitch_);
+  }
+
   // Means are kept relative to a value of the segment, so a large mean cancels exactly.
   __aicore__ inline void MergeMoments(int32_t row, int32_t rows) {
     if (rows == 1) return;
+    ShareUnit(row, rows);
     const int32_t count = rows * pitch_;
-    const LocalTensor<T> pivot = Plane(0, row), mean = Plane(1, row), squares = Plane(2, row), size = Plane(3, row);
+    const LocalTensor<T> pivot = Plane(1, row), mean = Plane(2, row), squares = Plane(3, row), size = Plane(4, row);
     const LocalTensor<T> common = tiles_.Scratch<T>(0), total = tiles_.Scratch<T>(1);
     Copy(common, pivot, pitch_);
     Replicate(common, rows, pitch_);
@@ -189,11 +212,13 @@ class Reducer {
       tiles_.Overrule(spare, Result(0), -kInfinity, 0.0f, count);
       Copy(Result(0), spare, count);
     } else if (HasMoments()) {
-      vec::Adds(spare, Result(3), -fold_.correction, count);
+      vec::Adds(spare, Result(4), -fold_.correction, count);
       vec::Maxs(spare, spare, 1.0f, count);
-      vec::Div(Result(2), Result(2), spare, count);
-      vec::Sqrt(Result(kind_ == FoldKind::kStd ? 0 : 2), Result(2), count);
-      if (kind_ == FoldKind::kMoments) vec::Mul(Result(2), Result(2), spare, count);
+      vec::Div(Result(3), Result(3), spare, count);
+      vec::Sqrt(Result(3), Result(3), count);
+      if (kind_ == FoldKind::kStd) return vec::Mul(Result(0), Result(0), Result(3), count);
+      vec::Mul(Result(3), Result(3), spare, count);
+      InvertUnit(Result(0), Result(0), count);
     }
   }
 

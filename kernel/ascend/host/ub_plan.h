@@ -13,7 +13,7 @@ constexpr int32_t kBlockBytes = 32;
 constexpr int32_t kCompareLanes = 64;
 // Below the 255 repeats of one vector instruction.
 constexpr int32_t kMaxRows = 240;
-constexpr int32_t kMaxTiles = 12;
+constexpr int32_t kMaxTiles = 13;
 constexpr int32_t kScratchTiles = 2;
 constexpr int32_t kQueueBuffers = 2;
 

@@ -10,7 +10,7 @@ void Enqueue(const SegmentStatistic &op, Job &job) {
   job.RequireDType("src", op.src);
   Grouped grouped = CheckGrouping(job, op.Problem(), op.index, "src");
   if (op.out.Count() == 0) return;
-  BuildOffsets(job, grouped);
+  BuildOffsets(job, grouped, /*may_renumber=*/!IsPerSegment(op.kind));
   if (op.kind == Statistic::kProdOthers) return MultiplyOtherFactors(job, grouped, op.src, op.out);
 
   if (IsPerSegment(op.kind)) {

@@ -9,7 +9,7 @@ void Enqueue(const SegmentStatisticGrad &op, Job &job) {
   job.RequireDType("saved", op.saved);
   Grouped grouped = CheckGrouping(job, op.Problem(), op.index, "src");
   if (op.out.Count() == 0) return;
-  BuildOffsets(job, grouped);
+  BuildOffsets(job, grouped, /*may_renumber=*/!IsPerSegment(op.kind));
 
   Spread spread = SpreadOf(Formula::kZero, grouped, op.out);
   AddOperand(spread, grouped.Positions(op.saved), By::kPosition);
@@ -33,7 +33,7 @@ void Enqueue(const SegmentStatisticGrad &op, Job &job) {
     spread.formula = Formula::kStdGrad;
     Fold moments = FoldOf(FoldKind::kMoments, grouped, op.saved);
     moments.correction = op.kind == Statistic::kStd ? 1 : 0;
-    AddFolded(spread, moments, 3, job);
+    AddFolded(spread, moments, 4, job);
     AddOperand(spread, grouped.PerSegment(op.grad), By::kSegment);
   }
   Enqueue(spread, job);

@@ -8,7 +8,7 @@
 
 namespace gnn::ascend {
 
-constexpr int32_t kMaxPlanes = 4;
+constexpr int32_t kMaxPlanes = 5;
 
 // With the outputs of those that have several.
 enum class FoldKind : int32_t {
@@ -22,7 +22,7 @@ enum class FoldKind : int32_t {
   kExpSum,  // max, sum of exp(x - max)
   kLogSumExp,
   kAttention,
-  kMoments,  // a pivot, the mean of x - pivot, divisor times std
+  kMoments,  // a scale for x and, so scaled, a pivot, the mean of x - pivot and divisor times std
   kStd,
 };
 

@@ -10,6 +10,9 @@
 namespace gnn::ascend {
 namespace {
 
+// Segments per item above which they are worth a search for each item's new number.
+constexpr int64_t kSparse = 4;
+
 // Neighbouring axes that step through the index as one are joined.
 LanedIndex ByLane(const Job &job, const IndexArray &first, const Grouping &problem) {
   LanedIndex index = Shared(first);
@@ -68,21 +71,32 @@ Grouped CheckGrouping(Job &job, const Grouping &problem, const Array &index, con
   return grouped;
 }
 
-void BuildOffsets(Job &job, Grouped &grouped) {
+void BuildOffsets(Job &job, Grouped &grouped, bool may_renumber) {
   const Grouping &problem = grouped.problem;
   if (problem.layout == Layout::kCsr) return;
 
   LanedIndex keys = WithoutBroadcast(grouped.owner);
   const int64_t runs = Product(Shape(keys.shape, keys.shape + keys.rank), 0, keys.rank);
+  const bool renumber = may_renumber && problem.segments / kSparse > problem.length;
+  const int64_t count = grouped.segments.count = renumber ? problem.length : problem.segments;
   // No workspace is this large, so the limit only keeps the addition from overflowing.
-  const IndexArray ptr = job.NewIndex({runs, std::min(problem.segments, INT64_MAX - 1) + 1});
+  const IndexArray ptr = job.NewIndex({runs, std::min(count, INT64_MAX - 1) + 1});
   if (problem.layout == Layout::kScatter) {
     const Sorted sorted = Sort(job, {keys, runs, problem.length, std::max<int64_t>(problem.segments - 1, 0), {}, {}});
     keys = PerRun(keys, sorted.keys, problem.length);
     grouped.order = PerRun(grouped.owner, sorted.order, problem.length);
   }
-  OffsetsOfKeys(job, keys, runs, problem.length, problem.segments, ptr);
-  grouped.segments.ptr = PerRun(grouped.owner, ptr, problem.segments + 1);
+  if (renumber) {
+    const auto rank = [&](const LanedIndex &values) {
+      const IndexArray ranks = job.NewIndex({runs, problem.length});
+      RankAmongKeys(job, keys, WithoutBroadcast(values), runs, problem.length, ranks);
+      return PerRun(values, ranks, problem.length);
+    };
+    grouped.owner = rank(grouped.owner);
+    keys = problem.layout == Layout::kScatter ? rank(keys) : WithoutBroadcast(grouped.owner);
+  }
+  OffsetsOfKeys(job, keys, runs, problem.length, count, ptr);
+  grouped.segments.ptr = PerRun(grouped.owner, ptr, count + 1);
 }
 
 }  // namespace gnn::ascend

@@ -29,7 +29,8 @@ struct Grouped {
 // Checks the index. `positions` names the array whose rows an indptr counts.
 Grouped CheckGrouping(Job &job, const Grouping &problem, const Array &index, const std::string &positions);
 
-// Brings COO and scatter to CSR form. There must be a lane.
-void BuildOffsets(Job &job, Grouped &grouped);
+// Brings COO and scatter to CSR form. There must be a lane. An op with no array per segment lets it renumber the
+// segments, so that nothing grows with a number of them far above the length.
+void BuildOffsets(Job &job, Grouped &grouped, bool may_renumber = false);
 
 }  // namespace gnn::ascend

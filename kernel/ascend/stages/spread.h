@@ -9,7 +9,7 @@
 
 namespace gnn::ascend {
 
-constexpr int32_t kMaxOperands = 5;
+constexpr int32_t kMaxOperands = 6;
 
 // With their operands. All but the first three are for floats.
 enum class Formula : int32_t {
@@ -22,7 +22,7 @@ enum class Formula : int32_t {
   kLogSumExpGrad,   // as kSoftmax, then grad
   kSoftmaxGrad,     // output, grad, sum of their product
   kLogSoftmaxGrad,  // output, grad, sum of grad, max of output
-  kStdGrad,         // x, kMoments' three, grad
+  kStdGrad,         // x, kMoments' four, grad
   kAdd,             // a, b; this and the rest are EdgeOp's
   kSub,
   kMul,
