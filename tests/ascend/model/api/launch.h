@@ -6,7 +6,10 @@
 
 #include "api/types.h"
 
+// ../lint compiles the real syntax.
+#ifndef __CUDA__
 #define GNN_GRID(blocks, ub_bytes, stream) << ::model::Grid(__NPU_ARCH__, blocks, ub_bytes, stream)
+#endif
 
 namespace model {
 

@@ -6,7 +6,7 @@
 
 #include "runtime/calls.h"
 
-// test_device_code.py gives these a meaning.
+// ../lint/prelude.h gives these a meaning.
 #ifndef __aicore__
 #define __aicore__
 #define __global__
