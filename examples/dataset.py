@@ -12,7 +12,7 @@ from pathlib import Path
 import networkx
 import numpy as np
 
-from examples.edge_list import Node, read_edges, read_labels
+from examples.edge_list import Edges, Node, read_edges, read_labels
 from examples.table import GraphFileError
 
 _MASKS = ("train_mask", "val_mask", "test_mask")
@@ -41,9 +41,10 @@ class Dataset:
         return np.split(nodes, [fifth, 2 * fifth])
 
 
-def _from_pairs(name: str, pairs: list[tuple[Node, Node]], labels: dict[Node, str], directed: bool) -> Dataset:
+def _from_pairs(name: str, pairs: Edges, labels: dict[Node, str], directed: bool) -> Dataset:
     """Numbers the nodes in sorted order, and drops repeated edges."""
-    nodes = sorted({node for pair in pairs for node in pair} | set(labels), key=lambda node: (type(node) is str, node))
+    named = {node for pair in pairs for node in pair}.union(pairs.nodes, labels)
+    nodes = sorted(named, key=lambda node: (type(node) is str, node))
     number = {node: i for i, node in enumerate(nodes)}
     edges = np.array([[number[source], number[target]] for source, target in pairs], np.int32)
     edges = np.unique(edges if directed else np.vstack([edges, edges[:, ::-1]]), axis=0)
@@ -54,13 +55,18 @@ def _from_pairs(name: str, pairs: list[tuple[Node, Node]], labels: dict[Node, st
 
 def karate_club() -> Dataset:
     graph = networkx.karate_club_graph()
-    return _from_pairs("Zachary's karate club", list(graph.edges), dict(graph.nodes(data="club")), directed=False)
+    return _from_pairs("Zachary's karate club", Edges(graph.edges), dict(graph.nodes(data="club")), directed=False)
 
 
 def load_edge_list(path: Path, labels: Path | None, header: bool | None = None, directed: bool = False) -> Dataset:
     pairs, known = read_edges(path, header), read_labels(labels, header) if labels else {}
     if labels and not any(source in known or target in known for source, target in pairs):
         raise GraphFileError(f"{labels}: none of its nodes, such as {next(iter(known))!r}, is in {path}")
+    if len(pairs.nodes) > _MAX_NODES:
+        raise GraphFileError(f"{path}: it has {len(pairs.nodes)} nodes; the examples take 1 to {_MAX_NODES:,}")
+    for node in known:
+        if pairs.nodes and (isinstance(node, str) or node not in pairs.nodes):
+            raise GraphFileError(f"{labels}: it has node {node!r}, but those of {path} are 1 to {len(pairs.nodes)}")
     return _from_pairs(path.name, pairs, known, directed)
 
 
@@ -114,7 +120,7 @@ def _check_trainable(data: Dataset) -> None:
 
 
 def add_arguments(parser: argparse.ArgumentParser, labelled: bool) -> None:
-    parser.add_argument("graph", nargs="?", type=Path, help="an .npz file or an edge list (default: the karate club)")
+    parser.add_argument("graph", nargs="?", type=Path, help=".npz, .mtx or an edge list (default: the karate club)")
     parser.add_argument("--directed", action="store_true", help="do not add the reverse of an edge list's edges")
     parser.add_argument("--header", choices=["yes", "no"], help="whether text files start with column names")
     parser.set_defaults(labelled=labelled, labels=None)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 from pathlib import Path
 from typing import Union
 
-from examples.table import GraphFileError, Row, read_rows
+from examples.matrix_market import is_matrix_market, read_matrix
+from examples.table import GraphFileError, Row, read_rows, read_text
 
 Node = Union[int, str]
 _SOURCES = r"(source|src|from|start|head)(node)?(id)?|(node|id|vertex|v)[1a]"
@@ -15,6 +17,16 @@ _TARGETS = r"(target|dst|dest|destination|to|end|tail)(node)?(id)?|(node|id|vert
 _NODES, _LABELS = r"(node|vertex|paper)(id)?|id", r"(label|class|category|group|target|y)(id)?"
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d*)*([eE][+-]?\d{1,3})?")
 _MISSING = ("", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None", "-")
+# A KONECT file starts with its format: bipartite, symmetric, or asym, which is an ordinary edge list.
+_KONECT = re.compile(r"\s*%\s*(bip|sym)\b")
+
+
+class Edges(list[tuple[Node, Node]]):
+    """(source, target) pairs. `nodes` are those that the file declares, with or without an edge."""
+
+    def __init__(self, pairs: Iterable[tuple[Node, Node]], nodes: range = range(0)) -> None:
+        super().__init__(pairs)
+        self.nodes = nodes
 
 
 def _is_number(field: str) -> bool:
@@ -53,9 +65,9 @@ def _starts_with_header(path: Path, rows: list[Row], node_columns: int) -> bool:
     )
 
 
-def _two_columns(path: Path, patterns: tuple[str, str], node_columns: int, header: bool | None) -> list[Row]:
+def _two_columns(path: Path, text: str, patterns: tuple[str, str], node_columns: int, header: bool | None) -> list[Row]:
     """The data rows, cut down to the columns named by `patterns`, or else to the first two."""
-    rows = read_rows(path)
+    rows = read_rows(path, text)
     columns = None if header is False else _named_columns(rows[0], patterns)
     if header is None:
         header = columns is not None or _starts_with_header(path, rows, node_columns)
@@ -97,15 +109,22 @@ def _nodes(path: Path, rows: list[Row], column: int) -> list[Node]:
     return nodes
 
 
-def read_edges(path: Path, header: bool | None = None) -> list[tuple[Node, Node]]:
-    """Each line's (source, target). Other columns, such as weights, are ignored."""
-    rows = _two_columns(path, (_SOURCES, _TARGETS), 2, header)
-    return list(zip(_nodes(path, rows, 0), _nodes(path, rows, 1)))
+def read_edges(path: Path, header: bool | None = None) -> Edges:
+    """Each line's (source, target), and its reverse if the file says that it is symmetric. Weights are ignored."""
+    text = read_text(path)
+    if is_matrix_market(path, text):
+        return Edges(*read_matrix(path, text))
+    konect = _KONECT.match(text)
+    if konect and konect[1] == "bip":
+        raise GraphFileError(f"{path}: '% bip' says that its columns are two sets of nodes; the examples take one set")
+    rows = _two_columns(path, text, (_SOURCES, _TARGETS), 2, header)
+    pairs = list(zip(_nodes(path, rows, 0), _nodes(path, rows, 1)))
+    return Edges(pairs + [(target, source) for source, target in pairs] if konect else pairs)
 
 
 def read_labels(path: Path, header: bool | None = None) -> dict[Node, str]:
     """Each node's label."""
-    rows, labels = _two_columns(path, (_NODES, _LABELS), 1, header), dict[Node, str]()
+    rows, labels = _two_columns(path, read_text(path), (_NODES, _LABELS), 1, header), dict[Node, str]()
     for row, node in zip(rows, _nodes(path, rows, 0)):
         if labels.setdefault(node, row.fields[1]) != row.fields[1]:
             raise GraphFileError(f"{path}, line {row.line}: node {node} already has the label {labels[node]!r}")

@@ -46,6 +46,12 @@ def _decode(path: Path) -> str:
         return data.decode("cp1252", errors="surrogateescape")  # What Excel writes in Western locales.
 
 
+def read_text(path: Path) -> str:
+    # One spelling for each name, whichever way its accents and spaces were typed.
+    text = unicodedata.normalize("NFKC", _decode(path)).replace("\ufeff", "").rstrip("\x1a")
+    return re.sub(r"\r\n?", "\n", text)
+
+
 def _split(text: str, delimiter: str | None) -> list[str]:
     if '"' in text:
         text = text if delimiter else text.replace("\t", " ").strip()
@@ -74,17 +80,13 @@ def _delimiter(path: Path, lines: list[tuple[int, str]]) -> str | None:
     raise GraphFileError(f"{path}, line {number}: expected two columns, but found {text[:60]!r}")
 
 
-def read_rows(path: Path) -> list[Row]:
-    """Every row that is not blank or a comment, without trailing empty fields."""
-    # One spelling for each name, whichever way its accents and spaces were typed.
-    text = unicodedata.normalize("NFKC", _decode(path)).replace("\ufeff", "").rstrip("\x1a")
+def read_rows(path: Path, text: str) -> list[Row]:
+    """Every row of read_text's result that is not blank or a comment, without trailing empty fields."""
     lines = [
         (number, _TRAILER.sub("", line))
-        for number, line in enumerate(re.split(r"\r\n|\r|\n", text), start=1)
+        for number, line in enumerate(text.split("\n"), start=1)
         if line.strip().strip(',;|"\t ') and not _COMMENT.match(line)
     ]
-    if text.startswith("%%MatrixMarket"):
-        del lines[:1]  # The matrix's size.
     if not lines:
         raise GraphFileError(f"{path}: it has no data lines")
     try:

@@ -96,6 +96,7 @@ def test_named_nodes(header, encoding, write):
         ("from,to\na,b\nfrom,to\nb,c\n", "line 3: the column names appear again"),
         ("a,#b\n#b,a\n", "line 1: '#b' starts like a comment"),
         ("source,target\n", "column names on line 1, but no data"),
+        ("% bip unweighted\n1 1\n1 2\n", "two sets of nodes"),
         ("# nothing\n", "no data lines"),
         (b"PK\x03\x04\x00\x00", "not a text file"),
         (gzip.compress(PLAIN.encode(), mtime=0)[:-9], "cannot read it"),
@@ -104,6 +105,58 @@ def test_named_nodes(header, encoding, write):
 def test_a_doubtful_edge_list_is_refused(content, message, write):
     with pytest.raises(GraphFileError, match=message):
         read_edges(write(content))
+
+
+def matrix(kind, body):
+    return f"%%MatrixMarket matrix {kind}\n% a note\n{body}"
+
+
+TRIANGLE = matrix("coordinate real symmetric", "4 4 3\n2 1 0.5\n3 2 -1\n3 1 0\n")
+BOTH_WAYS = [[0, 1, 1, 2], [1, 0, 2, 1]]
+
+
+@pytest.mark.parametrize(
+    ("content", "nodes", "edges"),
+    [
+        (TRIANGLE, 4, BOTH_WAYS),
+        (TRIANGLE.replace("symmetric", "skew-symmetric"), 4, BOTH_WAYS),
+        (TRIANGLE.replace("symmetric", "general"), 4, [[1, 2], [0, 1]]),
+        (TRIANGLE.replace("%%", "%"), 4, BOTH_WAYS),
+        (TRIANGLE.replace("\n", "\r\n").strip().encode("utf-8-sig"), 4, BOTH_WAYS),
+        (gzip.compress(TRIANGLE.encode(), mtime=0), 4, BOTH_WAYS),
+        (matrix("coordinate complex hermitian", "3 3 2\n2 1 0 1\n3 2 1 0\n"), 3, BOTH_WAYS),
+        (matrix("array integer general", "2 2\n0\n7\n0\n0\n"), 2, [[1], [0]]),
+        ("% sym unweighted\n% 2 3 3\n1 2\n2 3\n", 3, BOTH_WAYS),
+        ("% asym unweighted\n% 2 3 3\n1 2\n2 3\n", 3, [[0, 1], [1, 2]]),
+        ("% symbols are below\n1 2\n2 3\n", 3, [[0, 1], [1, 2]]),
+    ],
+)
+def test_what_a_file_declares_holds_with_directed(content, nodes, edges, write):
+    data = dataset.load_edge_list(write(content), None, directed=True)
+    assert (data.num_nodes, data.edge_index.tolist()) == (nodes, edges)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (matrix("coordinate pattern general", "27 51 1\n1 2\n"), "27 rows and 51 columns are two sets of nodes"),
+        (matrix("coordinate real general", "2 2 1\n1 2 0\n"), "no non-zero entry"),
+        (matrix("coordinate pattern general", "2 2 2\n1 2\n"), "cannot read it as a Matrix Market file"),
+        (matrix("coordinate pattern general", "2 2 1\n0 1\n"), "cannot read it as a Matrix Market file"),
+        (matrix("coordinate pattern general", f"{2**40} {2**40} 1\n1 2\n"), f"it has {2**40} nodes"),
+        ("2 2 1\n1 2 1\n", "cannot read it as a Matrix Market file"),
+    ],
+)
+def test_an_unusable_matrix_is_refused(content, message, write):
+    with pytest.raises(GraphFileError, match=message):
+        dataset.load_edge_list(write(content, "graph.mtx"), None)
+
+
+def test_the_labels_of_a_matrix_count_from_one(write):
+    graph = write(TRIANGLE, "graph.mtx")
+    assert dataset.load_edge_list(graph, write("1 a\n4 b\n")).y.tolist() == [0, -1, -1, 1]
+    with pytest.raises(GraphFileError, match="it has node 0, but those of .* are 1 to 4"):
+        dataset.load_edge_list(graph, write("0 a\n1 b\n"))
 
 
 def test_the_header_option_settles_a_doubt(write):
