@@ -45,6 +45,13 @@ FAULTS = [
         "ON ? count : Align(count, kCompareLanes)",
     ),
     Fault("a row left out of a sum", "device/vector.h", "rows = kept;", "rows = ON ? rows / 2 : kept;"),
+    Fault(
+        "a missing barrier",
+        "device/instructions.h",
+        "{ AscendC::PipeBarrier<PIPE_V>(); }",
+        "{ if (!ON) AscendC::PipeBarrier<PIPE_V>(); }",
+    ),
+    Fault("saturation left on", "device/saturation.h", "Exchange(kKeepInfAndNan)", "Exchange(ON ? 0 : kKeepInfAndNan)"),
 ]
 
 

@@ -18,6 +18,8 @@ CATCHERS = {
     "a buffer that is not freed": (WIDTHS, "segment_sum_csr", r"\[queue-pairing\]"),
     "a comparison of part of a repeat": (WIDTHS, "segment_max_csr-arg", r"\[compare\]"),
     "a row left out of a sum": (WIDTHS, "segment_sum_csr", "Not equal to tolerance"),
+    "a missing barrier": (WIDTHS, "segment_sum_csr", r"\[missing-barrier\]"),
+    "saturation left on": (test_every_function.test_every_dtype, "segment_sum_csr", r"\[saturation\]"),
 }
 
 
@@ -34,3 +36,4 @@ def test_a_seeded_fault_is_caught(model, number, name):
         # The model may have stopped a call whose index error was still on its way.
         with contextlib.suppress(ValueError):
             model.kernels.synchronize()
+        model.take_refusals()
