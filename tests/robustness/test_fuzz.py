@@ -1,6 +1,7 @@
 """No crash, no bad input accepted and no good input refused. `make fuzz` runs more cases."""
 
 import os
+import re
 from collections import Counter
 
 import fuzz_oracle
@@ -8,6 +9,7 @@ import mindspore as ms
 import numpy as np
 import pytest
 from fuzz_cases import Fuzzer
+from fuzz_findings import FINDINGS
 from support import to_tensors
 
 import ms_ops_gnn
@@ -31,7 +33,7 @@ def expected_outcome(primitive, arguments):
 
 def outcome(primitive, arguments):
     """The shape of the first output, or "refused", and the message."""
-    tensors = to_tensors(tuple(arguments.values()))
+    tensors = to_tensors(tuple(arguments))
     try:
         result = getattr(primitives, primitive)(*tensors, "fuzzed")
         ms.runtime.synchronize()
@@ -49,17 +51,26 @@ def test_fuzz(primitive):
     seen, count = Counter(), -(-CASES // len(FUZZED))
     for seed in range(count):
         arguments = Fuzzer(seed).case(primitive)
-        expected, (actual, message) = expected_outcome(primitive, arguments), outcome(primitive, arguments)
+        expected, (actual, message) = expected_outcome(primitive, arguments), outcome(primitive, arguments.values())
         assert expected in (actual, "either"), f"seed {seed}: {message}\n{arguments}"
         assert message is None or message.startswith("fuzzed: "), f"seed {seed}: {message}"
         seen[expected if isinstance(expected, str) else "accepted"] += 1
     assert min(seen["accepted"], seen["refused"]) > count / 8, seen
 
 
+@pytest.mark.parametrize("kind", FINDINGS, ids=lambda kind: kind.__name__)
+def test_what_the_fuzzer_has_found_is_refused(kind):
+    for primitive, arguments in kind():
+        actual, message = outcome(primitive, arguments)
+        assert actual == "refused" and re.search(FINDINGS[kind], message), f"{message}\n{primitive}{arguments}"
+
+
 def test_a_transpose_that_is_wrong_only_above_32_bits_is_refused():
     x, indptr, indices = ms.Tensor([[3.0]]), ms.Tensor([0, 1]), ms.Tensor([0])
     transposed = (indptr, indices, ms.Tensor([2**62]))
-    with pytest.raises(ValueError, match=r"spmm_csr: transposed\[2\]\[0\] = 4611686018427387904 is out of range"):
+    # The CPU compares checksums and then ranges. Ascend compares each entry with the graph.
+    cause = r"(\[2\]\[0\] = 4611686018427387904 is out of range| is not csr_transpose)"
+    with pytest.raises(ValueError, match=f"spmm_csr: transposed{cause}"):
         ms.grad(lambda x: ms_ops_gnn.spmm_csr(x, indptr, indices, transposed=transposed))(x).asnumpy()
 
 
