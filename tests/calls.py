@@ -8,6 +8,14 @@ import reference
 from support import REDUCTIONS, array, assert_close, is_float, run
 
 HEADS = 2
+# Arguments of Inputs that leave one of its sides empty.
+EMPTY = {
+    "no_edges": {"degrees": (0, 0, 0)},
+    "no_rows": {"degrees": ()},
+    "no_nodes": {"degrees": (), "cols": 0},
+    "no_columns": {"degrees": (0, 0), "cols": 0},
+    "no_features": {"width": 0},
+}
 
 
 def random_values(rng, shape, dtype):

@@ -30,7 +30,7 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "large: has big inputs")
     config.addinivalue_line("markers", "sweep: repeats a call over many widths, dtypes or kinds of view")
     config.addinivalue_line("markers", "any_route: compiles a graph, and holds on the py_method route too")
-    config.addinivalue_line("markers", "legacy_kernels: uses stock ops of its own that are legacy kernels on Ascend")
+    config.addinivalue_line("markers", "legacy_kernels(*names): may launch these legacy kernels on Ascend, or any")
 
 
 @pytest.fixture

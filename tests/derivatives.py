@@ -51,7 +51,7 @@ def gradients(call, weights):
 
 def curved_loss(out, weights):
     """Not linear in `out`, so that a second derivative also passes through the incoming gradient."""
-    out = ms.ops.select(weights != 0, out, ms.ops.zeros_like(out))
+    out = ms.ops.select(weights != 0, out, ms.ops.zeros(out.shape, out.dtype))
     return (weights * (out + out * out * 0.5)).sum()
 
 

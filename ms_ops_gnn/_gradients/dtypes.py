@@ -4,6 +4,7 @@ import mindspore as ms
 from mindspore import Tensor, ops
 
 from .._functions.arguments import FLOAT_DTYPES
+from .._stock import zeros_like
 
 
 def is_float(tensor: Tensor) -> bool:
@@ -21,7 +22,7 @@ def cast_like(tensor: Tensor, like: Tensor) -> Tensor:
 def keep_where(condition: Tensor, tensor: Tensor) -> Tensor:
     """`tensor` where `condition` holds and 0 elsewhere, even where it is NaN or infinite."""
     wide = widen(tensor)
-    return cast_like(ops.select(condition, wide, ops.zeros_like(wide)), tensor)
+    return cast_like(ops.select(condition, wide, zeros_like(wide)), tensor)
 
 
 def reshape(tensor: Tensor, shape: tuple[int, ...]) -> Tensor:

@@ -22,6 +22,7 @@ from .._enums import (
     SUM,
 )
 from .._generated import primitives
+from .._stock import arange, full
 from .dtypes import cast_like, reshape, widen
 from .rule import Grads, Needs, Prepared, gradient, unread
 
@@ -78,8 +79,14 @@ def _weight_grad(by_row: Tensor, by_column: Tensor, weight: Tensor, graph: Graph
     return _sddmm(by_row, by_column, scale, graph)
 
 
-def _with_spare_row(tensor: Tensor, value: Any) -> Tensor:
-    return ops.cat((tensor, ops.fill(tensor.dtype, (1,) + tensor.shape[1:], value)))
+def _with_zero_row(tensor: Tensor, caller: str) -> Tensor:
+    """This and `_first_rows` are each other's gradient. Those of the stock cat and slice fail on an empty tensor."""
+    rows = tensor.shape[0]
+    return primitives.segment_gather(tensor, arange(0, rows + 1), None, CSR, 0, rows + 1, False, caller)
+
+
+def _first_rows(tensor: Tensor, rows: int, caller: str) -> Tensor:
+    return primitives.segment_reduce(tensor, arange(0, rows + 1), None, CSR, 0, None, SUM, False, caller)[0]
 
 
 def _take(values: Tensor, positions: Tensor, caller: str) -> Tensor:
@@ -92,24 +99,24 @@ def _extremum_grads(
 ) -> tuple[Any, Any]:
     """Each element's gradient goes to its winning edge. An empty row's goes to a spare edge and node, then dropped."""
     nodes, edges = x.shape[0], indices.shape[0]
-    sources = _take(_with_spare_row(indices, nodes), arg, caller)
+    sources = _take(ops.cat((indices, full((1,), nodes, indices.dtype))), arg, caller)
     x_grad, weight_grad, scaled = None, None, grad
     if weight is not None:
         heads = _product(weight.shape[1:])
         slots = ops.cast(arg, ms.int64)
         if weight.ndim == 2:
-            slots = slots * ops.scalar_to_tensor(heads, ms.int64) + ops.range(0, heads, 1).reshape(1, heads, 1)
-        scaled = widen(grad) * _take(_with_spare_row(widen(weight), 0).reshape(-1), slots, caller)
+            slots = slots * ops.scalar_to_tensor(heads, ms.int64) + arange(0, heads).reshape(1, heads, 1)
+        scaled = widen(grad) * _take(_with_zero_row(widen(weight), caller).reshape(-1), slots, caller)
         if needs[3]:
             winners = primitives.segment_gather(
-                _with_spare_row(widen(x), 0), sources, None, SCATTER, 0, arg.shape[0], False, caller
+                _with_zero_row(widen(x), caller), sources, None, SCATTER, 0, arg.shape[0], False, caller
             )
             terms, size = (widen(grad) * winners).reshape(-1), (edges + 1) * heads
             sums = primitives.segment_reduce(terms, slots.reshape(-1), None, SCATTER, 0, size, SUM, False, caller)[0]
-            weight_grad = cast_like(reshape(sums[: edges * heads], weight.shape), grad)
+            weight_grad = cast_like(reshape(_first_rows(sums, edges * heads, caller), weight.shape), grad)
     if needs[0]:
         sums = primitives.segment_reduce(widen(scaled), sources, None, SCATTER, 0, nodes + 1, SUM, False, caller)[0]
-        x_grad = cast_like(sums[:nodes], grad)
+        x_grad = cast_like(_first_rows(sums, nodes, caller), grad)
     return x_grad, weight_grad
 
 

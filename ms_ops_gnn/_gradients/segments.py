@@ -8,6 +8,7 @@ from mindspore import Tensor, ops
 
 from .._enums import MAX, MEAN, MIN, MUL, PROD_OTHERS, SCATTER, SUM
 from .._generated import primitives
+from .._stock import ones_like, zeros_like
 from .dtypes import cast_like, is_float, keep_where, widen
 from .rule import Grads, Needs, Prepared, gradient
 
@@ -68,7 +69,7 @@ def segment_reduce(
         if needs[0]:
             src_grad = primitives.segment_gather(grad, index, None, layout, dim, length, reduce == MEAN, caller)
         if needs_start and reduce == MEAN:
-            nothing = cast_like(ops.zeros_like(widen(src)), grad)
+            nothing = cast_like(zeros_like(widen(src)), grad)
             start_grad = primitives.segment_reduce(nothing, index, grad, layout, dim, None, MEAN, False, caller)[0]
         elif needs_start:
             start_grad = grad
@@ -96,7 +97,7 @@ def segment_gather(
     if not is_float(dout):
         return None, None, None
     if arg is not None:
-        kept = primitives.segment_gather(ops.ones_like(widen(src)), index, arg, layout, dim, size, False, caller)
+        kept = primitives.segment_gather(ones_like(widen(src)), index, arg, layout, dim, size, False, caller)
         dout = keep_where(kept > 0, dout)
     segments = axis_length(src, index, layout, dim)
     reduce = MEAN if mean else SUM

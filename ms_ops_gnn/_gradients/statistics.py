@@ -6,8 +6,9 @@ from typing import Any
 
 from mindspore import Tensor, ops
 
-from .._enums import LOG_SOFTMAX, LOGSUMEXP, PROD_OTHERS, SOFTMAX, STD, SUM
+from .._enums import CSR, LOG_SOFTMAX, LOGSUMEXP, PROD_OTHERS, SOFTMAX, STD, SUM
 from .._generated import primitives
+from .._stock import ones_like, zeros_like
 from .dtypes import cast_like, keep_where, widen
 from .rule import Grads, Needs, Prepared, gradient, unread
 from .segments import axis_length
@@ -32,6 +33,13 @@ def _total(rows: Tensor, segments: Segments) -> Tensor:
     return _spread(_sum(rows, segments), rows, segments)
 
 
+def _sparse_total(rows: Tensor, segments: Segments) -> Tensor:
+    """`_total` without an array of the segments, of which an index may name far more than it has rows."""
+    if segments[1] == CSR:
+        return _total(rows, segments)
+    return rows - _grad(rows, zeros_like(rows), segments, LOG_SOFTMAX)
+
+
 def _statistic(rows: Tensor, segments: Segments, kind: int) -> Tensor:
     index, layout, dim, size, caller = segments
     return primitives.segment_statistic(rows, index, layout, dim, size, kind, caller)
@@ -43,7 +51,7 @@ def _grad(grad: Tensor, saved: Tensor, segments: Segments, kind: int) -> Tensor:
 
 
 def _or_one(tensor: Tensor) -> Tensor:
-    return ops.select(tensor == 0, ops.ones_like(tensor), tensor)
+    return ops.select(tensor == 0, ones_like(tensor), tensor)
 
 
 def _prod_others_grad(v: Tensor, x: Tensor, segments: Segments) -> Tensor:
@@ -83,8 +91,8 @@ def segment_statistic(
 
 def _std_second(v: Tensor, g: Tensor, x: Tensor, segments: Segments, kind: int) -> tuple[Tensor, Tensor]:
     std = _statistic(x, segments, kind)
-    slope = _grad(ops.ones_like(g), x, segments, kind)
-    count = _total(ops.ones_like(x), segments)
+    slope = _grad(ones_like(g), x, segments, kind)
+    count = _total(ones_like(x), segments)
     divisor = _or_one(count - 1 if kind == STD else count)
     centred = v - _total(v, segments) / _or_one(count)
     scale = _spread(keep_where(std != 0, g / _or_one(std)), x, segments)
@@ -94,11 +102,12 @@ def _std_second(v: Tensor, g: Tensor, x: Tensor, segments: Segments, kind: int) 
 def _second(v: Tensor, g: Tensor, saved: Tensor, segments: Segments, kind: int) -> tuple[Tensor, Tensor]:
     """The gradients for `g` and `saved` of segment_statistic_grad, given `v` for its output."""
     if kind == SOFTMAX:
-        saved_grad = v * (g - _total(saved * g, segments)) - g * _total(saved * v, segments)
+        saved_grad = v * (g - _sparse_total(saved * g, segments)) - g * _sparse_total(saved * v, segments)
         return _grad(v, saved, segments, SOFTMAX), saved_grad
     if kind == LOG_SOFTMAX:
         p = ops.exp(saved)
-        return keep_where(_total(p, segments) != 0, v - _total(v * p, segments)), -v * p * _total(g, segments)
+        g_grad = keep_where(_sparse_total(p, segments) != 0, v - _sparse_total(v * p, segments))
+        return g_grad, -v * p * _sparse_total(g, segments)
     if kind == LOGSUMEXP:
         p = _statistic(saved, segments, SOFTMAX)
         return _sum(v * p, segments), _grad(v * _spread(g, saved, segments), p, segments, SOFTMAX)

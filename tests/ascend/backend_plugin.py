@@ -6,6 +6,9 @@ import os
 
 import pytest
 
+# In a graph, MindSpore adds up the gradients of any value that is used twice with this legacy kernel.
+UNAVOIDABLE = "AddN"
+
 
 class Control(ctypes.Structure):
     """module/control.h"""
@@ -65,6 +68,7 @@ def pytest_runtest_call(item):
     finally:
         refusals, launches = model.take_refusals(), model.take_launches()
     assert not refusals, f"the stand-in CANN runtime refused calls: {refusals}"
-    if not item.config.getoption("legacy_kernels") and not item.get_closest_marker("legacy_kernels"):
-        legacy = sorted({launch for launch in launches if launch.startswith("aclop ")})
-        assert not legacy, f"legacy kernels were launched: {legacy}"
+    legacy = {launch.split()[1] for launch in launches if launch.startswith("aclop ")} - {UNAVOIDABLE}
+    for marker in item.iter_markers("legacy_kernels"):
+        legacy -= set(marker.args or legacy)
+    assert not legacy or item.config.getoption("legacy_kernels"), f"legacy kernels were launched: {sorted(legacy)}"

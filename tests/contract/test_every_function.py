@@ -5,7 +5,7 @@ import inspect
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import ANY_DTYPE, DIFFERENTIABLE, FUNCTIONS, RECIPES, Inputs, make_call
+from calls import ANY_DTYPE, DIFFERENTIABLE, EMPTY, FUNCTIONS, RECIPES, Inputs, make_call
 from support import DTYPES, FLOATS, INDEX_DTYPES, array, assert_close, bits, is_float, to_arrays, to_tensors
 
 import ms_ops_gnn
@@ -38,19 +38,9 @@ def test_the_two_indices_of_a_graph_may_differ_in_dtype(label):
         make_call(label, inputs).check()
 
 
-SMALLEST = {
-    "no_edges": {"degrees": (0, 0, 0)},
-    "no_rows": {"degrees": ()},
-    "no_nodes": {"degrees": (), "cols": 0},
-    "no_columns": {"degrees": (0, 0), "cols": 0},
-    "no_features": {"width": 0},
-    "one_element": {"degrees": (1,), "width": 1, "cols": 1},
-}
-
-
 @pytest.mark.parametrize("label", RECIPES)
 def test_the_smallest_inputs(label):
-    for sizes in SMALLEST.values():
+    for sizes in (*EMPTY.values(), {"degrees": (1,), "width": 1, "cols": 1}):
         make_call(label, Inputs(**sizes)).check()
 
 

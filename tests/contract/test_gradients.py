@@ -3,7 +3,7 @@
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import DIFFERENTIABLE, Call, Inputs, make_call
+from calls import DIFFERENTIABLE, EMPTY, Call, Inputs, make_call
 from derivatives import (
     as_function,
     assert_gradients_close,
@@ -51,9 +51,11 @@ def test_first_derivative_of_wide_rows(label):
 
 
 @pytest.mark.parametrize("label", DIFFERENTIABLE)
-def test_first_derivative_of_the_smallest_inputs(label):
-    for sizes in ({"degrees": (0, 0)}, {"degrees": ()}, {"width": 0}):
-        check_gradients(make_call(label, Inputs(**{"width": 1, "cols": 1} | sizes)))
+def test_derivatives_with_an_empty_side(label):
+    for sizes in EMPTY.values():
+        call = make_call(label, Inputs(**{"width": 1, "cols": 1} | sizes))
+        check_gradients(call)
+        check_second_gradients(call)
 
 
 @pytest.mark.parametrize("label", [label for label, recipe in DIFFERENTIABLE.items() if "indptr" in recipe])

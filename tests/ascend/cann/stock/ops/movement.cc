@@ -36,6 +36,11 @@ ACLNN(Slice, Takes(kAny & ~Only(kFloat64, kInt16)), Tensor self, int64_t axis, i
   Copy(out, self.Narrow(axis, start < 0 ? start + self.Length(axis) : start, out.Length(axis), step));
 }
 
+ACLNN(Flip, Takes(kAny), Tensor self, Ints axes, Tensor out) {
+  for (const int64_t axis : axes) self = self.Narrow(axis, self.Length(axis) - 1, self.Length(axis), -1);
+  Copy(out, self);
+}
+
 ACLNN(Cat, Takes(kAny), Tensors parts, int64_t axis, Tensor out) {
   int64_t start = 0;
   for (const Tensor &part : parts) {

@@ -18,14 +18,6 @@ ACLNN(Amin, Takes(kAny), Tensor self, Ints axes, bool, Tensor out) { Reduce(out,
 ACLNN(Max, Takes(kAny), Tensor self, Tensor out) { Reduce(out, self, {}, -INFINITY, Larger); }
 ACLNN(Min, Takes(kAny), Tensor self, Tensor out) { Reduce(out, self, {}, INFINITY, Smaller); }
 
-ACLNN(Sum, Takes(Only(kFloat32, kFloat16, kInt8, kUInt8, kInt32)), Tensors terms, Tensor out) {
-  Numbers sums(out.Size());
-  for (const Tensor &term : terms) {
-    std::transform(sums.begin(), sums.end(), term.Broadcast(out.shape).Read().begin(), sums.begin(), std::plus());
-  }
-  out.Write(sums);
-}
-
 ACLNN(Cumsum, Takes(kNumbers), Tensor self, int64_t axis, DType, Tensor out) {
   MapLines(out, self, axis, [&](Numbers &line) {
     std::partial_sum(line.begin(), line.end(), line.begin(), [&](Number a, Number b) { return Plus(out.dtype, a, b); });

@@ -1,0 +1,82 @@
+"""Stock operations for which no one spelling suits both the CPU and Ascend.
+
+The CPU lacks most `mint` kernels. On Ascend the `ops` spellings here are legacy kernels, forward or backward, which
+are compiled at run time, start the graph engine and cannot be captured. Floats are moved by our own operators,
+because the stock gradients of a gather, a slice and a cat fail on empty tensors or have no gradient themselves.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import mindspore as ms
+from mindspore import Tensor, mint, ops
+from mindspore.ops.primitive import constexpr
+
+from . import _C
+from ._enums import CSR, SCATTER
+from ._functions.arguments import FLOAT_DTYPES
+from ._generated import routes
+
+
+@constexpr(reuse_result=False)
+def _on_ascend() -> bool:
+    return _C.device() == "Ascend"
+
+
+def zeros_like(tensor: Tensor) -> Tensor:
+    return mint.zeros_like(tensor) if _on_ascend() else ops.zeros_like(tensor)
+
+
+def ones_like(tensor: Tensor) -> Tensor:
+    return mint.ones_like(tensor) if _on_ascend() else ops.ones_like(tensor)
+
+
+def full(shape: tuple[int, ...], value: float, dtype: Any) -> Tensor:
+    return mint.full(shape, value, dtype=dtype) if _on_ascend() else ops.fill(dtype, shape, value)
+
+
+def arange(start: int, stop: int, dtype: Any = ms.int64) -> Tensor:
+    """start, start + 1, ... up to but without `stop`, which may equal `start`."""
+    if _on_ascend():
+        return mint.arange(start, stop, 1, dtype=dtype)
+    # The CPU's range cannot be empty, and its last argument bounds a length that a graph leaves open.
+    numbers = ops.slice(ops.range(start, stop + 1, 1, 1 << 40), (0,), (stop - start,))
+    return numbers if dtype == ms.int64 else ops.cast(numbers, dtype)
+
+
+def take(tensor: Tensor, positions: Tensor) -> Tensor:
+    """The rows of `tensor` at 1-D positions, in any order."""
+    return routes.gather_coo(tensor, positions, None, SCATTER, 0, None, False)
+
+
+def narrow(tensor: Tensor, start: int, length: int) -> Tensor:
+    """`tensor[start : start + length]`, a spelling that fails under vmap and in an eager gradient of a gradient."""
+    if tensor.dtype in FLOAT_DTYPES:
+        return take(tensor, arange(start, start + length))
+    if _on_ascend():
+        return mint.narrow(tensor, 0, start, length)
+    return ops.slice(tensor, (start,) + (0,) * (tensor.ndim - 1), (length,) + tensor.shape[1:])
+
+
+def row(tensor: Tensor, position: int) -> Tensor:
+    """`tensor[position]`."""
+    return ops.reshape(narrow(tensor, position, 1), tensor.shape[1:])
+
+
+def cat(first: Tensor, second: Tensor) -> Tensor:
+    """The rows of `first`, then those of `second`."""
+    if first.dtype not in FLOAT_DTYPES:
+        return ops.cat((first, second))
+    middle, rows = first.shape[0], first.shape[0] + second.shape[0]
+    head = routes.gather_csr(first, arange(0, middle + 1), None, CSR, 0, rows, False)
+    return routes.add_sample(head, routes.gather_csr(second, arange(middle, rows + 1), None, CSR, 0, rows, False))
+
+
+def add_bias(rows: Tensor, bias: Tensor) -> Tensor:
+    """Adds a vector to each row of a matrix. On CPU, bias_add is several times faster than a broadcast sum."""
+    return ops.add(rows, bias) if _on_ascend() else ops.bias_add(rows, bias)
+
+
+def rsqrt(tensor: Tensor) -> Tensor:
+    return ops.exp(ops.log(tensor) * -0.5) if _on_ascend() else ops.rsqrt(tensor)
