@@ -9,7 +9,7 @@ namespace gnn::pyboost {
 
 template <class Op>
 void RunOnCpu(Op &op) {
-  ForEachArray(op, [](const Array &array) { cpu::PreferHugePages(array.data, array.Bytes()); });
+  for (const Array *out : OpTraits<Op>::Outputs(op)) cpu::PreferHugePages(out->data, out->Bytes());
   cpu::Run(op);
 }
 
