@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
-#include <fstream>
 
+#include "kernel/common/cgroup.h"
 #include "kernel/common/error.h"
 
 namespace gnn {
@@ -22,10 +22,7 @@ double MemoryLimit() {
     rlimit cap{};
     if (getrlimit(resource, &cap) == 0) limit = std::min(limit, static_cast<double>(cap.rlim_cur));
   }
-  for (const char *path : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    if (double cap = 0; std::ifstream(path) >> cap) limit = std::min(limit, cap);
-  }
-  return limit;
+  return std::min(limit, CgroupBytes());
 }
 
 std::string Gibibytes(double bytes) {

@@ -1,5 +1,6 @@
 #include "kernel/cpu/runtime/processor.h"
 
+#include <cstdio>
 #include <cstdlib>
 #include <string_view>
 
@@ -13,7 +14,12 @@ namespace {
 Core Detect() {
   if (const char *const forced = std::getenv("_MS_OPS_GNN_CORE")) {
     const std::string_view name = forced;
-    return name == "intel" ? Core::kIntel : name == "zen5" ? Core::kZen5 : Core::kOther;
+    if (name == "intel") return Core::kIntel;
+    if (name == "zen5") return Core::kZen5;
+    if (name == "other") return Core::kOther;
+    // This runs while the library loads, where nothing could catch an exception.
+    std::fprintf(stderr, "_MS_OPS_GNN_CORE must be intel, zen5 or other, got '%s'\n", forced);
+    std::exit(EXIT_FAILURE);
   }
 #if defined(__x86_64__)
   constexpr unsigned kZen5Family = 0x1a;

@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -12,11 +13,11 @@
 #include <condition_variable>
 #include <cstdlib>
 #include <exception>
-#include <fstream>
 #include <memory>
 #include <mutex>
 #include <thread>
 
+#include "kernel/common/cgroup.h"
 #include "kernel/common/error.h"
 #include "kernel/cpu/runtime/float_mode.h"
 #include "kernel/cpu/runtime/job.h"
@@ -36,14 +37,25 @@ constexpr std::chrono::microseconds kStayAwake{200};
 std::atomic<int> g_threads{0};
 std::atomic<int (*)()> g_hint{nullptr};
 
-int UsableCores() {
+// The cores that the process may run on now. They are its main thread's, since MindSpore may pin the thread that runs a
+// graph. Empty on a machine with more cores than a set holds.
+cpu_set_t Affinity() {
   cpu_set_t set;
-  int cores = sched_getaffinity(0, sizeof(set), &set) == 0 ? CPU_COUNT(&set)
-                                                           : static_cast<int>(std::thread::hardware_concurrency());
-  if (double quota = 0, period = 0; std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && period > 0) {
-    cores = std::min(cores, static_cast<int>(std::ceil(quota / period)));
-  }
-  return std::clamp(cores, 1, kMostDefaultThreads);
+  if (sched_getaffinity(getpid(), sizeof(set), &set) != 0) CPU_ZERO(&set);
+  return set;
+}
+
+int UsableCores() {
+  static const auto most = static_cast<int>(std::min<double>(std::ceil(CgroupCores()), kMostDefaultThreads));
+  const cpu_set_t set = Affinity();
+  const int cores = CPU_COUNT(&set);
+  return cores == 0 ? most : std::min(cores, most);
+}
+
+// The variable is not ours, so a value that is no count is ignored. A list is for nested levels, the outermost first.
+int ThreadsFromOpenMp() {
+  const char *text = std::getenv("OMP_NUM_THREADS");
+  return text == nullptr ? 0 : static_cast<int>(std::clamp<long>(std::strtol(text, nullptr, 10), 0, kMostThreads));
 }
 
 int ThreadsFromEnvironment() {
@@ -60,6 +72,17 @@ int ThreadsFromEnvironment() {
 // One of the pool's threads.
 class alignas(128) Helper {
  public:
+  void Start(int thread) {
+    std::thread server(&Helper::Serve, this, thread);
+    handle_ = server.native_handle();
+    server.detach();
+  }
+  // A thread keeps the affinity that it was born with, whatever the process is given later.
+  void Confine(const cpu_set_t &cores) {
+    if (CPU_EQUAL(&cores, &cores_)) return;
+    cores_ = cores;
+    pthread_setaffinity_np(handle_, sizeof(cores), &cores);
+  }
   void Offer(Job &job) {
     job_ = &job;
     state_.store(kOffered);
@@ -101,6 +124,8 @@ class alignas(128) Helper {
 
   bool Move(State from, State to) { return state_.load() == from && state_.compare_exchange_strong(from, to); }
 
+  pthread_t handle_{};
+  cpu_set_t cores_{};
   Job *job_ = nullptr;
   std::atomic<State> state_{kIdle};
   std::atomic<bool> is_asleep_{false};
@@ -117,7 +142,8 @@ class Pool {
     Grow(threads - 1);
     threads = std::min(threads, helper_count_ + 1);
     Job job(tasks, body, shares_, threads);
-    for (int i = 0; i + 1 < threads; ++i) helpers_[i]->Offer(job);
+    const cpu_set_t cores = Affinity();
+    for (int i = 0; i + 1 < threads; ++i) helpers_[i]->Confine(cores), helpers_[i]->Offer(job);
     job.Work(0);
     for (int i = 0; i + 1 < threads; ++i) helpers_[i]->Withdraw();
     taken_.store(false);
@@ -130,7 +156,7 @@ class Pool {
     try {
       for (; helper_count_ < count; ++helper_count_) {
         auto helper = std::make_unique<Helper>();
-        std::thread(&Helper::Serve, helper.get(), helper_count_ + 1).detach();
+        helper->Start(helper_count_ + 1);
         helpers_[helper_count_] = helper.release();
       }
     } catch (const std::exception &) {
@@ -151,12 +177,12 @@ Pool *g_pool = (pthread_atfork(nullptr, nullptr, [] { g_pool = new Pool; }), new
 
 int NumThreads() {
   static const int from_environment = ThreadsFromEnvironment();
-  static const int cores = UsableCores();
+  static const int from_openmp = ThreadsFromOpenMp();
   if (const int chosen = g_threads.load(std::memory_order_relaxed)) return chosen;
   if (from_environment) return from_environment;
   const auto hint = g_hint.load(std::memory_order_relaxed);
-  const int hinted = hint ? hint() : 0;
-  return hinted > 0 ? std::min(hinted, kMostThreads) : cores;
+  if (const int hinted = hint ? hint() : 0; hinted > 0) return std::min(hinted, kMostThreads);
+  return from_openmp ? from_openmp : UsableCores();
 }
 
 void SetNumThreads(int count) {

@@ -5,7 +5,8 @@
 
 namespace gnn::cpu {
 
-// The first that is set of: SetNumThreads, MS_OPS_GNN_NUM_THREADS, the hint, and the cores this process may use.
+// The first that is set of: SetNumThreads, MS_OPS_GNN_NUM_THREADS, the hint, OMP_NUM_THREADS, and the cores that this
+// process may use now.
 int NumThreads();
 void SetNumThreads(int count);
 // `hint` returns the host framework's setting, or 0 when it has none.
