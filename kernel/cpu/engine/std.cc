@@ -1,5 +1,9 @@
 // The standard deviation by the corrected two-pass method: the rounding error of the first mean is measured, as the
 // mean of the deviations from it, and taken out too. A large mean therefore cancels nothing.
+//
+// A segment's column whose squares would overflow or underflow is measured again, scaled by a power of two.
+#include <limits>
+
 #include "kernel/cpu/engine/reduce_runs.h"
 #include "kernel/cpu/engine/spread.h"
 #include "kernel/cpu/engine/statistics.h"
@@ -7,13 +11,32 @@
 namespace gnn::cpu::GNN_ISA {
 namespace {
 
+// Whether `squares` may have left A's range. Values that differ do so by a rounding step of their mean at least.
+template <class A>
+bool IsAtRisk(A mean, A squares) {
+  constexpr A kSmall = std::is_same_v<A, float> ? 0x1p-24 : 0x1p-400;
+  const bool overflows = !(squares <= std::numeric_limits<A>::max());
+  return overflows | ((squares < kSmall * kSmall) & (std::abs(mean) < kSmall));
+}
+
+// The power of two that brings `magnitude` near 1.
+template <class A, class Wide>
+A ScaleFor(Wide magnitude) {
+  constexpr int kMost = std::numeric_limits<A>::max_exponent - 2;
+  if (magnitude == 0 || !std::isfinite(magnitude)) return 1;
+  return std::ldexp(A{1}, std::clamp(-std::ilogb(magnitude), -kMost, kMost));
+}
+
 template <class A>
 class StdWorker : public StatisticWorker {
  public:
+  // Holds the square of any A.
+  using Wide = std::conditional_t<std::is_same_v<A, float>, double, long double>;
+
   struct Summary {
-    double count;
-    // The mean is mean + correction. squares is the sum of the squared deviations from it.
-    std::vector<double> mean, correction, squares;
+    Wide count;
+    // The mean is mean + correction. squares is the sum of the squared deviations from it. None is scaled.
+    std::vector<Wide> mean, correction, squares;
   };
 
   StdWorker(const StatisticProblem &problem, const Segments &segments, const Tiling &tiling)
@@ -23,6 +46,7 @@ class StdWorker : public StatisticWorker {
         mean_(tiling.runs * width_),
         correction_(tiling.runs * width_),
         squares_(tiling.runs * width_),
+        scale_(tiling.runs * width_),
         result_(tiling.runs * width_) {}
 
   void Whole(const Tile &tile) {
@@ -33,15 +57,20 @@ class StdWorker : public StatisticWorker {
 
   Summary Summarise(const Tile &tile) {
     Measure(tile);
-    const auto row = [&](const Buffer<A> &values) { return std::vector<double>(values.get(), values.get() + width_); };
-    return {static_cast<double>(tile.Positions()), row(mean_), row(correction_), row(squares_)};
+    const auto row = [&](const Buffer<A> &values) { return std::vector<Wide>(values.get(), values.get() + width_); };
+    Summary summary{static_cast<Wide>(tile.Positions()), row(mean_), row(correction_), row(squares_)};
+    for (int64_t i = 0; is_scaled_ && i < width_; ++i) {
+      const Wide scale = scale_[i];
+      summary.mean[i] /= scale, summary.correction[i] /= scale, summary.squares[i] /= scale * scale;
+    }
+    return summary;
   }
 
   // The pairwise update of Chan, Golub and LeVeque.
   void Merge(Summary &summary, const Summary &next) const {
-    const double share = next.count / (summary.count + next.count);
+    const Wide share = next.count / (summary.count + next.count);
     for (int64_t i = 0; i < width_; ++i) {
-      const double gap = (next.mean[i] - summary.mean[i]) + (next.correction[i] - summary.correction[i]);
+      const Wide gap = (next.mean[i] - summary.mean[i]) + (next.correction[i] - summary.correction[i]);
       summary.correction[i] += gap * share;
       summary.squares[i] += next.squares[i] + gap * gap * summary.count * share;
     }
@@ -56,7 +85,7 @@ class StdWorker : public StatisticWorker {
 
   void Apply(const Tile &tile, const Span &span, const Summary &summary) {
     Restore(span, summary);
-    LoadSource(tile, x_.get());
+    LoadScaled(tile);
     Subtract(tile, mean_);
     Subtract(tile, correction_);
     WriteGrad(tile);
@@ -68,9 +97,45 @@ class StdWorker : public StatisticWorker {
                   [x = x_.get()](int64_t i, Vec<A> mean) GNN_LAMBDA { Store(x + i, Load(x + i) - mean); });
   }
 
+  void LoadScaled(const Tile &tile) {
+    LoadSource(tile, x_.get());
+    if (!is_scaled_) return;
+    ForEachVector(tile, scale_.get(), width_, spare_.get(),
+                  [x = x_.get()](int64_t i, Vec<A> scale) GNN_LAMBDA { Store(x + i, Load(x + i) * scale); });
+  }
+
   // Leaves the deviations in x_.
   void Measure(const Tile &tile) {
-    LoadSource(tile, x_.get());
+    is_scaled_ = false;
+    MeasureScaled(tile);
+    is_scaled_ = ChooseScales(tile);
+    if (is_scaled_) MeasureScaled(tile);
+  }
+
+  // False if every scale would be 1. Each depends on its own segment alone, so no result depends on the tiles.
+  bool ChooseScales(const Tile &tile) {
+    const A *const mean = mean_.get(), *const squares = squares_.get();
+    int32_t is_needed = 0;
+    for (int64_t run = 0, width = width_; run < tile.runs; ++run) {
+      if (tile.bounds[run + 1] == tile.bounds[run]) continue;
+      for (int64_t i = run * width; i < (run + 1) * width; ++i) is_needed |= IsAtRisk(mean[i], squares[i]);
+    }
+    if (is_needed == 0) return false;
+    LoadSource(tile, spare_.get());
+    ForEachVector<A>(tile.Positions() * width_, [x = spare_.get()](int64_t i) GNN_LAMBDA {
+      Store(x + i, Load(x + i) < 0 ? -Load(x + i) : Load(x + i));
+    });
+    ReduceRuns(Reduce::kMax, tile, spare_.get(), width_, scale_.get());
+    is_needed = 0;
+    for (int64_t i = 0; i < tile.runs * width_; ++i) {
+      scale_[i] = IsAtRisk(mean[i], squares[i]) ? ScaleFor<A>(scale_[i]) : 1;
+      is_needed |= scale_[i] != 1;
+    }
+    return is_needed != 0;
+  }
+
+  void MeasureScaled(const Tile &tile) {
+    LoadScaled(tile);
     for (const Buffer<A> *mean : {&mean_, &correction_}) {
       ReduceRuns(Reduce::kSum, tile, x_.get(), width_, mean->get());
       DivideByLength(tile.bounds, tile.runs, width_, mean->get());
@@ -82,9 +147,14 @@ class StdWorker : public StatisticWorker {
   }
 
   void Restore(const Span &span, const Summary &summary) {
-    std::copy(summary.mean.begin(), summary.mean.end(), mean_.get());
-    std::copy(summary.correction.begin(), summary.correction.end(), correction_.get());
-    std::copy(summary.squares.begin(), summary.squares.end(), squares_.get());
+    is_scaled_ = false;
+    for (int64_t i = 0; i < width_; ++i) {
+      const Wide mean = summary.mean[i], squares = summary.squares[i];
+      const bool is_at_risk = IsAtRisk(static_cast<A>(mean), static_cast<A>(squares));
+      const Wide scale = scale_[i] = is_at_risk ? ScaleFor<A>(std::abs(mean) + std::sqrt(squares)) : 1;
+      mean_[i] = mean * scale, correction_[i] = summary.correction[i] * scale, squares_[i] = squares * scale * scale;
+      is_scaled_ |= scale != 1;
+    }
     Conclude({span.first_segment, 1}, [&](int64_t) { return span.end - span.begin; });
   }
 
@@ -103,6 +173,9 @@ class StdWorker : public StatisticWorker {
         result[i] = !is_grad || std == 0 ? std : result[i] / (divisor * std);
       }
     }
+    // In the gradient, the scales of the deviation and of the standard deviation cancel.
+    if (!is_scaled_ || is_grad) return;
+    for (int64_t i = 0; i < segments.count * width_; ++i) result_[i] /= scale_[i];
   }
 
   void WriteGrad(const Tile &tile) {
@@ -112,7 +185,9 @@ class StdWorker : public StatisticWorker {
     StoreRows(problem_.out, rows_, x_.get());
   }
 
-  Buffer<A> x_, spare_, mean_, correction_, squares_, result_;
+  Buffer<A> x_, spare_, mean_, correction_, squares_, scale_, result_;
+  // Whether x_ and the statistics are multiplied by scale_.
+  bool is_scaled_ = false;
 };
 
 }  // namespace
