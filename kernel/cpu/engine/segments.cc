@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
+#include <vector>
 
 #include "kernel/common/memory.h"
 #include "kernel/cpu/engine/sort.h"
@@ -17,12 +19,19 @@ void CheckBelow(const Indices &index, int64_t size) {
   });
 }
 
+// Whether sorting the rows by comparison costs less than a table of all segments.
+bool IsSparse(const Grouping &grouping) { return grouping.segments / 16 > grouping.length; }
+
 class LaneSegments : public Segments {
  public:
   LaneSegments(const Grouping &grouping, const Indices &index, Need need, const char *rows) {
     if (grouping.layout == Layout::kCsr) {
       index.CheckOffsets(grouping.length, rows);
       offsets = index;
+      return;
+    }
+    if (need == Need::kOccupied && IsSparse(grouping)) {
+      KeepOccupied(grouping, index);
       return;
     }
     CheckAllocation(*index.caller, "a table of segments", {grouping.segments}, 8);
@@ -38,6 +47,26 @@ class LaneSegments : public Segments {
   }
 
  private:
+  // Sorts by comparison, so that neither time nor memory depends on the number of segments.
+  void KeepOccupied(const Grouping &grouping, const Indices &index) {
+    const int64_t length = grouping.length;
+    const bool is_sorted = grouping.layout == Layout::kCoo;
+    is_sorted ? index.CheckSortedBelow(grouping.segments) : CheckBelow(index, grouping.segments);
+    std::vector<int64_t> rows(length), starts;
+    std::iota(rows.begin(), rows.end(), 0);
+    if (!is_sorted) {
+      std::stable_sort(rows.begin(), rows.end(), [&](int64_t a, int64_t b) { return index[a] < index[b]; });
+      order = own_order_ = OwnedIndices(*index.caller, length, length);
+      order.Write(0, length, rows.data());
+    }
+    for (int64_t i = 0; i < length; ++i) {
+      if (i == 0 || index[rows[i]] != index[rows[i - 1]]) starts.push_back(i);
+    }
+    starts.push_back(length);
+    offsets = own_offsets_ = OwnedIndices(*index.caller, static_cast<int64_t>(starts.size()), length);
+    offsets.Write(0, offsets.count, starts.data());
+  }
+
   OwnedIndices own_offsets_, own_order_;
 };
 
@@ -96,7 +125,8 @@ void ForEachLane(const Grouping &grouping, const Array &index, const std::string
   if (grouping.Lanes() == 0) return;
   // With no features there is nothing to compute, but a bad index is still an error.
   const bool has_work = grouping.features > 0;
-  const int64_t bytes = (grouping.length + grouping.segments) * (grouping.features + 1) * 4;
+  const int64_t visited = need == Need::kOccupied && IsSparse(grouping) ? grouping.length : grouping.segments;
+  const int64_t bytes = (grouping.length + visited) * (grouping.features + 1) * 4;
   if (grouping.SharesIndex()) {
     const LaneSegments shared = segments_of(0);
     if (has_work) ForEachLane(grouping.Lanes(), bytes, [&](int64_t lane) { body(lane, shared); });

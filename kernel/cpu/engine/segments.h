@@ -51,7 +51,8 @@ Indices LaneIndex(const Grouping &grouping, const Array &index, const std::strin
 // each free to use all threads.
 void ForEachLane(int64_t lanes, int64_t bytes, const std::function<void(int64_t)> &body);
 
-enum class Need { kOffsets, kOffsetsAndOrder };
+// kOccupied is kOffsetsAndOrder for work with no result by segment: empty segments may be left out.
+enum class Need { kOffsets, kOffsetsAndOrder, kOccupied };
 
 // ForEachLane, with each lane's index checked and brought to Segments. `rows` names what indptr counts, for errors.
 void ForEachLane(const Grouping &grouping, const Array &index, const std::string &caller, Need need,

@@ -13,6 +13,8 @@ struct StatisticProblem {
   bool WritesPositions() const { return grad || !IsPerSegment(kind); }
 };
 
+inline Need NeedOf(Statistic kind) { return IsPerSegment(kind) ? Need::kOffsetsAndOrder : Need::kOccupied; }
+
 // What the workers below have in common.
 class StatisticWorker {
  public:

@@ -11,7 +11,7 @@ GNN_CPU_KERNEL(SegmentStatistic, op) {
   if (TryTableSoftmax(op, grouping)) return;
   const bool is_std = op.kind == Statistic::kStd || op.kind == Statistic::kStdBiased;
   const auto run = is_std ? RunStd : op.kind == Statistic::kProdOthers ? RunProdOthers : RunSoftmax;
-  ForEachLane(grouping, op.index, op.caller, Need::kOffsetsAndOrder, [&](int64_t lane, const Segments &segments) {
+  ForEachLane(grouping, op.index, op.caller, NeedOf(op.kind), [&](int64_t lane, const Segments &segments) {
     const Matrix out(op.out, grouping, lane, IsPerSegment(op.kind) ? grouping.segments : grouping.length);
     if (!IsPerSegment(op.kind)) segments.ZeroOutside(out, grouping.length);
     run({op.kind, Matrix(op.src, grouping, lane, grouping.length), {}, out}, segments);

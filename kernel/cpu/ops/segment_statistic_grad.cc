@@ -10,7 +10,7 @@ GNN_CPU_KERNEL(SegmentStatisticGrad, op) {
   const Grouping grouping = op.Problem();
   if (TryTableSoftmaxGrad(op, grouping)) return;
   const auto run = !IsPerSegment(op.kind) ? RunSoftmaxGrad : op.kind == Statistic::kLogSumExp ? RunSoftmax : RunStd;
-  ForEachLane(grouping, op.index, op.caller, Need::kOffsetsAndOrder, [&](int64_t lane, const Segments &segments) {
+  ForEachLane(grouping, op.index, op.caller, NeedOf(op.kind), [&](int64_t lane, const Segments &segments) {
     const Matrix grad(op.grad, grouping, lane, IsPerSegment(op.kind) ? grouping.segments : grouping.length);
     const Matrix out(op.out, grouping, lane, grouping.length);
     segments.ZeroOutside(out, grouping.length);
