@@ -35,15 +35,18 @@ std::string Text(const T &part) {
   }
 }
 
-// Every message starts with `caller`, the public function that the user called.
+// `caller` is the public function or layer that the user called. After ": " may follow its own words for a bad entry of
+// the index, with {} for the position on the last axis and another for the value: "GCNConv: edge_index[0, {}] = {}".
+inline std::string MessageStart(const std::string &caller) { return caller.substr(0, caller.find(": ")) + ": "; }
+
 template <class... Parts>
 [[noreturn]] __attribute__((cold, noinline)) void FailValue(const std::string &caller, const Parts &...parts) {
-  throw Error(ErrorKind::kValue, ((caller + ": ") + ... + Text(parts)));
+  throw Error(ErrorKind::kValue, (MessageStart(caller) + ... + Text(parts)));
 }
 
 template <class... Parts>
 [[noreturn]] __attribute__((cold, noinline)) void FailType(const std::string &caller, const Parts &...parts) {
-  throw Error(ErrorKind::kType, ((caller + ": ") + ... + Text(parts)));
+  throw Error(ErrorKind::kType, (MessageStart(caller) + ... + Text(parts)));
 }
 
 }  // namespace gnn

@@ -5,12 +5,20 @@
 namespace gnn {
 namespace {
 
+std::string Fill(std::string text, int64_t number) {
+  const size_t gap = text.find("{}");
+  return gap == std::string::npos ? text : text.replace(gap, 2, std::to_string(number));
+}
+
 std::string Quote(const IndexEntry &entry) {
   Shape coordinates(entry.shape.size());
   int64_t rest = entry.position;
   for (size_t axis = coordinates.size(); axis-- > 0;) {
     coordinates[axis] = rest % entry.shape[axis];
     rest /= entry.shape[axis];
+  }
+  if (const size_t words = entry.caller.find(": "); words != std::string::npos) {
+    return Fill(Fill(entry.caller.substr(words + 2), coordinates.back()), entry.value);
   }
   return entry.name + ToString(coordinates) + " = " + std::to_string(entry.value);
 }
