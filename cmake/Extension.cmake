@@ -42,7 +42,7 @@ file(GLOB glue_sources CONFIGURE_DEPENDS kernel/pyboost/*.cc kernel/pyboost/cpu/
 Python_add_library(_C MODULE WITH_SOABI ${glue_sources} ${PROJECT_BINARY_DIR}/generated/op_defs.cc)
 # MindSpore's headers take longer to parse than all of these files do.
 set_target_properties(_C PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_link_libraries(_C PRIVATE gnn_cpu gnn_mindspore)
+target_link_libraries(_C PRIVATE gnn_cpu gnn_mindspore ${CMAKE_DL_LIBS})
 target_link_options(_C PRIVATE LINKER:--as-needed LINKER:--exclude-libs,ALL)
 
 install(TARGETS _C LIBRARY DESTINATION .)

@@ -7,25 +7,25 @@ from typing import Any
 
 import mindspore as ms
 
-from . import _ascend, _gradients, _method_hook, _vmap
+from . import _ascend, _gradients, _method_hook, _tape, _vmap
 from ._generated import exports, tables
 
 
-def _add(owner: Any, names: dict[str, str]) -> dict[str, Any]:
-    """Sets the functions that `owner` does not have yet, and returns them."""
-    added = {}
+def _missing(owner: Any, names: dict[str, str]) -> dict[str, Any]:
+    """The functions that `owner` does not have yet."""
+    missing = {}
     for alias, name in names.items():
         if hasattr(owner, alias):
             warnings.warn(f"{owner.__name__}.{alias} exists and is left alone: call ms_ops_gnn.{name}", stacklevel=2)
             continue
-        added[alias] = getattr(exports, name)
-        setattr(owner, alias, added[alias])
-    return added
+        missing[alias] = getattr(exports, name)
+    return missing
 
 
 def install() -> None:
     _gradients.register()
     _vmap.register()
-    _add(ms.ops, tables.FUNCTIONS)
-    _method_hook.install(_add(ms.Tensor, tables.METHODS))
+    vars(ms.ops).update(_missing(ms.ops, tables.FUNCTIONS))
+    _method_hook.install(_missing(ms.Tensor, tables.METHODS))
+    _tape.install()
     _ascend.load()

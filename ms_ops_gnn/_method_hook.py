@@ -1,66 +1,79 @@
-"""Makes the added Tensor methods compile into graph nodes.
+"""Adds Tensor methods that compile into graph nodes, as MindSpore's own do.
 
-MindSpore's compiler knows Tensor methods from a table in C++ that cannot be extended. Any other method runs as Python
-inside the graph, and its gradient is silently zero. So `x.name` is rewritten to `_gnn_method(x, "name")` before
-MindSpore parses it.
+MindSpore's compiler knows Tensor methods from a table in C++. Any other method runs as Python inside the graph, and
+its gradient is silently zero. So the table is extended (kernel/pyboost/method_table.cc), which leaves alone all code
+but a look-up of one of these names on a Tensor. A method warns if a graph runs it as Python all the same.
 """
 
 from __future__ import annotations
 
-import ast
-import builtins
+import sys
+import warnings
 from collections.abc import Callable
+from types import MethodType
 from typing import Any
 
 from mindspore import Tensor
+from mindspore.graph._parse import parser, standard_method
 
-try:
-    from mindspore.graph._parse.parser import Parser
+from . import _C
+from ._bound_method import for_one_binding
 
-    _parse = Parser.parse
-except (ImportError, AttributeError) as error:
-    raise ImportError("ms_ops_gnn needs MindSpore's graph parser, mindspore.graph._parse.parser.Parser") from error
-
-# A builtin, since that is the one namespace which every parsed function sees.
-_HELPER = "_gnn_method"
-_METHODS: dict[str, Callable[..., Any]] = {}
+_INTERPRETER = parser.eval_script.__code__
 
 
-def _method(receiver: Any, name: str) -> Any:
-    if isinstance(receiver, Tensor):
-        function = _METHODS[name]
-
-        def bound(*args: Any, **kwargs: Any) -> Any:
-            return function(receiver, *args, **kwargs)
-
-        return bound
-    return getattr(receiver, name)
+def _is_defined_below(owner: type, name: str) -> bool:
+    return any(name in vars(child) or _is_defined_below(child, name) for child in owner.__subclasses__())
 
 
-class _Rewriter(ast.NodeTransformer):
-    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
-        self.generic_visit(node)
-        # MindSpore resolves attributes of `self` and `super()` from the syntax.
-        owner = node.value.func if isinstance(node.value, ast.Call) else node.value
-        is_special = isinstance(owner, ast.Name) and owner.id == ("self" if owner is node.value else "super")
-        if node.attr not in _METHODS or not isinstance(node.ctx, ast.Load) or is_special:
-            return node
-        function, name = ast.Name(_HELPER, ast.Load()), ast.Constant(node.attr)
-        call = ast.Call(function, [node.value, name], [])
-        for new in (function, name, call):
-            ast.copy_location(new, node)
-            vars(new).update(first_token=vars(node)["first_token"], last_token=vars(node)["last_token"])
-        return call
+class _Method:
+    """Acts as a plain function on Tensor does, and notices when a program gives its name another meaning."""
+
+    def __init__(self, name: str, function: Callable[..., Any]) -> None:
+        self.name, self.function, self._is_set_on_a_tensor = name, function, False
+
+    def __get__(self, tensor: Tensor | None, owner: type | None = None) -> Any:
+        if tensor is None:
+            return self.function
+        if self._is_set_on_a_tensor and self.name in vars(tensor):
+            return vars(tensor)[self.name]
+        above = sys._getframe(1).f_back
+        if above is not None and above.f_code is _INTERPRETER:
+            warnings.warn(
+                f"Tensor.{self.name} runs as Python inside this graph, where it has no gradient. Write "
+                f"ms_ops_gnn.{self.function.__name__}(tensor, ...), and compute its arguments without NumPy.",
+                stacklevel=2,
+            )
+        return MethodType(self.function, tensor)
+
+    def __set__(self, tensor: Tensor, value: Any) -> None:
+        self._is_set_on_a_tensor = True
+        vars(tensor)[self.name] = value
+
+    def __delete__(self, tensor: Tensor) -> None:
+        if self.name not in vars(tensor):
+            raise AttributeError(self.name)
+        del vars(tensor)[self.name]
+
+    def is_shared(self) -> bool:
+        """The compiler's table goes by the name alone, so it would silently stand in for the program's own attribute."""
+        return self._is_set_on_a_tensor or _is_defined_below(Tensor, self.name)
 
 
-def _parse_with_methods(parser: Any) -> tuple[Any, Any]:
-    tokens, tree = _parse(parser)
-    if tree is not None:
-        _Rewriter().visit(tree)  # MindSpore caches the tree; a second visit changes nothing
-    return tokens, tree
+def _look_up(name: str) -> str:
+    method = vars(Tensor).get(name)
+    if not isinstance(method, _Method) or method.is_shared():
+        return ""
+    setattr(standard_method, f"_gnn_{name}", for_one_binding(name, method.function))
+    return f"_gnn_{name}"
 
 
 def install(methods: dict[str, Callable[..., Any]]) -> None:
-    _METHODS.update(methods)
-    setattr(builtins, _HELPER, _method)
-    Parser.parse = _parse_with_methods
+    for name, function in methods.items():
+        setattr(Tensor, name, _Method(name, function))
+    if not _C.extend_method_table(_look_up):
+        warnings.warn(
+            "With this build of MindSpore, ms_ops_gnn's Tensor methods cannot be compiled. In a graph, write "
+            "ms_ops_gnn.segment_csr(x, ...) in place of x.segment_csr(...).",
+            stacklevel=2,
+        )

@@ -19,6 +19,7 @@ if _FORCED not in ("", "py_method"):
 
 _devices_with_kernels = {"CPU"}
 _announced: set[str] = set()
+has_been_called = False
 
 
 def add_device(device: str) -> None:
@@ -27,7 +28,8 @@ def add_device(device: str) -> None:
 
 
 def _is_native(function: str, overload: int) -> bool:
-    device = _C.device()
+    global has_been_called
+    has_been_called, device = True, _C.device()
     op, routes, has_py_method = ROUTES[function][overload]
     route = _FORCED or routes.get(device, "None")
     if route == "pyboost" and device in _devices_with_kernels:

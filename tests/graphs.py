@@ -97,7 +97,7 @@ class Program:
         source = _TEMPLATE.format(arguments=arguments, calls=", ".join(spelled), positions=tuple(positions), **sums)
         for name in ("values", "values_and_gradients", "second_gradients"):
             source += _CELL.format(name=name, arguments=arguments)
-        self.module = _load(source)
+        self.module = load(source)
 
     def _argument(self, value):
         self.arguments.append(ms.Tensor(value) if isinstance(value, np.ndarray) else ms.mutable(value))
@@ -118,7 +118,7 @@ class Program:
         return {label: tuple(next(rest) for _ in call.floats) for label, call in self.calls.items() if call.floats}
 
 
-def _load(source):
+def load(source):
     path = Path(_FOLDER.name) / f"program_{next(_NUMBERS)}.py"
     path.write_text(source)
     spec = importlib.util.spec_from_file_location(path.stem, path)

@@ -3,6 +3,7 @@
 #include "include/runtime/utils/runtime_conf/runtime_conf.h"
 #include "kernel/cpu/runtime/isa.h"
 #include "kernel/cpu/runtime/threads.h"
+#include "kernel/pyboost/method_table.h"
 #include "pybind11/stl.h"
 
 namespace gnn::pyboost {
@@ -29,6 +30,7 @@ PYBIND11_MODULE(_C, module) {
   cpu::SetThreadHint(MindSporeThreads);
   BindOps(module);
   module.def("device", CurrentDevice);
+  module.def("extend_method_table", ExtendMethodTable);
   module.def("set_customize", [](const std::string &device, const std::string &primitive, const py::capsule &kernel) {
     FindOp(primitive).SetCustomize(device, reinterpret_cast<Customize>(kernel.get_pointer()));
   });

@@ -5,6 +5,11 @@
 
 namespace gnn::pyboost {
 
+// The graph's next run fails with a message that says nothing of this one.
+constexpr char kCompileAgain[] =
+    "\nMindSpore cannot run a graph again once it has raised. Call ms.jit on the function again, or "
+    "compile_cache.clear() on the Cell.";
+
 template <class Op>
 class CpuKernelMod : public mindspore::kernel::NativeCpuKernelMod {
  public:
@@ -21,7 +26,11 @@ class CpuKernelMod : public mindspore::kernel::NativeCpuKernelMod {
   bool Launch(const KernelTensors &inputs, const KernelTensors &, const KernelTensors &outputs) override {
     WithMindSporeErrors([&] {
       Op op = MakeOp<Op>(inputs, outputs);
-      RunOnCpu(op);
+      try {
+        RunOnCpu(op);
+      } catch (const Error &error) {
+        throw Error(error.kind(), error.what() + std::string(kCompileAgain));
+      }
     });
     return true;
   }

@@ -1,0 +1,12 @@
+// Adds to the Tensor methods that MindSpore's compiler knows.
+#pragma once
+
+#include "pybind11/pybind11.h"
+
+namespace gnn::pyboost {
+
+// For a Tensor method that its own table lacks, the compiler will ask `lookup(name)`. That gives the name of a function
+// in MindSpore's module `standard_method`, or "". False if this build of MindSpore cannot be made to ask.
+bool ExtendMethodTable(pybind11::function lookup);
+
+}  // namespace gnn::pyboost

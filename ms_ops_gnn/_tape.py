@@ -1,0 +1,52 @@
+"""Watches the forward passes that MindSpore records for an eager gradient.
+
+MindSpore leaves its tape open when an error passes out of one. Every later step then counts as nested in it, and
+`tensor[1]` raises. So the tape is cleared there: not where the error is raised, since the function may catch it.
+"""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Callable
+from typing import Any
+
+from mindspore import nn
+from mindspore.graph.api import _pynative_executor
+from mindspore.ops.composite import base
+from mindspore.ops.function.grad import grad_func
+
+from . import _routing
+
+_record = base._pynative_func_grad_forward
+_is_nested = False
+
+
+def is_nested() -> bool:
+    """Whether what runs now will be differentiated twice."""
+    return _is_nested
+
+
+def _is_ours_to_mend(error: BaseException) -> bool:
+    """A program that never calls this package is left as it is."""
+    modules = {frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__)}
+    return _routing.has_been_called or any(name.startswith(f"{__package__}.") for name in modules - {__name__})
+
+
+def _watched(fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    global _is_nested
+    was_nested, _is_nested = _is_nested, _pynative_executor.grad_flag()
+    flags = {name: getattr(fn, name) for name in ("requires_grad", "is_top_cell") if isinstance(fn, nn.Cell)}
+    try:
+        return _record(fn, *args, **kwargs)
+    except BaseException as error:
+        if _is_ours_to_mend(error):
+            _pynative_executor.clear_res()
+            for name, value in flags.items():
+                setattr(fn, name, value)
+        raise
+    finally:
+        _is_nested = was_nested
+
+
+def install() -> None:
+    base._pynative_func_grad_forward = grad_func._pynative_func_grad_forward = _watched
