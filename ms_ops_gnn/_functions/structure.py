@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from mindspore import Tensor, ops
 
+from .. import _stock
 from .._enums import CSR, MAX, SCATTER
 from .._generated import routes
 from .arguments import INDEX_DTYPES, NUMERIC_DTYPES, Size, require_tensor, size_or_implied, to_enum
@@ -33,9 +34,7 @@ def ptr2ind(indptr: Tensor, output_size: Size = None) -> Tensor:
     size = size_or_implied(routes.ptr2ind, "ptr2ind", "output_size", output_size, indptr, CSR)
     if ops.isconstant(indptr.ndim) and indptr.ndim != 1:
         raise ValueError(f"ptr2ind: indptr must be 1-D, got {indptr.ndim} axes")
-    # The stock range cannot be empty, and under vmap MindSpore fails on `[:n]` of a tensor that is not batched.
-    offsets = indptr.shape[0]
-    numbers = ops.slice(ops.range(0, offsets + 1, 1, 1 << 40), (0,), (offsets - 1,)).astype(indptr.dtype)
+    numbers = _stock.arange(0, indptr.shape[0] - 1, indptr.dtype)
     return routes.ptr2ind(numbers, indptr, None, CSR, 0, size, False)
 
 

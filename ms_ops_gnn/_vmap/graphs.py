@@ -1,7 +1,4 @@
-"""Joins a batch of graphs into one, whose rows and columns are those of the examples in turn.
-
-Rules cut with ops.slice: under an outer vmap, MindSpore fails on `x[a:b]` of a tensor that is not batched.
-"""
+"""Joins a batch of graphs into one, whose rows and columns are those of the examples in turn."""
 
 from __future__ import annotations
 
@@ -10,6 +7,7 @@ from typing import Any
 import mindspore as ms
 from mindspore import Tensor, ops
 
+from .. import _stock
 from .._enums import CSR, SCATTER
 from .._generated import primitives
 from .axes import batch_at, merged
@@ -17,8 +15,8 @@ from .rule import Mapped
 
 
 def numbers(first: int, count: int) -> Tensor:
-    """first, first + 1, ... as int64. The stock range cannot be empty."""
-    return ops.slice(ops.range(first, first + count + 1, 1, 1 << 40), (0,), (count,))
+    """first, first + 1, ... as int64."""
+    return _stock.arange(first, first + count)
 
 
 def take(table: Tensor, index: Tensor, caller: str) -> Tensor:
@@ -48,4 +46,4 @@ def join(batch: int, indptr: Mapped, indices: Mapped, columns: int, caller: str)
     sources = ops.cast(sources, ms.int64) * ops.cast(row > 0, ms.int64)
     col = take(numbers(0, batch * columns).reshape(batch, columns), sources, caller)
     joint, col, order = primitives.coo_to_csr(merged(row, 0), merged(col, 0), batch * rows + 1, caller)
-    return ops.slice(joint, (1,), (batch * rows + 1,)), col, order
+    return _stock.narrow(joint, 1, batch * rows + 1), col, order

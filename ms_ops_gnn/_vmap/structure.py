@@ -7,6 +7,7 @@ from typing import Any
 import mindspore as ms
 from mindspore import Tensor, ops
 
+from .. import _stock
 from .._generated import primitives
 from .axes import batch_at, merged
 from .graphs import numbers, spread, take
@@ -23,7 +24,7 @@ def _sort(keys: Tensor, values: Tensor | None, count: int, dtype: Any, caller: s
     batch, edges = keys.shape
     indptr, ordered, perm = primitives.coo_to_csr(merged(keys, 0), merged(values, 0), batch * (count + 1), caller)
     starts = numbers(0, batch).reshape(batch, 1) * edges
-    offsets = ops.cast(ops.slice(indptr, (0,), (batch * (count + 1),)).reshape(batch, count + 1) - starts, dtype)
+    offsets = ops.cast(_stock.narrow(indptr, 0, batch * (count + 1)).reshape(batch, count + 1) - starts, dtype)
     if values is None:
         return (offsets, 0), (ops.cast(ordered, dtype), None), (ops.cast(perm, dtype), None)
     return (offsets, 0), (ordered.reshape(batch, edges), 0), (ops.cast(perm.reshape(batch, edges) - starts, dtype), 0)

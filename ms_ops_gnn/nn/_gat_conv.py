@@ -2,12 +2,29 @@
 
 from __future__ import annotations
 
+import mindspore as ms
 import numpy as np
 from mindspore import Tensor, nn, ops
 
-from ms_ops_gnn import gat_attention_csr
+from ms_ops_gnn import _stock, gat_attention_csr, segment_mean_csr
+from ms_ops_gnn.nn._arguments import Features, sources_and_targets, to_size, to_sizes
+from ms_ops_gnn.nn._dense import add_bias, matmul, reshape, result, to_dtype, working
 from ms_ops_gnn.nn._graph import Graph, edges_of, loop_weight
-from ms_ops_gnn.nn._linear import Features, Linear, add_bias, check_sizes, glorot, sources_and_targets, zeros
+from ms_ops_gnn.nn._linear import Linear, fill_glorot, fill_uniform, reset, zeros
+
+
+def _scores(x: Tensor, att: Tensor, features_of_head: Tensor) -> Tensor:
+    """Each head's dot product, as one block-diagonal product: a broadcast and a sum cost far more on CPU."""
+    heads, width = features_of_head.shape
+    repeated = _stock.take(reshape(to_dtype(att, x.dtype), (1, width)), ops.zeros((heads,), ms.int32))
+    return matmul(x, to_dtype(features_of_head, x.dtype) * repeated)
+
+
+def _joined(out: Tensor, concat: bool) -> Tensor:
+    targets, heads, width = out.shape
+    if concat or heads == 1:
+        return reshape(out, (targets, heads * width))
+    return segment_mean_csr(reshape(out, (targets * heads, width)), _stock.arange(0, targets + 1) * heads)
 
 
 class GATConv(nn.Cell):
@@ -39,44 +56,51 @@ class GATConv(nn.Cell):
         residual: bool = False,
     ) -> None:
         super().__init__()
-        source, target = in_channels if isinstance(in_channels, (tuple, list)) else (in_channels, in_channels)
-        check_sizes("GATConv", in_channels=min(source, target), out_channels=out_channels, heads=heads)
+        source, target = self._channels = to_sizes("GATConv", "in_channels", in_channels)
+        out_channels, heads = to_size("GATConv", "out_channels", out_channels), to_size("GATConv", "heads", heads)
         if not 0 <= dropout < 1:
             raise ValueError(f"GATConv: dropout must be at least 0 and below 1, not {dropout}")
         self.in_channels, self.out_channels, self.heads = in_channels, out_channels, heads
-        self._channels, self._concat, self._negative_slope = (source, target), concat, float(negative_slope)
+        self._concat, self._negative_slope = bool(concat), float(negative_slope)
         self._loop_weight = loop_weight(add_self_loops, improved=False)
         self._dropout = nn.Dropout(p=float(dropout)) if dropout else None
         width, shared = heads * out_channels, not isinstance(in_channels, (tuple, list))
         self.lin = Linear(source, width, use_glorot=True) if shared else None
         self.lin_src = None if shared else Linear(source, width, use_glorot=True)
         self.lin_dst = None if shared else Linear(target, width, use_glorot=True)
-        self.att_src, self.att_dst = glorot(1, heads, out_channels), glorot(1, heads, out_channels)
+        self.att_src, self.att_dst = zeros(1, heads, out_channels), zeros(1, heads, out_channels)
         self.res = Linear(target, width if concat else out_channels, use_glorot=True) if residual else None
         self.bias = zeros(width if concat else out_channels) if bias else None
-        self._head_of_feature = Tensor(np.repeat(np.eye(heads, dtype=np.float32), out_channels, axis=0))
-        self._matmul = ops.MatMul()
+        self._features_of_head = Tensor(np.repeat(np.eye(heads, dtype=np.float32), out_channels, axis=1))
+        self.reset_parameters()
 
-    def _scores(self, x: Tensor, att: Tensor) -> Tensor:
-        """Each head's dot product, as one block-diagonal product: a broadcast and a sum cost far more on CPU."""
-        return self._matmul(x, ops.mul(ops.cast(self._head_of_feature, att.dtype), att.reshape(-1, 1)))
+    def reset_parameters(self) -> None:
+        """Gives the parameters new initial values."""
+        reset(self.lin, self.lin_src, self.lin_dst)
+        fill_glorot(self.att_src)
+        fill_glorot(self.att_dst)
+        reset(self.res)
+        fill_uniform(self.bias, 0)
 
     def construct(self, x: Features | tuple[Features, Features], edge_index: Tensor | Graph) -> Tensor:
-        x_src, x_dst = sources_and_targets("GATConv", x, self._channels)
-        sources, targets = x_src.shape[0], x_dst.shape[0]
+        x_src, x_dst = sources_and_targets("GATConv", x, self._channels, False)
+        sources, targets, is_pair = x_src.shape[0], x_dst.shape[0], isinstance(x, (tuple, list))
         indptr, indices, _, transposed = edges_of("GATConv", edge_index, sources, targets, None, self._loop_weight)
+        rows = working(x_src)
+        own = working(x_dst) if is_pair else rows
         if self.lin is not None:
-            h_src = self.lin(x_src)
-            h_dst = self.lin(x_dst) if isinstance(x, tuple) else h_src
+            h_src = working(self.lin(rows))
+            h_dst = working(self.lin(own)) if is_pair else h_src
         elif self.lin_src is not None and self.lin_dst is not None:
-            h_src, h_dst = self.lin_src(x_src), self.lin_dst(x_dst)
-        scale = None
+            h_src, h_dst = working(self.lin_src(rows)), working(self.lin_dst(own))
+        values, scale = reshape(h_src, (sources, self.heads, self.out_channels)), None
         if self._dropout is not None and self.training:
-            scale = self._dropout(ops.ones((indices.shape[0], self.heads), h_src.dtype))
-        values = h_src.reshape(sources, self.heads, self.out_channels)
-        score_src, score_dst = self._scores(h_src, self.att_src), self._scores(h_dst, self.att_dst)
+            scale = to_dtype(self._dropout(ops.ones((indices.shape[0], self.heads), values.dtype)), values.dtype)
+        # ms.amp may have cast either side.
+        score_src = to_dtype(_scores(h_src, self.att_src, self._features_of_head), values.dtype)
+        score_dst = to_dtype(_scores(h_dst, self.att_dst, self._features_of_head), values.dtype)
         out = gat_attention_csr(values, score_src, score_dst, indptr, indices, self._negative_slope, scale, transposed)
-        out = out.reshape(targets, self.heads * self.out_channels) if self._concat or self.heads == 1 else out.mean(1)
+        out = _joined(out, self._concat)
         if self.res is not None:
-            out = ops.add(out, self.res(x_dst))
-        return add_bias(out, self.bias)
+            out = ops.add(out, working(self.res(own)))
+        return result(add_bias(out, self.bias), x_dst)

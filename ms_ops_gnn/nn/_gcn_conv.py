@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from mindspore import Tensor, nn, ops
+from typing import Any
+
+from mindspore import Tensor, nn
 
 from ms_ops_gnn import csr_transpose, spmm_csr
-from ms_ops_gnn.nn._edges import Edges, normalized
+from ms_ops_gnn.nn._arguments import Features, check_features, to_size
+from ms_ops_gnn.nn._dense import add_bias, as_rows, by_node, flat, result, to_dtype, working
+from ms_ops_gnn.nn._edges import Edges, normalized, weight_dtype
 from ms_ops_gnn.nn._graph import Graph, edges_of, loop_weight
-from ms_ops_gnn.nn._linear import Features, Linear, add_bias, check_features, check_sizes, zeros
-
-
-@ops.constexpr(check=False)
-def _is_compiling(tensor: Tensor | None) -> bool:
-    """The compiler passes None for a tensor whose value it does not know."""
-    return tensor is None
+from ms_ops_gnn.nn._linear import Linear, fill_uniform, zeros
+from ms_ops_gnn.nn._modes import is_compiling, uncast
 
 
 class GCNConv(nn.Cell):
     """`D^-1/2 (A + I) D^-1/2 X W^T + b`, called as `conv(x, edge_index, edge_weight=None)`.
+
+    `x` is `[N, F]`, or `[..., N, F]` for a batch of signals on one graph.
 
     Args:
         in_channels: Features of each input node.
@@ -40,17 +41,23 @@ class GCNConv(nn.Cell):
         bias: bool = True,
     ) -> None:
         super().__init__()
-        check_sizes("GCNConv", in_channels=in_channels, out_channels=out_channels)
         if add_self_loops and not normalize:
             raise ValueError("GCNConv: add_self_loops=True needs normalize=True")
-        self.in_channels, self.out_channels = in_channels, out_channels
+        self.in_channels = to_size("GCNConv", "in_channels", in_channels)
+        self.out_channels = to_size("GCNConv", "out_channels", out_channels)
         self._loop_weight = loop_weight(normalize if add_self_loops is None else add_self_loops, improved)
-        self._normalize, self._cached = normalize, cached and normalize
-        self._cache: Edges | None = None
-        self.lin = Linear(in_channels, out_channels, use_glorot=True)
-        self.bias = zeros(out_channels) if bias else None
+        self._normalize, self._cached = bool(normalize), bool(cached and normalize)
+        self.lin = Linear(self.in_channels, self.out_channels, use_glorot=True)
+        self.bias = zeros(self.out_channels) if bias else None
+        self.reset_parameters()
 
-    def _edges(self, graph: Tensor | Graph, nodes: int, weight: Tensor | None) -> Edges:
+    def reset_parameters(self) -> None:
+        """Gives the parameters new initial values, and empties the cache."""
+        self.lin.reset_parameters()
+        fill_uniform(self.bias, 0)
+        self._cache: Edges | None = None
+
+    def _edges(self, graph: Tensor | Graph, nodes: int, weight: Tensor | None, dtype: Any) -> Edges:
         edges = edges_of("GCNConv", graph, nodes, nodes, weight, self._loop_weight)
         if not self._normalize:
             return edges
@@ -59,17 +66,22 @@ class GCNConv(nn.Cell):
                 raise ValueError("GCNConv: the Graph was built with another add_self_loops or improved than this layer")
             if graph._normalized:
                 return edges
-        return normalized(edges)
+        return uncast(normalized, "GCNConv", edges, weight_dtype(dtype))
 
     def construct(self, x: Features, edge_index: Tensor | Graph, edge_weight: Tensor | None = None) -> Tensor:
-        check_features("GCNConv", x, self.in_channels)
-        x = self.lin(x)
+        check_features("GCNConv", x, self.in_channels, True)
+        nodes, rows = x.shape[-2], working(self.lin(as_rows(working(x))))
         if self._cache is None:
-            indptr, indices, weight, transposed = self._edges(edge_index, x.shape[0], edge_weight)
-            if self._cached and not _is_compiling(x):
-                self._cache = indptr, indices, weight, csr_transpose(indptr, indices, x.shape[0])
+            indptr, indices, weight, transposed = self._edges(edge_index, nodes, edge_weight, x.dtype)
+            if self._cached and not is_compiling():
+                self._cache = indptr, indices, weight, csr_transpose(indptr, indices, nodes)
         else:
             indptr, indices, weight, transposed = self._cache
-        if weight is not None and weight.dtype != x.dtype:
-            weight = ops.cast(weight, x.dtype)
-        return add_bias(spmm_csr(x, indptr, indices, weight, transposed=transposed), self.bias)
+            if indptr.shape[0] - 1 != nodes:
+                raise ValueError(
+                    f"GCNConv: cached=True keeps a graph of {indptr.shape[0] - 1} nodes, but x has {nodes}. "
+                    "Use cached=False for graphs that change"
+                )
+        weight = None if weight is None else to_dtype(weight, rows.dtype)
+        out = spmm_csr(by_node(rows, x.shape), indptr, indices, weight, transposed=transposed)
+        return result(add_bias(flat(out), self.bias), x)

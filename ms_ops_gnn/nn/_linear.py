@@ -1,76 +1,57 @@
-"""The layers' linear maps, parameters and node features."""
+"""The layers' linear maps and parameters."""
 
 from __future__ import annotations
 
 import math
-from typing import Union
 
-from mindspore import CSRTensor, Parameter, Tensor, nn, ops
+from mindspore import CSRTensor, Parameter, Tensor, nn
 from mindspore.common.initializer import Uniform, initializer
 
 from ms_ops_gnn import spmm_csr
-
-Features = Union[Tensor, CSRTensor]
-
-
-def uniform(bound: float, *shape: int) -> Parameter:
-    return Parameter(initializer(Uniform(bound), shape).init_data())
+from ms_ops_gnn.nn._arguments import Features
+from ms_ops_gnn.nn._dense import add_bias, matmul, restored, to_dtype, transpose, working
 
 
-def glorot(*shape: int) -> Parameter:
-    return uniform(math.sqrt(6 / (shape[-2] + shape[-1])), *shape)
+def zeros(*shape: int) -> Parameter:
+    return Parameter(initializer("zeros", shape).init_data())
 
 
-def zeros(size: int) -> Parameter:
-    return Parameter(initializer("zeros", (size,)).init_data())
+def fill_uniform(parameter: Parameter | None, bound: float) -> None:
+    """Draws from [-bound, bound], or with no draw sets to 0. The parameter stays the object that an optimiser holds."""
+    if parameter is not None:
+        values = initializer(Uniform(bound) if bound else "zeros", parameter.shape).init_data()
+        parameter.set_data(to_dtype(values, parameter.dtype))
 
 
-def check_sizes(caller: str, **sizes: int) -> None:
-    for name, size in sizes.items():
-        if size < 1:
-            raise ValueError(f"{caller}: {name} must be at least 1, not {size} (sizes are not inferred from the input)")
+def fill_glorot(parameter: Parameter) -> None:
+    fill_uniform(parameter, math.sqrt(6 / (parameter.shape[-2] + parameter.shape[-1])))
 
 
-def check_features(caller: str, x: Features, channels: int) -> None:
-    if not isinstance(x, (Tensor, CSRTensor)):
-        raise TypeError(f"{caller}: x must be a Tensor or a CSRTensor, not {type(x)}")
-    if len(x.shape) != 2 or x.shape[1] != channels:
-        raise ValueError(f"{caller}: x must have shape [nodes, {channels}], not {x.shape}")
-
-
-def sources_and_targets(
-    caller: str, x: Features | tuple[Features, Features], channels: tuple[int, int]
-) -> tuple[Features, Features]:
-    if isinstance(x, tuple):
-        x_src, x_dst = x
-    else:
-        x_src, x_dst = x, x
-    check_features(caller, x_src, channels[0])
-    check_features(caller, x_dst, channels[1])
-    return x_src, x_dst
-
-
-def add_bias(x: Tensor, bias: Tensor | None) -> Tensor:
-    # On CPU, bias_add is several times faster than a broadcast `+`.
-    if bias is None:
-        return x
-    return ops.bias_add(x, bias)
+def reset(*maps: Linear | None) -> None:
+    for linear in maps:
+        if linear is not None:
+            linear.reset_parameters()
 
 
 class Linear(nn.Cell):
-    """`x @ weight.T + bias` for dense or sparse x, initialised as PyG's is."""
+    """`x @ weight.T + bias` for dense or sparse x. It holds zeros until its layer resets it to PyG's initial values."""
 
     def __init__(self, in_channels: int, out_channels: int, bias: bool = False, use_glorot: bool = False) -> None:
         super().__init__()
-        bound = 1 / math.sqrt(in_channels)
-        self.weight = glorot(out_channels, in_channels) if use_glorot else uniform(bound, out_channels, in_channels)
-        self.bias = uniform(bound, out_channels) if bias else None
-        self._matmul = ops.MatMul(transpose_b=True)
+        self._use_glorot = use_glorot
+        self.weight = zeros(out_channels, in_channels)
+        self.bias = zeros(out_channels) if bias else None
+
+    def reset_parameters(self) -> None:
+        bound = 1 / math.sqrt(self.weight.shape[1])
+        fill_glorot(self.weight) if self._use_glorot else fill_uniform(self.weight, bound)
+        fill_uniform(self.bias, bound)
 
     def product(self, x: Features) -> Tensor:
         if isinstance(x, CSRTensor):
-            return spmm_csr(ops.transpose(self.weight, (1, 0)), x.indptr, x.indices, x.values)
-        return self._matmul(x, self.weight)
+            values = working(x.values)
+            return spmm_csr(transpose(to_dtype(self.weight, values.dtype), (1, 0)), x.indptr, x.indices, values)
+        return matmul(working(x), self.weight)
 
     def construct(self, x: Features) -> Tensor:
-        return add_bias(self.product(x), self.bias)
+        return restored(add_bias(self.product(x), self.bias), x.dtype)

@@ -4,35 +4,48 @@ from __future__ import annotations
 
 from mindspore import Tensor, int32, ops
 
-from ms_ops_gnn import scatter
+from ms_ops_gnn._enums import MAX, MEAN, SCATTER, SUM
+from ms_ops_gnn._functions.arguments import INDEX_DTYPES, NUMERIC_DTYPES, require_tensor, size_or_implied
+from ms_ops_gnn._generated import routes
+from ms_ops_gnn.nn import _checked
+from ms_ops_gnn.nn._arguments import differ
+from ms_ops_gnn.nn._dense import reshape, restored, working
 
 
-def _pool(x: Tensor, batch: Tensor | None, size: int | None, reduce: str) -> Tensor:
+def _pool(caller: str, x: Tensor, batch: Tensor | None, size: int | None, reduce: int) -> Tensor:
+    require_tensor(caller, "x", x, NUMERIC_DTYPES, "floats or integers")
+    if x.ndim == 0:
+        raise ValueError(f"{caller}: x must have an axis of nodes")
     dim = max(x.ndim - 2, 0)
     if batch is None:
-        return scatter(x, ops.zeros((x.shape[dim],), int32), dim, None, 1, reduce)
-    return scatter(x, batch, dim, None, size, reduce)
+        out = _checked.scatter(x, ops.zeros((x.shape[dim],), int32), dim, 1, reduce, caller)
+        return out if x.ndim <= 2 else restored(reshape(working(out), x.shape[:-2] + x.shape[-1:]), x.dtype)
+    require_tensor(caller, "batch", batch, INDEX_DTYPES, "int32 or int64")
+    if batch.ndim == 1 and differ(batch.shape[0], x.shape[dim]):
+        raise ValueError(f"{caller}: batch has {batch.shape[0]} entries, but x has {x.shape[dim]} nodes")
+    count = size_or_implied(routes.scatter, caller, "size", size, batch, SCATTER)
+    return _checked.scatter(x, batch, dim, count, reduce, caller + ": batch[{}] = {}")
 
 
 def global_add_pool(x: Tensor, batch: Tensor | None, size: int | None = None) -> Tensor:
     """Sums the nodes of each graph.
 
     Args:
-        x: `[N, F]` node features.
+        x: `[N, F]` node features, or `[..., N, F]`.
         batch: `[N]`, each node's graph, in any order. None means one graph.
         size: The number of graphs. The default is `batch.max() + 1`.
 
     Returns:
-        `[size, F]`, with zeros for a graph that has no nodes.
+        `[..., size, F]`, with zeros for a graph that has no nodes. With no `batch`, `[1, F]` or `[..., F]`.
     """
-    return _pool(x, batch, size, "sum")
+    return _pool("global_add_pool", x, batch, size, SUM)
 
 
 def global_mean_pool(x: Tensor, batch: Tensor | None, size: int | None = None) -> Tensor:
     """Averages the nodes of each graph. Arguments and result are those of `global_add_pool`."""
-    return _pool(x, batch, size, "mean")
+    return _pool("global_mean_pool", x, batch, size, MEAN)
 
 
 def global_max_pool(x: Tensor, batch: Tensor | None, size: int | None = None) -> Tensor:
     """Takes each feature's maximum over each graph. Arguments and result are those of `global_add_pool`."""
-    return _pool(x, batch, size, "max")
+    return _pool("global_max_pool", x, batch, size, MAX)

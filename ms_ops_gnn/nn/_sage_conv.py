@@ -2,15 +2,33 @@
 
 from __future__ import annotations
 
-from mindspore import CSRTensor, Tensor, float32, float64, nn, ops
+from mindspore import CSRTensor, Tensor, nn, ops
 
-from ms_ops_gnn import spmm_csr
+from ms_ops_gnn import _stock, sddmm_csr, spmm_csr
+from ms_ops_gnn.nn._arguments import Features, sources_and_targets, to_size, to_sizes
+from ms_ops_gnn.nn._dense import add_bias, as_rows, by_node, flat, result, to_dtype, working
+from ms_ops_gnn.nn._edges import weight_dtype
 from ms_ops_gnn.nn._graph import Graph, edges_of
-from ms_ops_gnn.nn._linear import Features, Linear, add_bias, check_sizes, sources_and_targets
+from ms_ops_gnn.nn._linear import Linear, reset
+from ms_ops_gnn.nn._modes import uncast
+
+_SHORTEST = 1e-12
+
+
+def _unit_rows(rows: Tensor) -> Tensor:
+    """Divides each row by its length, or by _SHORTEST if that is more, which float16 could not hold."""
+    wide, count = to_dtype(rows, weight_dtype(rows.dtype)), rows.shape[0]
+    diagonal = _stock.arange(0, count + 1), _stock.arange(0, count)
+    squares, ones = sddmm_csr(wide, wide, *diagonal), ops.ones((count,), wide.dtype)
+    is_short = squares < _SHORTEST**2
+    scale = ops.select(is_short, ones / _SHORTEST, _stock.rsqrt(ops.select(is_short, ones, squares)))
+    return to_dtype(spmm_csr(wide, *diagonal, scale), rows.dtype)
 
 
 class SAGEConv(nn.Cell):
     """`lin_l(aggr(neighbours)) + lin_r(x)`, called as `conv(x, edge_index)` or `conv((x_src, x_dst), edge_index)`.
+
+    Features are `[N, F]`, or `[..., N, F]` for a batch of signals on one graph.
 
     Args:
         in_channels: Features of each input node, or of (sources, targets).
@@ -33,35 +51,35 @@ class SAGEConv(nn.Cell):
         bias: bool = True,
     ) -> None:
         super().__init__()
-        source, target = in_channels if isinstance(in_channels, (tuple, list)) else (in_channels, in_channels)
-        check_sizes("SAGEConv", in_channels=min(source, target), out_channels=out_channels)
+        source, target = self._channels = to_sizes("SAGEConv", "in_channels", in_channels)
         if aggr not in ("mean", "sum", "add", "min", "max"):
             raise ValueError(f"SAGEConv: aggr must be 'mean', 'sum', 'add', 'min' or 'max', not {aggr!r}")
-        self.in_channels, self.out_channels = in_channels, out_channels
-        self._channels, self._aggr, self._normalize = (source, target), aggr, normalize
-        self._is_linear = aggr not in ("min", "max")
+        self.in_channels, self.out_channels = in_channels, to_size("SAGEConv", "out_channels", out_channels)
+        self._aggr, self._normalize, self._is_linear = aggr, bool(normalize), aggr not in ("min", "max")
         self.lin = Linear(source, source, bias=True) if project else None
-        self.lin_l = Linear(source, out_channels, bias)
-        self.lin_r = Linear(target, out_channels) if root_weight else None
+        self.lin_l = Linear(source, self.out_channels, bias)
+        self.lin_r = Linear(target, self.out_channels) if root_weight else None
+        self.reset_parameters()
+
+    def reset_parameters(self) -> None:
+        """Gives the parameters new initial values."""
+        reset(self.lin, self.lin_l, self.lin_r)
 
     def construct(self, x: Features | tuple[Features, Features], edge_index: Tensor | Graph) -> Tensor:
-        x_src, x_dst = sources_and_targets("SAGEConv", x, self._channels)
-        indptr, indices, _, transposed = edges_of("SAGEConv", edge_index, x_src.shape[0], x_dst.shape[0])
+        x_src, x_dst = sources_and_targets("SAGEConv", x, self._channels, True)
+        indptr, indices, _, transposed = edges_of("SAGEConv", edge_index, x_src.shape[-2], x_dst.shape[-2])
+        rows = as_rows(working(x_src))
+        own = as_rows(working(x_dst)) if isinstance(x, (tuple, list)) else rows
         if self.lin is not None:
-            x_src = ops.relu(self.lin(x_src))
-        is_sparse = isinstance(x_src, CSRTensor)
-        if self._is_linear and (is_sparse or self.out_channels < self._channels[0]):
-            # A linear map commutes with a sum or a mean, so aggregate on whichever side is narrower.
-            out = spmm_csr(self.lin_l.product(x_src), indptr, indices, None, self._aggr, transposed)
-            out = add_bias(out, self.lin_l.bias)
-        elif is_sparse:
+            rows = ops.relu(working(self.lin(rows)))
+        is_sparse = isinstance(rows, CSRTensor)
+        if is_sparse and not self._is_linear:
             raise TypeError(f"SAGEConv: aggr='{self._aggr}' needs dense features, not a CSRTensor")
-        else:
-            out = self.lin_l(spmm_csr(x_src, indptr, indices, None, self._aggr, transposed))
+        # A linear map commutes with a sum or a mean, so aggregate on whichever side is narrower.
+        maps_first = self._is_linear and (is_sparse or self.out_channels < self._channels[0])
+        messages = by_node(self.lin_l.product(rows) if maps_first else rows, x_src.shape)
+        out = flat(spmm_csr(messages, indptr, indices, None, self._aggr, transposed))
+        out = working(add_bias(out, self.lin_l.bias) if maps_first else self.lin_l(out))
         if self.lin_r is not None:
-            out = ops.add(out, self.lin_r(x_dst))
-        if self._normalize:
-            # The floor is under the root, so that a zero row has a finite gradient; float16 could not hold it.
-            wide = out if out.dtype == float64 else ops.cast(out, float32)
-            out = ops.cast(wide * ops.rsqrt(ops.maximum(ops.square(wide).sum(-1, keepdims=True), 1e-24)), out.dtype)
-        return out
+            out = ops.add(out, working(self.lin_r(own)))
+        return result(uncast(_unit_rows, out) if self._normalize else out, x_dst)

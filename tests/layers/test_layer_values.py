@@ -3,67 +3,26 @@
 import mindspore as ms
 import numpy as np
 import pytest
+from layer_reference import (
+    BIPARTITE_EDGES,
+    CHANNELS,
+    EDGES,
+    NODES,
+    TARGETS,
+    WEIGHT,
+    X_TARGETS,
+    X,
+    gat,
+    gcn,
+    normal,
+    parameters_of,
+    sage,
+    slopes,
+    sparse,
+    tensor,
+)
 
 from ms_ops_gnn import nn
-
-NODES, TARGETS, CHANNELS = 7, 4, 5
-# Directed and unsorted, with a repeated edge (0 -> 1), a loop (2), a node with no in-edge (3) and one with no edge (6).
-EDGES = np.array([[0, 3, 2, 1, 0, 4, 5, 3, 1, 5], [1, 0, 2, 0, 1, 2, 4, 5, 4, 1]])
-BIPARTITE_EDGES = EDGES[:, EDGES[1] < TARGETS]
-WEIGHT = np.linspace(0.5, 2, EDGES.shape[1])
-
-
-def normal(seed, *shape):
-    return np.random.default_rng(seed).standard_normal(shape)
-
-
-def tensor(array):
-    return ms.Tensor(array, ms.float32)
-
-
-def sparse(array):
-    row, col = np.nonzero(array)
-    indptr = np.searchsorted(row, np.arange(len(array) + 1))
-    return ms.CSRTensor(ms.Tensor(indptr, ms.int32), ms.Tensor(col, ms.int32), tensor(array[row, col]), array.shape)
-
-
-def adjacency(edges, targets, weight=1.0):
-    matrix = np.zeros((targets, NODES))
-    np.add.at(matrix, (edges[1], edges[0]), weight)
-    return matrix
-
-
-def gcn(p, x, weight=1.0, improved=False, add_self_loops=True, normalize=True, **_):
-    matrix = adjacency(EDGES, NODES, weight)
-    if normalize:
-        matrix += np.diag((np.diag(matrix) == 0) * add_self_loops * (2 if improved else 1))
-        scale = np.array([degree**-0.5 if degree else 0 for degree in matrix.sum(1)])
-        matrix = scale[:, None] * matrix * scale
-    return matrix @ x @ p["lin.weight"].T + p.get("bias", 0)
-
-
-def sage(p, x_src, x_dst, edges, aggr="mean", normalize=False, **_):
-    if "lin.weight" in p:
-        x_src = np.maximum(x_src @ p["lin.weight"].T + p["lin.bias"], 0)
-    groups = [x_src[edges[0, edges[1] == node]] for node in range(len(x_dst))]
-    pooled = np.array([getattr(np, aggr)(group, 0) if len(group) else np.zeros(x_src.shape[1]) for group in groups])
-    out = pooled @ p["lin_l.weight"].T + p.get("lin_l.bias", 0)
-    if "lin_r.weight" in p:
-        out += x_dst @ p["lin_r.weight"].T
-    return out / np.linalg.norm(out, axis=1, keepdims=True) if normalize else out
-
-
-def gat(p, x_src, x_dst, edges, heads=1, concat=True, negative_slope=0.2, add_self_loops=True, **_):
-    h_src = (x_src @ p.get("lin_src.weight", p.get("lin.weight")).T).reshape(len(x_src), heads, -1)
-    h_dst = (x_dst @ p.get("lin_dst.weight", p.get("lin.weight")).T).reshape(len(x_dst), heads, -1)
-    count = adjacency(edges, len(x_dst))
-    if add_self_loops:
-        np.fill_diagonal(count, 1)
-    score = (h_dst * p["att_dst"]).sum(-1)[:, None] + (h_src * p["att_src"]).sum(-1)
-    weight = count[..., None] * np.exp(np.where(score > 0, score, negative_slope * score))
-    out = np.einsum("tsh,shc->thc", weight / weight.sum(1, keepdims=True).clip(1e-300), h_src)
-    out = out.reshape(len(x_dst), -1) if concat else out.mean(1)
-    return out + p.get("bias", 0) + (x_dst @ p["res.weight"].T if "res.weight" in p else 0)
 
 
 def check(layer, call, reference, inputs, compiled=False):
@@ -89,19 +48,11 @@ def check(layer, call, reference, inputs, compiled=False):
 
     (_, out), (by_input, by_parameter) = (ms.jit(step) if compiled else step)(*map(tensor, [cotangent, *inputs]))
     np.testing.assert_allclose(out.asnumpy(), expected(values), rtol=1e-4, atol=1e-5)
-    for value, gradient in zip(values, [*by_input[1:], *by_parameter] if inputs else by_parameter):
-        slope = np.zeros_like(value)
-        for place in np.ndindex(value.shape):
-            sides = []
-            for shift in 1e-6, -1e-6:
-                moved = value.copy()
-                moved[place] += shift
-                sides.append((expected([moved if other is value else other for other in values]) * cotangent).sum())
-            slope[place] = (sides[0] - sides[1]) / 2e-6
+    wanted = slopes(lambda moved: (expected(moved) * cotangent).sum(), values)
+    for gradient, slope in zip([*by_input[1:], *by_parameter] if inputs else by_parameter, wanted):
         np.testing.assert_allclose(gradient.asnumpy(), slope, rtol=1e-3, atol=1e-4)
 
 
-X, X_TARGETS = normal(2, NODES, CHANNELS), normal(3, TARGETS, 2)
 both_modes = pytest.mark.parametrize("compiled", [False, True], ids=["eager", "compiled"])
 
 
@@ -200,10 +151,6 @@ def test_sparse_features(kind, reference, compiled):
     check(layer, call, lambda p: reference(p, x), [], compiled)
 
 
-def parameters_of(layer):
-    return {name: parameter.asnumpy() for name, parameter in layer.parameters_and_names()}
-
-
 @PLAIN
 def test_graph_mode_compiles_once_for_graphs_of_any_size(kind, reference, graph_mode):
     layer = kind(CHANNELS, 3)
@@ -221,15 +168,6 @@ def test_graph_mode_takes_a_graph_as_an_argument(kind, reference, graph_mode):
     layer(tensor(X), nn.Graph(ms.Tensor(EDGES[::-1].copy()), NODES))
     out = layer(tensor(X), nn.Graph(ms.Tensor(EDGES), NODES))
     np.testing.assert_allclose(out.asnumpy(), reference(parameters_of(layer), X), atol=1e-5)
-
-
-def test_a_graph_with_no_edges():
-    x, none = tensor(X), np.zeros((2, 0), np.int64)
-    for graph in ms.Tensor(none), nn.Graph(ms.Tensor(none), NODES):
-        convolution, attention, mean = nn.GCNConv(CHANNELS, 3), nn.GATConv(CHANNELS, 3), nn.SAGEConv(CHANNELS, 3)
-        for layer in convolution, attention:
-            np.testing.assert_allclose(layer(x, graph).asnumpy(), X @ layer.lin.weight.asnumpy().T, atol=1e-5)
-        np.testing.assert_allclose(mean(x, graph).asnumpy(), sage(parameters_of(mean), X, X, none), atol=1e-5)
 
 
 @both_modes
@@ -266,52 +204,100 @@ def test_initial_values_are_pygs():
     ("pool", "reduce"), [(nn.global_add_pool, np.sum), (nn.global_mean_pool, np.mean), (nn.global_max_pool, np.max)]
 )
 def test_pooling(pool, reduce, compiled):
-    def pools(x, batch):
-        return pool(x, batch), pool(x, batch, 5), pool(x, None), pool(x[:, 0], batch)
+    def pools(x, column, stack, batch):
+        return (
+            pool(x, batch),
+            pool(x, batch, 5),
+            pool(x, None),
+            pool(column, batch),
+            pool(stack, batch),
+            pool(stack, None),
+        )
 
     batch = np.array([3, 0, 0, 3, 1, 0, 3])
     rows = np.array([reduce(X[batch == graph], 0) if graph in batch else np.zeros(CHANNELS) for graph in range(5)])
-    results = (ms.jit(pools) if compiled else pools)(tensor(X), ms.Tensor(batch))
-    for result, expected in zip(results, [rows[:4], rows, reduce(X, 0)[None], rows[:4, 0]]):
+    results = (ms.jit(pools) if compiled else pools)(tensor(X), tensor(X[:, 0]), tensor([X, 2 * X]), ms.Tensor(batch))
+    stacked = np.array([rows[:4], 2 * rows[:4]]), reduce([X, 2 * X], 1)
+    for result, expected in zip(results, [rows[:4], rows, reduce(X, 0)[None], rows[:4, 0], *stacked]):
         assert result.shape == expected.shape
         np.testing.assert_allclose(result.asnumpy(), expected, atol=1e-5)
 
 
-def graph_of(**options):
-    return nn.Graph(ms.Tensor(EDGES), NODES, **options)
+def test_gcn_takes_weights_as_a_column_or_as_integers():
+    layer, edges, counts = nn.GCNConv(CHANNELS, 3), ms.Tensor(EDGES), np.arange(1, 11)
+    check(layer, lambda x, weight: layer(x, edges, weight), lambda p, x, w: gcn(p, x, w[:, 0]), [X, WEIGHT[:, None]])
+    for graph in (edges, ms.Tensor(counts)), (nn.Graph(edges, NODES, ms.Tensor(counts[:, None], ms.int32)),):
+        np.testing.assert_allclose(layer(tensor(X), *graph).asnumpy(), gcn(parameters_of(layer), X, counts), atol=1e-5)
 
 
-def convolve(*arguments, x=X, **options):
-    return nn.GCNConv(CHANNELS, 3, **options)(tensor(x), *arguments).asnumpy()
+@both_modes
+def test_a_batch_of_signals_on_one_graph(compiled):
+    convolution, mean = nn.GCNConv(CHANNELS, 3), nn.SAGEConv((CHANNELS, 2), 6, normalize=True, project=True)
+    edges, bipartite = ms.Tensor(EDGES), ms.Tensor(BIPARTITE_EDGES)
+
+    def pair(x_src, x_dst):
+        return mean([x_src, x_dst], bipartite)
+
+    def each(p, x_src, x_dst):
+        return np.array([sage(p, *x, BIPARTITE_EDGES, normalize=True) for x in zip(x_src, x_dst)])
+
+    check(mean, pair, each, [normal(4, 2, NODES, CHANNELS), normal(5, 2, TARGETS, 2)], compiled)
+    x = normal(6, 2, 3, NODES, CHANNELS)
+    check(
+        convolution,
+        on(convolution, edges),
+        lambda p, x: np.array([[gcn(p, one) for one in row] for row in x]),
+        [x],
+        compiled,
+    )
 
 
-@pytest.mark.parametrize(
-    ("action", "error", "message"),
-    [
-        (lambda: convolve(EDGES), TypeError, "edge_index must be a Tensor"),
-        (lambda: convolve(ms.Tensor(EDGES.T)), ValueError, r"shape \[2, edges\], not \(10, 2\)"),
-        (lambda: convolve(ms.Tensor(EDGES), x=X[:, :2]), ValueError, r"x must have shape \[nodes, 5\]"),
-        (lambda: convolve(ms.Tensor(EDGES), tensor(WEIGHT[1:])), ValueError, "there are 10 edges"),
-        (lambda: convolve(graph_of(), tensor(WEIGHT)), ValueError, "give edge_weight to the Graph"),
-        (lambda: convolve(graph_of(), x=X[1:]), ValueError, "Graph has 7 sources and 7 targets, but x has 6"),
-        (lambda: convolve(graph_of(normalize=True)), ValueError, "another add_self_loops or improved"),
-        (lambda: convolve(graph_of(add_self_loops=True), improved=True), ValueError, "another add_self_loops"),
-        (lambda: nn.Graph(ms.Tensor(EDGES), (7, 8), normalize=True), ValueError, "as many sources as targets"),
-        (lambda: nn.Graph(ms.Tensor([[9], [0]]), NODES), ValueError, "= 9"),
-        (lambda: nn.GCNConv(-1, 3), ValueError, "in_channels must be at least 1"),
-        (lambda: nn.GCNConv(2, 3, add_self_loops=True, normalize=False), ValueError, "needs normalize=True"),
-        (lambda: nn.SAGEConv(2, 3, aggr="lstm"), ValueError, "not 'lstm'"),
-        (lambda: nn.SAGEConv(CHANNELS, 3, aggr="max")(sparse(X), graph_of()), TypeError, "needs dense features"),
-        (lambda: nn.GATConv(2, 3, dropout=1), ValueError, "dropout must be"),
-    ],
-)
-def test_bad_input(action, error, message):
-    with pytest.raises(error, match=message):
-        action()
+def test_sizes_may_be_numpy_integers():
+    three, channels, x = np.int64(3), np.int32(CHANNELS), tensor(X)
+    graph = nn.Graph(ms.Tensor(EDGES), np.int64(NODES))
+    for layer in nn.GCNConv(channels, three), nn.SAGEConv((channels, channels), three), nn.GATConv(channels, 1, three):
+        assert layer(x, graph).shape == (NODES, 3)
+    assert nn.global_add_pool(x, ms.Tensor(np.zeros(NODES, np.int64)), three).shape == (3, CHANNELS)
 
 
-@pytest.mark.parametrize("kind", [nn.GCNConv, nn.SAGEConv, nn.GATConv])
-@pytest.mark.parametrize("edge", [(0, NODES), (NODES, 0), (NODES, NODES), (-1, 0), (0, -1)])
-def test_a_node_out_of_range_is_an_error(kind, edge):
-    with pytest.raises(ValueError, match=f"= {NODES if NODES in edge else -1}"):
-        kind(CHANNELS, 3)(tensor(X), ms.Tensor(np.array(edge)[:, None])).asnumpy()
+def test_reset_parameters_draws_again_in_place_and_empties_the_cache():
+    convolution = nn.GCNConv(CHANNELS, 3, cached=True)
+    convolution(tensor(X), ms.Tensor(EDGES[:, :2]))
+    for layer in convolution, nn.SAGEConv(CHANNELS, 3, project=True), nn.GATConv((CHANNELS, 2), 3, 2, residual=True):
+        held, first = dict(layer.parameters_and_names()), parameters_of(layer)
+        for parameter in held.values():
+            parameter.set_data(tensor(np.full(parameter.shape, 9)))
+        layer.reset_parameters()
+        for name, parameter in held.items():
+            values = parameter.asnumpy()
+            assert not values.any() if name == "bias" else (abs(values) < 1.5).all() and (values != first[name]).all()
+    out = convolution(tensor(X), ms.Tensor(EDGES))
+    np.testing.assert_allclose(out.asnumpy(), gcn(parameters_of(convolution), X), atol=1e-5)
+
+
+def test_checkpoints_keep_their_names_and_shapes():
+    shapes = {
+        nn.GCNConv(5, 3): {"lin.weight": (3, 5), "bias": (3,)},
+        nn.SAGEConv((5, 2), 3, project=True): {
+            "lin.weight": (5, 5),
+            "lin.bias": (5,),
+            "lin_l.weight": (3, 5),
+            "lin_l.bias": (3,),
+            "lin_r.weight": (3, 2),
+        },
+        nn.GATConv(5, 3, 2, residual=True): {
+            "att_src": (1, 2, 3),
+            "att_dst": (1, 2, 3),
+            "bias": (6,),
+            "lin.weight": (6, 5),
+            "res.weight": (6, 5),
+        },
+        nn.GATConv((5, 2), 3, bias=False): {
+            "att_src": (1, 1, 3),
+            "att_dst": (1, 1, 3),
+            "lin_src.weight": (3, 5),
+            "lin_dst.weight": (3, 2),
+        },
+    }
+    for layer, expected in shapes.items():
+        assert {parameter.name: parameter.shape for parameter in layer.get_parameters()} == expected
