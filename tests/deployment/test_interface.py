@@ -4,6 +4,7 @@ That file may gain lines, and a function in it may gain arguments at the end. No
 """
 
 import inspect
+import pkgutil
 import re
 from pathlib import Path
 
@@ -30,8 +31,9 @@ def describe_module(module):
         value, path = getattr(module, name), f"{module.__name__}.{name}"
         if inspect.isclass(value):
             yield path + signature_of(value.__init__)
-            if issubclass(value, ms.nn.Cell):
-                yield f"{path}.construct{signature_of(value.construct)}"
+            for method, function in sorted(vars(value).items()):
+                if inspect.isfunction(function) and not method.startswith("_"):
+                    yield f"{path}.{method}{signature_of(function)}"
         else:
             yield path + (signature_of(value) if callable(value) else "")
 
@@ -39,8 +41,8 @@ def describe_module(module):
 def describe_spellings():
     ours = {id(getattr(ms_ops_gnn, name)): name for name in ms_ops_gnn.__all__}
     for label, owner in (("ms.ops", ms.ops), ("Tensor", ms.Tensor)):
-        for alias, value in sorted(vars(owner).items()):
-            if id(value) in ours:
+        for alias in sorted(vars(owner)):
+            if id(value := getattr(owner, alias, None)) in ours:
                 yield f"{label}.{alias} = {ours[id(value)]}"
 
 
@@ -63,7 +65,13 @@ def test_every_promise_is_kept():
     assert set(PINNED.read_text().splitlines()) - set(describe()) == set()
 
 
+def test_everything_public_is_pinned():
+    assert set(describe()) - set(PINNED.read_text().splitlines()) == set()
+
+
 def test_nothing_else_looks_public():
+    modules = {module.name for module in pkgutil.iter_modules(ms_ops_gnn.__path__)}
+    assert {name for name in modules if not name.startswith("_")} == {"compat", "nn"}
     for module, extra in ((ms_ops_gnn, {"compat", "nn"}), (ms_ops_gnn.nn, set())):
         assert {name for name in vars(module) if not name.startswith("_")} - extra <= set(module.__all__)
 
