@@ -1,4 +1,4 @@
-.PHONY: test-cpp test-old-x86 test-avx512-emulated test-aarch64 sanitize sanitize-address sanitize-thread test-install
+.PHONY: test-cpp test-baseline test-old-x86 test-avx512-emulated test-aarch64 sanitize sanitize-address sanitize-thread test-install
 
 comma := ,
 # Emulation is slow, so it takes this share of each test's seeds.
@@ -20,6 +20,9 @@ test-cpp: env ## Test the C++ library, then install it and build a program again
 	cmake -S tests/cpp/consumer -B build/cpp/consumer -G Ninja -DCMAKE_PREFIX_PATH=$(abspath build/cpp/prefix)
 	cmake --build build/cpp/consumer
 	build/cpp/consumer/consumer
+
+test-baseline: build ## Check that no AVX code of the package's build can be reached on a CPU without it
+	if [ "$$(uname -m)" = x86_64 ]; then tests/cpp/check_shared_code.sh build/python; fi
 
 test-old-x86: test-cpp ## Also run the C++ tests on emulated CPUs that lack AVX, and AVX-512
 	$(call require,qemu-x86_64,qemu-user)

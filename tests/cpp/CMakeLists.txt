@@ -39,9 +39,11 @@ if(GNN_SANITIZE MATCHES thread OR CMAKE_CROSSCOMPILING_EMULATOR)
   set(left_out -ThreadsAfterFork)
 endif()
 
-# Whatever this CPU is, the code that only Intel's cores run is tested, and so is the code that they skip.
-set(core_baseline _MS_OPS_GNN_CORE=intel)
-set(core_avx2 _MS_OPS_GNN_CORE=other)
+# Whatever this CPU is, each tuning of kernel/cpu/runtime/processor.h is forced in turn.
+set(cores other)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND cores intel zen5)
+endif()
 
 foreach(isa IN LISTS GNN_ISAS)
   add_library(cpu_tests_${isa} OBJECT cpu/per_isa/vector_map.cc)
@@ -50,8 +52,11 @@ foreach(isa IN LISTS GNN_ISAS)
   target_compile_options(cpu_tests_${isa} PRIVATE $<TARGET_PROPERTY:gnn_cpu_${isa},COMPILE_OPTIONS>)
   target_link_libraries(cpu_tests PRIVATE cpu_tests_${isa})
 
-  add_test(NAME cpu_${isa} COMMAND cpu_tests ${GNN_TEST_ROUNDS} ${left_out})
-  set_tests_properties(cpu_${isa} PROPERTIES ENVIRONMENT "MS_OPS_GNN_ISA=${isa};${core_${isa}}" SKIP_RETURN_CODE 77)
+  foreach(core IN LISTS cores)
+    add_test(NAME cpu_${isa}_${core} COMMAND cpu_tests ${GNN_TEST_ROUNDS} ${left_out})
+    set_tests_properties(cpu_${isa}_${core} PROPERTIES ENVIRONMENT "MS_OPS_GNN_ISA=${isa};_MS_OPS_GNN_CORE=${core}"
+                                                       SKIP_RETURN_CODE 77)
+  endforeach()
 endforeach()
 
 if(TARGET gnn_cpu_baseline AND TARGET gnn_cpu_avx2 AND TARGET gnn_cpu_avx512)
