@@ -37,8 +37,8 @@ def thread_gain(row: Row) -> float:
 
 
 def memory_bound(row: Row) -> bool:
-    """Whether 1.7 times one thread's speed would be above 85% of the two-thread limit."""
-    return 1.7 * share_of_limit(row, "1 thread") > 0.85
+    """Whether two threads are above 85% of their limit, or would be at 1.7 times one thread's speed."""
+    return max(share_of_limit(row, "2 threads"), 1.7 * share_of_limit(row, "1 thread")) > 0.85
 
 
 def seconds_per_edge(row: Row) -> float:

@@ -47,3 +47,11 @@ def test_targets_compare_with_the_fastest_peer_that_was_right():
     assert figures.our_failures({"name": "n", "times": {"ms_ops_gnn": {"failure": "wrong"}}}) == [
         "n (ms_ops_gnn): wrong"
     ]
+
+
+def test_a_case_near_the_limit_is_memory_bound_however_well_it_scales():
+    def row(one, two):
+        return {"times": {"1 thread": {"best": one}, "2 threads": {"best": two}, "limit": {"best": 1}}}
+
+    assert figures.memory_bound(row(2.2, 1.1)) and figures.memory_bound(row(1.9, 1.5))
+    assert not figures.memory_bound(row(4, 2))
