@@ -16,7 +16,7 @@ SCALES = {
 }
 TOLERANCE = {"float32": 2e-5, "bfloat16": 2e-2, "float64": 1e-12}
 # The long ones are cut into parts, of which some are constant, and some are zero.
-PATTERNS = [[1, 3], [3, 3], [-3, 3], [0, 0, 1]]
+PATTERNS = [[1, 3], [3, 3], [-2, 2], [0, 0, 1]]
 LONG_PATTERNS = [[1, 3] * 3000, [3] * 5000 + [-3] * 5000, [0] * 9000 + [1]]
 
 
