@@ -23,7 +23,8 @@ _INTERPRETER = parser.eval_script.__code__
 
 
 def _is_defined_below(owner: type, name: str) -> bool:
-    return any(name in vars(child) or _is_defined_below(child, name) for child in owner.__subclasses__())
+    children: list[type] = owner.__subclasses__()
+    return any(name in vars(child) or _is_defined_below(child, name) for child in children)
 
 
 class _Method:
@@ -56,7 +57,7 @@ class _Method:
         del vars(tensor)[self.name]
 
     def is_shared(self) -> bool:
-        """The compiler's table goes by the name alone, so it would silently stand in for the program's own attribute."""
+        """The compiler's table goes by name alone, so it would silently stand in for the program's own attribute."""
         return self._is_set_on_a_tensor or _is_defined_below(Tensor, self.name)
 
 

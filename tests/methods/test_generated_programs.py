@@ -72,7 +72,8 @@ class Run(ms.nn.Cell):
 @st.composite
 def steps(draw, form):
     name = draw(st.sampled_from(sorted(FUNCTIONS)))
-    options = st.fixed_dictionaries({key: st.sampled_from(values) for key, values in FUNCTIONS[name].items()})
+    choices = st.tuples(*map(st.sampled_from, FUNCTIONS[name].values()))
+    options = choices.map(lambda values: dict(zip(FUNCTIONS[name], values)))
     first, second = draw(st.lists(options, min_size=2, max_size=2, unique_by=str))
     return form, name, first, second, draw(st.integers(0, len(first)))
 

@@ -20,9 +20,8 @@ class Loss(ms.nn.Cell):
 
     def construct(self, x, edges, scale):
         x = self.second(self.first(x, edges), edges)
-        return (
-            ms_ops_gnn.scatter_max(ms_ops_gnn.gather_coo(x, ms.Tensor([0] * 10)), ms.Tensor(EDGES[1]), dim_size=7) * scale
-        ).sum()
+        messages = ms_ops_gnn.gather_coo(x, ms.Tensor([0] * 10))
+        return (ms_ops_gnn.scatter_max(messages, ms.Tensor(EDGES[1]), dim_size=7) * scale).sum()
 
 
 def arguments(edges=GOOD, x=X, width=2):
