@@ -7,7 +7,9 @@ docs/porting.md lists the results that differ on purpose.
 
 from __future__ import annotations
 
-from mindspore import Tensor, ops
+from typing import Any
+
+from mindspore import Tensor, bool_, int32, ops
 
 from ._generated import exports as _gnn
 
@@ -82,6 +84,37 @@ def _write_pair(caller: str, out: Tensor | None, result: tuple[Tensor, Tensor]) 
     return _write(caller, out, result[0]), result[1]
 
 
+def _is_known_tensor(value: Any) -> bool:
+    """False too where a graph leaves the type open: the package's own function then decides."""
+    is_tensor = isinstance(value, Tensor)
+    return ops.isconstant(is_tensor) and is_tensor
+
+
+def _is_bool(value: Any) -> bool:
+    return _is_known_tensor(value) and value.dtype == bool_
+
+
+def _sum(
+    caller: str, function: Any, src: Tensor, index: Tensor, dim: int, out: Tensor | None, dim_size: int | None
+) -> Tensor:
+    """The sum of bools is their OR."""
+    if not _is_bool(src):
+        return _write(caller, out, function(src, index, dim, _start(out), dim_size))
+    start = out.astype(int32) if isinstance(out, Tensor) else out
+    return _write(caller, out, function(src.astype(int32), index, dim, start, dim_size) != 0)
+
+
+def _offsets(indptr: Tensor) -> Tensor:
+    """An ``indptr`` with no entries has no segments, as has one with a single entry."""
+    if not _is_known_tensor(indptr) or ops.is_sequence_shape_unknown(indptr.shape) or indptr.ndim == 0:
+        return indptr
+    missing = 1 // (indptr.shape[-1] + 1)  # a graph would hand max() of an open length to Python
+    if ops.isconstant(missing) and missing == 0:
+        return indptr
+    zeros = ops.zeros(indptr.shape[:-1] + (missing,), indptr.dtype)
+    return zeros if ops.isconstant(missing) else ops.concat((indptr, zeros), -1)
+
+
 def scatter(
     src: Tensor,
     index: Tensor,
@@ -91,6 +124,8 @@ def scatter(
     reduce: str = "sum",
 ) -> Tensor:
     """Reduces the entries of ``src`` that share an ``index``, starting from ``out``."""
+    if _is_bool(src) and reduce in ("sum", "add"):
+        return _sum("scatter", _gnn.scatter, src, index, dim, out, dim_size)
     return _write("scatter", out, _gnn.scatter(src, index, dim, _start(out), dim_size, reduce=reduce))
 
 
@@ -98,14 +133,14 @@ def scatter_sum(
     src: Tensor, index: Tensor, dim: int = -1, out: Tensor | None = None, dim_size: int | None = None
 ) -> Tensor:
     """Sums the entries of ``src`` that share an ``index``, starting from ``out``."""
-    return _write("scatter_sum", out, _gnn.scatter_sum(src, index, dim, _start(out), dim_size))
+    return _sum("scatter_sum", _gnn.scatter_sum, src, index, dim, out, dim_size)
 
 
 def scatter_add(
     src: Tensor, index: Tensor, dim: int = -1, out: Tensor | None = None, dim_size: int | None = None
 ) -> Tensor:
     """Sums the entries of ``src`` that share an ``index``, starting from ``out``."""
-    return _write("scatter_add", out, _gnn.scatter_add(src, index, dim, _start(out), dim_size))
+    return _sum("scatter_add", _gnn.scatter_add, src, index, dim, out, dim_size)
 
 
 def scatter_mean(
@@ -174,32 +209,32 @@ def segment_max_coo(
 
 def segment_csr(src: Tensor, indptr: Tensor, out: Tensor | None = None, reduce: str = "sum") -> Tensor:
     """Reduces each range of ``indptr``, overwriting ``out``."""
-    return _write("segment_csr", out, _gnn.segment_csr(src, indptr, reduce=reduce))
+    return _write("segment_csr", out, _gnn.segment_csr(src, _offsets(indptr), reduce=reduce))
 
 
 def segment_sum_csr(src: Tensor, indptr: Tensor, out: Tensor | None = None) -> Tensor:
     """Sums each range of ``indptr``, overwriting ``out``."""
-    return _write("segment_sum_csr", out, _gnn.segment_sum_csr(src, indptr))
+    return _write("segment_sum_csr", out, _gnn.segment_sum_csr(src, _offsets(indptr)))
 
 
 def segment_add_csr(src: Tensor, indptr: Tensor, out: Tensor | None = None) -> Tensor:
     """Sums each range of ``indptr``, overwriting ``out``."""
-    return _write("segment_add_csr", out, _gnn.segment_add_csr(src, indptr))
+    return _write("segment_add_csr", out, _gnn.segment_add_csr(src, _offsets(indptr)))
 
 
 def segment_mean_csr(src: Tensor, indptr: Tensor, out: Tensor | None = None) -> Tensor:
     """Averages each range of ``indptr``, overwriting ``out``."""
-    return _write("segment_mean_csr", out, _gnn.segment_mean_csr(src, indptr))
+    return _write("segment_mean_csr", out, _gnn.segment_mean_csr(src, _offsets(indptr)))
 
 
 def segment_min_csr(src: Tensor, indptr: Tensor, out: Tensor | None = None) -> tuple[Tensor, Tensor]:
     """The least of each range of ``indptr``, overwriting ``out``; and its position."""
-    return _write_pair("segment_min_csr", out, _gnn.segment_min_csr(src, indptr, return_arg=True))
+    return _write_pair("segment_min_csr", out, _gnn.segment_min_csr(src, _offsets(indptr), return_arg=True))
 
 
 def segment_max_csr(src: Tensor, indptr: Tensor, out: Tensor | None = None) -> tuple[Tensor, Tensor]:
     """The greatest of each range of ``indptr``, overwriting ``out``; and its position."""
-    return _write_pair("segment_max_csr", out, _gnn.segment_max_csr(src, indptr, return_arg=True))
+    return _write_pair("segment_max_csr", out, _gnn.segment_max_csr(src, _offsets(indptr), return_arg=True))
 
 
 def gather_coo(src: Tensor, index: Tensor, out: Tensor | None = None) -> Tensor:
@@ -209,8 +244,8 @@ def gather_coo(src: Tensor, index: Tensor, out: Tensor | None = None) -> Tensor:
 
 def gather_csr(src: Tensor, indptr: Tensor, out: Tensor | None = None) -> Tensor:
     """Repeats each row of ``src`` over its range of ``indptr``."""
-    size = _length("gather_csr", out, indptr.ndim - 1, None) if isinstance(indptr, Tensor) else None
-    return _write("gather_csr", out, _gnn.gather_csr(src, indptr, size))
+    size = _length("gather_csr", out, indptr.ndim - 1, None) if out is not None and isinstance(indptr, Tensor) else None
+    return _write("gather_csr", out, _gnn.gather_csr(src, _offsets(indptr), size))
 
 
 def scatter_std(

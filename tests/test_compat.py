@@ -9,6 +9,7 @@ from support import array, assert_close, ints, raises, to_arrays, to_tensors
 
 from ms_ops_gnn import compat
 
+EAGER_AND_JIT = pytest.mark.parametrize("wrap", [lambda function: function, ms.jit], ids=["PyNative", "jit"])
 SCATTER = "src, index, dim=-1, out=None, dim_size=None"
 COO = "src, index, out=None, dim_size=None"
 CSR = "src, indptr, out=None"
@@ -101,7 +102,7 @@ def _product(src, start, index):
     return out.sum() + compat.segment_max_coo(src, index, dim_size=2)[0].sum(), out
 
 
-@pytest.mark.parametrize("wrap", [lambda function: function, ms.jit], ids=["PyNative", "jit"])
+@EAGER_AND_JIT
 def test_gradients_pass_through_out(wrap):
     function = wrap(ms.value_and_grad(_product, (0, 1), has_aux=True))
     (_, out), slopes = function(ms.Tensor([2.0, 3.0, 4.0]), ms.Tensor([5.0, 7.0]), ms.Tensor([0, 0, 1]))
@@ -121,3 +122,54 @@ def test_out_is_written_in_a_graph():
         return to_arrays(function(*to_tensors((SRC, INDEX, INDPTR, (array([[2, 2, 2]]),) * 4))))
 
     assert_close(outcome(ms.jit(_each_kind_of_out)), outcome(_each_kind_of_out))
+
+
+def _sums_of_bools(src, index, out):
+    compat.scatter_sum(src, index, out=out)
+    return compat.scatter_add(src, index), compat.scatter(src, index, dim_size=5, reduce="add"), out
+
+
+@EAGER_AND_JIT
+def test_the_sum_of_bools_is_their_or(wrap):
+    # A count of 256 would wrap to 0 in a byte.
+    src, index = np.r_[[True] * 256, False, False, True], np.r_[[0] * 256, 1, 1, 3]
+    results = wrap(_sums_of_bools)(*to_tensors((src, index, np.array([False, True, False, False]))))
+    expected = [1, 0, 0, 1], [1, 0, 0, 1, 0], [1, 1, 0, 1]
+    assert_close(to_arrays(results), tuple(np.array(flags, bool) for flags in expected))
+
+
+def test_bools_are_refused_wherever_torch_scatter_refuses_them():
+    src = ms.Tensor([[True, False, True]])
+    for name, index, options, *_ in CASES:
+        if name not in ("scatter_sum", "scatter_add") and not (
+            name == "scatter" and options["reduce"] in ("sum", "add")
+        ):
+            with raises(TypeError, name, "src", "bool"):
+                getattr(compat, name)(src, ms.Tensor(index), **options)
+    with raises(TypeError, "scatter_sum", "out", "Bool"):
+        compat.scatter_sum(src, ms.Tensor(INDEX), out=ms.Tensor(SRC))
+
+
+@pytest.mark.parametrize("name", [name for name in compat.__all__ if name.endswith("csr")])
+@pytest.mark.parametrize(("src", "indptr"), [((0, 0, 0, 16), (0,)), ((2, 0, 3), (2, 0)), ((2, 0), (1, 0))], ids=str)
+def test_an_indptr_with_no_entries_has_no_segments(name, src, indptr):
+    expected = np.zeros(src, np.float32)
+    arguments = to_tensors((expected, np.zeros(indptr, np.int32)))
+    if "min" in name or "max" in name:
+        expected = expected, np.zeros(src, np.int32)
+    assert_close(to_arrays(getattr(compat, name)(*arguments)), expected)
+    assert_close(to_arrays(getattr(compat, name)(*arguments, out=arguments[0].copy())), expected)
+
+
+class _SumAndRepeat(ms.nn.Cell):
+    def construct(self, src, indptr):
+        return compat.gather_csr(compat.segment_csr(src, indptr), indptr)
+
+
+@pytest.mark.parametrize("dynamic", [False, True], ids=["static", "dynamic"])
+def test_an_indptr_with_no_entries_in_a_graph(graph_mode, dynamic):
+    net = _SumAndRepeat()
+    if dynamic:
+        net.set_inputs(ms.Tensor(shape=[None], dtype=ms.float32), ms.Tensor(shape=[None], dtype=ms.int64))
+    assert_close(to_arrays(net(*to_tensors((array([1, 2, 4]), ints([0, 2, 3]))))), [3, 3, 4])
+    assert_close(to_arrays(net(*to_tensors((array([1, 2, 4]), ints([]))))), [])

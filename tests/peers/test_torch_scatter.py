@@ -91,7 +91,20 @@ DIFFERENCES = [
 RANDOM = [
     random_call(name, np.random.default_rng([seed, *name.encode()])) for name in compat.__all__ for seed in range(40)
 ]
-CALLS = RANDOM + [difference[:2] for difference in DIFFERENCES]
+FLAGS = {"src": np.array([[True, True, False, False, True]]), "index": ints([0, 0, 1, 1, 3])}
+BOOLS = [
+    (name, FLAGS | options)
+    for name in ("scatter", "scatter_sum", "scatter_add")
+    for options in ({}, {"dim_size": 6}, {"out": np.array([[False, True, False, False]])})
+]
+NO_OFFSETS = [
+    (name, {"src": np.zeros(src, np.int64), "indptr": np.zeros(indptr, np.int64)})
+    for name in compat.__all__
+    if name.endswith("csr")
+    for src, indptr in ((0, 0), ((0, 0, 0, 16), 0), ((2, 0, 3), (2, 0)), ((2, 0, 3), (1, 0)))
+]
+AGREED = RANDOM + BOOLS + NO_OFFSETS
+CALLS = AGREED + [difference[:2] for difference in DIFFERENCES]
 
 
 @pytest.fixture(scope="module")
@@ -128,7 +141,7 @@ def test_signatures(peer):
 
 @pytest.mark.parametrize("name", compat.__all__)
 def test_values_args_and_gradients(peer, name):
-    for call, (results, gradient) in zip(RANDOM, peer[1]):
+    for call, (results, gradient) in zip(AGREED, peer[1]):
         if call[0] == name:
             our_results, our_gradient = evaluate(*call)
             for ours, theirs in zip((*our_results, our_gradient), (*results, gradient), strict=True):
@@ -143,5 +156,5 @@ def test_values_args_and_gradients(peer, name):
 @pytest.mark.parametrize("number", range(len(DIFFERENCES)))
 def test_deliberate_difference(peer, number):
     name, arguments, part, theirs, ours = DIFFERENCES[number]
-    for (results, gradient), expected in ((peer[1][len(RANDOM) + number], theirs), (evaluate(name, arguments), ours)):
+    for (results, gradient), expected in ((peer[1][len(AGREED) + number], theirs), (evaluate(name, arguments), ours)):
         np.testing.assert_allclose(gradient if part == GRADIENT else results[part], expected, 1e-5)
