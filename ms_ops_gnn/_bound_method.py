@@ -1,11 +1,12 @@
-"""Refuses the one use of a Tensor method that MindSpore's compiler gets wrong.
+"""Watches the one use of a Tensor method that MindSpore's compiler gets wrong, with its own methods too.
 
-After `method = x.name`, calls of `method` that differ only in their keyword arguments are all compiled as one of them.
-That holds for MindSpore's own methods and for functools.partial too.
+After `method = x.name`, calls of `method` with as many arguments but other keywords are silently compiled as one.
+Calls that differ in another way either compile correctly or fail with "The object is not callable".
 """
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -15,34 +16,45 @@ from mindspore.ops.primitive import PrimitiveWithInfer
 # MindSpore caches what it has parsed by the function's address, so none may be freed.
 _BINDINGS: list[Callable[..., Any]] = []
 # For a binding and a number of arguments, the keyword arguments of the first such call.
-_FIRST_CALLS: dict[tuple[int, int], Any] = {}
+_FIRST_KEYWORDS: dict[tuple[int, int], Any] = {}
+# For a binding, the positional arguments of its first call.
+_FIRST_POSITIONAL: dict[int, Any] = {}
 
 
 def _comparable(value: Any) -> Any:
     if isinstance(value, (tuple, list)):
         return [_comparable(item) for item in value]
+    if isinstance(value, dict):
+        return _comparable([value[part] for part in ("dtype", "shape", "value")])
     return hash(value.asnumpy().tobytes()) if isinstance(value, Tensor) else str(value)
 
 
-class _CheckKeywords(PrimitiveWithInfer):
+class _CheckCall(PrimitiveWithInfer):
     """Gives True while a graph compiles, and leaves no node."""
 
     def __init__(self) -> None:
-        super().__init__("GnnCheckKeywords")
+        super().__init__("GnnCheckCall")
         self.set_const_prim(True)
 
     def __infer__(self, call: dict[str, Any], *values: dict[str, Any]) -> dict[str, Any]:
-        name, binding, count, keys = call["value"]
-        keywords = _comparable([keys, [[value[part] for part in ("dtype", "shape", "value")] for value in values]])
-        if _FIRST_CALLS.setdefault((binding, count), keywords) != keywords:
+        name, binding, keys = call["value"]
+        split, advice = len(values) - len(keys), f"Write tensor.{name}(...) at each call."
+        positional, keywords = _comparable(values[:split]), _comparable([keys, values[split:]])
+        if _FIRST_KEYWORDS.setdefault((binding, len(values)), keywords) != keywords:
             raise TypeError(
                 f"{name}: MindSpore cannot compile a method that is bound once and then called with different keyword "
-                f"arguments. Write tensor.{name}(...) at each call, or pass the arguments by position."
+                f"arguments. {advice}"
+            )
+        if _FIRST_POSITIONAL.setdefault(binding, positional) != positional and not keys:
+            warnings.warn(
+                f"{name}: MindSpore may fail to compile a method that is bound once and then called with different "
+                f'arguments, and say that it is "not callable". {advice}',
+                stacklevel=1,
             )
         return {"dtype": None, "shape": None, "value": True}
 
 
-_check_keywords = _CheckKeywords()
+_check_call = _CheckCall()
 
 
 def for_one_binding(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
@@ -50,7 +62,7 @@ def for_one_binding(name: str, function: Callable[..., Any]) -> Callable[..., An
     binding = len(_BINDINGS)
 
     def method(*args: Any, **kwargs: Any) -> Any:
-        if not kwargs or _check_keywords((name, binding, len(args) + len(kwargs), tuple(kwargs)), *kwargs.values()):
+        if _check_call((name, binding, tuple(kwargs)), *args[1:], *kwargs.values()):
             return function(*args, **kwargs)
         return None
 

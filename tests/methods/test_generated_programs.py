@@ -35,7 +35,7 @@ FORMS = {
     "twice": ("y = x.{name}({a}) + 2 * x.{name}({b})", SIDE_BY_SIDE),
     "chained": ("y = x.{name}({a}).add(x).{name}({b})", CHAINED),
     "getattr": ('y = getattr(x, "{name}")({a}) + 2 * getattr(x, "{name}", None)({b})', SIDE_BY_SIDE),
-    "bound": ("method = x.{name}\ny = method({a}) + 2 * method({b_by_position})", SIDE_BY_SIDE),
+    "bound": ("method = x.{name}\ny = method({a}) + 2 * x.{name}({b})", SIDE_BY_SIDE),
     "bound twice": ("one, other = x.{name}, x.{name}\ny = one({a}) + 2 * other({b})", SIDE_BY_SIDE),
     "class": ("y = ms.Tensor.{name}(x, {a}) + 2 * ms.Tensor.{name}(x, {b})", SIDE_BY_SIDE),
     "nested": (
@@ -92,7 +92,6 @@ def source_of(program, spelling):
             f=f"ms.ops.{alias_of(name)}" if spelling == "ops" else f"ms_ops_gnn.{name}",
             a=written(first, positional),
             b=written(second, positional),
-            b_by_position=written(second, len(second)),
         )
         bodies.append(f"\ndef step{number}(x, {ARGUMENTS}):\n    " + body.replace("\n", "\n    ") + "\n    return y\n")
     return PROGRAM.format(

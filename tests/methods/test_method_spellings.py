@@ -113,10 +113,28 @@ def different_constants(x, p):
     return method(indptr=PTR), method(indptr=ms.Tensor([0, 2]))
 
 
-@pytest.mark.parametrize("function", [different_values, different_names, different_constants])
+def with_and_without_keywords(x, p):
+    method = x.segment_csr
+    return method(indptr=p, optional_out=None, reduce="max") + method(p, None, "sum")
+
+
+@pytest.mark.parametrize(
+    "function", [different_values, different_names, different_constants, with_and_without_keywords]
+)
 def test_what_the_compiler_would_get_wrong_is_refused(function):
     with raises(TypeError, "segment_csr", "Write tensor.segment_csr(...) at each call"):
         ms.jit(function)(X, PTR)
+
+
+def scaled(x, p):
+    method = x.segment_csr
+    return method(p, None, "max") + 3 * method(p, None, "mean")
+
+
+def test_what_the_compiler_fails_on_says_what_to_write():
+    with pytest.warns(UserWarning, match=r"Write tensor.segment_csr\(...\) at each call"):
+        with pytest.raises(ValueError, match="not callable"):
+            ms.jit(scaled)(X, PTR)
 
 
 def after_numpy(weight, p):
