@@ -59,11 +59,6 @@ def narrow(tensor: Tensor, start: int, length: int) -> Tensor:
     return ops.slice(tensor, (start,) + (0,) * (tensor.ndim - 1), (length,) + tensor.shape[1:])
 
 
-def row(tensor: Tensor, position: int) -> Tensor:
-    """`tensor[position]`."""
-    return ops.reshape(narrow(tensor, position, 1), tensor.shape[1:])
-
-
 def cat(first: Tensor, second: Tensor) -> Tensor:
     """The rows of `first`, then those of `second`."""
     if first.dtype not in FLOAT_DTYPES:

@@ -17,10 +17,8 @@ def every_helper(x, positions, bias):
         _stock.arange(1, rows, ms.int32),
         _stock.arange(rows, rows),
         _stock.narrow(x, 1, rows - 1),
-        _stock.row(x, 1),
         _stock.narrow(positions, 1, 2),
         _stock.narrow(positions, 3, 0),
-        _stock.row(positions.reshape(-1, 1), 1),
         _stock.cat(x, x * 2),
         _stock.cat(positions, positions),
         _stock.take(x, positions),
@@ -42,7 +40,7 @@ def test_values(mode):
         x, positions, bias = array(np.arange(1, 2 * rows + 1).reshape(rows, 2)), ints([1, 0, 1]), array([10, 20])
         fills = tuple(np.full_like(x, value) for value in (0, 1, 2.5))
         counts = np.arange(1, rows, dtype=np.int32), ints([])
-        parts = x[1:], x[1], positions[1:], positions[3:], positions[1:2]
+        parts = x[1:], positions[1:], positions[3:]
         expected = (
             *fills,
             *counts,
