@@ -16,10 +16,13 @@ $(VENV)/.ready: requirements-dev.txt
 	$(PYTHON) -m pip install --quiet --disable-pip-version-check -r requirements-dev.txt
 	touch $@
 
+BUILD_DIR := build/python
+CONFIGURE = cmake -S . -B $(BUILD_DIR) -G Ninja --log-level=WARNING -DPython_EXECUTABLE=$(PYTHON) $(CMAKE_ARGS)
+
 build: env ## Build the package in place, recompiling only what changed
-	cmake -S . -B build/python -G Ninja --log-level=WARNING -DPython_EXECUTABLE=$(PYTHON) $(CMAKE_ARGS)
-	cmake --build build/python --parallel $(JOBS)
-	cmake --install build/python --prefix ms_ops_gnn > /dev/null
+	$(CONFIGURE)
+	cmake --build $(BUILD_DIR) --parallel $(JOBS)
+	cmake --install $(BUILD_DIR) --prefix ms_ops_gnn > /dev/null
 
 # On few cores, MindSpore's spinning pipeline threads make each stock op several times slower. So only the tests that
 # could meet a race with them run with that pipeline on.

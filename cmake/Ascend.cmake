@@ -47,6 +47,7 @@ foreach(source IN LISTS ascend_device_sources)
     COMMENT "Building AscendC object ${name}.o" VERBATIM)
   list(APPEND device_objects ${object})
 endforeach()
+add_custom_target(ascend_kernels DEPENDS ${device_objects})
 
 add_library(gnn_ascend_host OBJECT ${ascend_host_sources})
 target_link_libraries(gnn_ascend_host PRIVATE gnn_common)
@@ -64,4 +65,5 @@ add_custom_command(
   DEPENDS ${objects} gnn_ascend_host gnn_ascend_glue gnn_common
   COMMENT "Linking the Ascend module" COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(_ascend_C ALL DEPENDS ${module})
+add_dependencies(_ascend_C ascend_kernels)
 install(PROGRAMS ${module} DESTINATION .)

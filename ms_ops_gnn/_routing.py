@@ -7,8 +7,8 @@ import warnings
 from typing import Any
 
 import mindspore as ms
-from mindspore._c_expression import TensorPy
-from mindspore.ops.primitive import PrimitiveWithInfer, constexpr
+from mindspore._c_expression import JitExecutor_, TensorPy
+from mindspore.ops.primitive import PrimitiveWithInfer
 
 from . import _C
 from ._generated.tables import ROUTES, SIZES
@@ -43,8 +43,38 @@ def _is_native(function: str, overload: int) -> bool:
     return False
 
 
-# A graph asks while it compiles, and keeps only the branch that it takes.
-is_native = constexpr(_is_native, reuse_result=False)
+def _ge_setting() -> str:
+    """The setting that gives the graph being compiled to GE, and what to write instead. The graph's own comes first."""
+    config = JitExecutor_.get_instance().get_jit_config()
+    if "backend" not in config:
+        is_ge = ms.get_context("jit_level") == "O2"
+        return 'Replace jit_level="O2" with "O0" in ms.set_context' if is_ge else ""
+    if config["backend"] != "GE":
+        return ""
+    if config.get("jit_level") == "O2":
+        return 'Replace jit_level="O2" with "O0" in the JitConfig'
+    return 'Replace backend="GE" with "ms_backend" in ms.jit or the JitConfig'
+
+
+class _IsNative(PrimitiveWithInfer):
+    """A graph asks while it compiles, and keeps only the branch that it takes."""
+
+    def __init__(self) -> None:
+        super().__init__("GnnIsNative")
+        self.set_const_prim(True)
+        self.add_prim_attr("constexpr_prim", True)
+        self.add_prim_attr("forbid_reuse_result", True)
+
+    __call__ = staticmethod(_is_native)
+
+    def __infer__(self, function: dict[str, Any], overload: dict[str, Any]) -> dict[str, Any]:
+        # GE has no adapter for our primitives, and cannot call the host for the other route's index checks.
+        if _C.device() == "Ascend" and (setting := _ge_setting()):
+            raise RuntimeError(f"{function['value']}: ms_ops_gnn cannot run on the GE backend. {setting}")
+        return {"dtype": None, "shape": None, "value": _is_native(function["value"], overload["value"])}
+
+
+is_native = _IsNative()
 
 
 def _stand_in(abstract: dict[str, Any], is_size: bool) -> Any:

@@ -52,10 +52,8 @@ def take(tensor: Tensor, positions: Tensor) -> Tensor:
 
 def narrow(tensor: Tensor, start: int, length: int) -> Tensor:
     """`tensor[start : start + length]`, a spelling that fails under vmap and in an eager gradient of a gradient."""
-    if tensor.dtype in FLOAT_DTYPES:
+    if tensor.dtype in FLOAT_DTYPES or _on_ascend():
         return take(tensor, arange(start, start + length))
-    if _on_ascend():
-        return mint.narrow(tensor, 0, start, length)
     return ops.slice(tensor, (start,) + (0,) * (tensor.ndim - 1), (length,) + tensor.shape[1:])
 
 
@@ -74,4 +72,11 @@ def add_bias(rows: Tensor, bias: Tensor) -> Tensor:
 
 
 def rsqrt(tensor: Tensor) -> Tensor:
-    return ops.exp(ops.log(tensor) * -0.5) if _on_ascend() else ops.rsqrt(tensor)
+    return ops.exp(ops.log(tensor) * full((1,), -0.5, tensor.dtype)) if _on_ascend() else ops.rsqrt(tensor)
+
+
+def dropout_scale(dropout: Any, shape: tuple[int, ...], dtype: Any) -> Tensor:
+    """What the nn.Dropout `dropout` makes of ones."""
+    if _on_ascend():
+        return ops.cast(mint.rand(shape) >= dropout.p, ms.float32) * (1 / (1 - dropout.p))
+    return dropout(ops.ones(shape, dtype))

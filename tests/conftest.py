@@ -31,6 +31,7 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "sweep: repeats a call over many widths, dtypes or kinds of view")
     config.addinivalue_line("markers", "any_route: compiles a graph, and holds on the py_method route too")
     config.addinivalue_line("markers", "legacy_kernels(*names): may launch these legacy kernels on Ascend, or any")
+    config.addinivalue_line("markers", "needs_cann(what): uses a part of CANN that its stand-in lacks")
 
 
 @pytest.fixture

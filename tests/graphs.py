@@ -14,7 +14,6 @@ from mindspore.graph import api
 from mindspore.train import anf_ir_pb2
 from support import to_arrays
 
-SPELLINGS = ["package", "ops", "method"]
 # The compiler reads a function's source, so it has to be in a file.
 _FOLDER = tempfile.TemporaryDirectory()
 _NUMBERS = itertools.count()

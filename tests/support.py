@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -118,4 +119,5 @@ def run_python(*arguments, timeout=300, **environment):
     command = [sys.executable, *map(str, arguments)]
     done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=timeout, check=False)
     assert done.returncode == 0, done.stdout[-4000:] + done.stderr[-4000:]
-    return done.stdout
+    # MindSpore echoes this setting, which the stand-in for Ascend needs.
+    return re.sub(r"\[MS_ALLOC_CONF\].*\n", "", done.stdout)

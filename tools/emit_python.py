@@ -49,26 +49,27 @@ def bprops(ops: list[Op]) -> str:
 
 
 def _route(name: str, api: Api, number: int) -> str:
+    """The route alone decides the outer branch: a graph compiles both sides of a test that it leaves open."""
     overload = api.overloads[number]
-    args = f'{_names(overload.op)}, "{api.name}"'
-    check = f'check_arguments("{overload.op.name}", {args})'
+    op, args = overload.op.name, f'{_names(overload.op)}, "{api.name}"'
     # A graph would refuse anything but a Tensor before the shape rule could say which function was called.
-    all_tensors = " and ".join(
-        f"({arg.name} is None or isinstance({arg.name}, Tensor))" if arg.optional else f"isinstance({arg.name}, Tensor)"
+    are_tensors = "".join(
+        f"isinstance({arg.name}, {'(Tensor, NoneType)' if arg.optional else 'Tensor'}), "
         for arg in overload.op.inputs
         if arg.dtype == "tensor"
     )
-    text = f"""
+    checked = f'checked_arguments("{op}", "{api.name}", {_names(overload.op)})'
+    py_method = f"_py_{overload.py_method[1]}(*{checked})" if overload.py_method else "None"
+    return f"""
 
 def {name}({_names(overload.op)}):
-    if is_native("{api.name}", {number}) and ({all_tensors} or {check}):
-        return primitives.{overload.op.name}({args})
+    if is_native("{api.name}", {number}):
+        are_tensors = ({are_tensors.rstrip()})
+        if not is_constant(are_tensors) or False not in are_tensors or check_arguments("{op}", {args}):
+            return primitives.{op}({args})
+        return None
+    return {py_method}
 """
-    if overload.py_method:
-        text += f"""    if {check}:
-        return _py_{overload.py_method[1]}({args})
-"""
-    return text + "    return None\n"
 
 
 def _matches(overload: Overload, later: tuple[Overload, ...]) -> str:
@@ -97,9 +98,13 @@ def routes(apis: list[Api]) -> str:
     py_methods = sorted({overload.py_method for api in apis for overload in api.overloads if overload.py_method})
     imports = "".join(f"from .._fallback.{module} import {name} as _py_{name}\n" for module, name in py_methods)
     return f"""{HEADER}from mindspore import Tensor
+from mindspore.ops import isconstant as is_constant
 
-{imports}from .._routing import check_arguments, is_native
+{imports}from .._fallback.arguments import checked_arguments
+from .._routing import check_arguments, is_native
 from . import primitives
+
+NoneType = type(None)
 {"".join(map(_routes_of, apis))}"""
 
 

@@ -1,7 +1,7 @@
 from mindspore import Tensor
 
-from .tensors import widen
+from .devices import narrow, widen
 
 
 def add_sample(src1: Tensor, src2: Tensor, caller: str) -> Tensor:
-    return (widen(src1) + widen(src2)).astype(src1.dtype)
+    return narrow(widen(src1) + widen(src2), src1.dtype)

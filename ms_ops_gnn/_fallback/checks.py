@@ -16,17 +16,25 @@ from mindspore import Tensor, ops
 from mindspore.ops.operations._sequence_ops import TensorToScalar
 from numpy.typing import NDArray
 
-from .tensors import HIGHEST, append, arange, replace
+from .devices import arange, take
+from .tensors import HIGHEST, append, as_scalar, as_vector, filled, remainder, replace
 
 _LARGEST_SIZE = 2**31 - 2  # stock ops count segments in int32, and one is added
 
 _to_scalar = TensorToScalar()
-_shape_of = ops.TensorShape()
 
 
-def _on_host(check: Callable[..., NDArray[Any]]) -> ops.Custom:
+def on_host(check: Callable[..., NDArray[Any]]) -> ops.Custom:
     """An op that calls `check` with NumPy arrays, which must have static shapes. `check` returns one int64."""
     return ops.Custom(check, lambda *_: (1,), lambda *_: ms.int64, func_type="pyfunc")
+
+
+def _quote(caller: str, name: str, coordinates: list[int], value: int) -> str:
+    """A caller may have its own words for an entry: see kernel/common/error.h."""
+    function, _, words = caller.partition(": ")
+    if not words:
+        return f"{function}: {name}{coordinates} = {value}"
+    return f"{function}: " + words.replace("{}", str(coordinates[-1]), 1).replace("{}", str(value), 1)
 
 
 @ops.constexpr
@@ -36,7 +44,7 @@ def _reporter(caller: str, name: str, rows: str) -> ops.Custom:
         position, value, previous, limit = fault.tolist()
         if position == shape.prod():
             return np.zeros(1, np.int64)
-        entry = f"{caller}: {name}{list(map(int, np.unravel_index(position, shape)))} = {value}"
+        entry = _quote(caller, name, list(map(int, np.unravel_index(position, shape))), value)
         if value < 0:
             raise ValueError(f"{entry} is negative")
         if rows and value > limit:
@@ -45,30 +53,32 @@ def _reporter(caller: str, name: str, rows: str) -> ops.Custom:
             raise ValueError(f"{entry} is out of range for size {limit}")
         raise ValueError(f"{entry} is below the {previous} before it: {name} must be sorted")
 
-    return _on_host(report)
+    return on_host(report)
 
 
 @ops.constexpr
-def _check_size(caller: str, name: str, size: int) -> int:
+def _check_size(caller: str, name: str, size: int, is_allocated: bool) -> int:
+    entry = f"{caller.partition(': ')[0]}: {name} = {size}"
     if size < 0:
-        raise ValueError(f"{caller}: {name} = {size} is negative")
-    if size > _LARGEST_SIZE:
-        raise ValueError(f"{caller}: {name} = {size} is too large for the py_method route")
+        raise ValueError(f"{entry} is negative")
+    if is_allocated and size > _LARGEST_SIZE:
+        raise ValueError(f"{entry} is too large for the py_method route")
     return size
 
 
 @ops.constexpr
 @cache
-def _size_checker(caller: str, name: str) -> ops.Custom:
-    return _on_host(lambda size: np.array([_check_size(caller, name, int(size))], np.int64))
+def _size_checker(caller: str, name: str, is_allocated: bool) -> ops.Custom:
+    return on_host(lambda size: np.array([_check_size(caller, name, int(size), is_allocated)], np.int64))
 
 
-def checked_size(caller: str, name: str, size: int | Tensor) -> int:
+def checked_size(caller: str, name: str, size: int | Tensor, is_allocated: bool = True) -> int:
+    """A size that is not allocated only bounds an index, and so may be as large as it likes."""
     if not isinstance(size, Tensor):
         if ops.isconstant(size):
-            return _check_size(caller, name, int(size))
-        size = ops.scalar_to_tensor(size, ms.int64)
-    return _to_scalar(_size_checker(caller, name)(size).reshape(()))
+            return _check_size(caller, name, int(size), is_allocated)
+        size = as_scalar(size)
+    return _to_scalar(_size_checker(caller, name, is_allocated)(size).reshape(()))
 
 
 def _checked(
@@ -77,21 +87,23 @@ def _checked(
     index = index.astype(ms.int64)
     # The extra entry is always at fault, so there is always a first one.
     values = previous = append(index.reshape(-1), -1)
-    positions, limit = arange(values.shape[0]), ops.scalar_to_tensor(0 if size is None else size, ms.int64)
+    positions, limit = arange(values.shape[0]), as_scalar(0 if size is None else size)
     faults = values < 0
     if size is not None:
         faults = ops.logical_or(faults, values > limit if rows else values >= limit)
     if is_sorted:
-        previous = ops.concat((values[-1:], index.reshape(-1)))
+        previous = ops.concat((filled((1,), -1, ms.int64), index.reshape(-1)))
         unsorted = values < previous
         if index.ndim > 1:
-            unsorted = ops.logical_and(unsorted, positions % max(index.shape[-1], 1) != 0)
+            # At least 1. A graph would hand max() of an open length to Python.
+            line = index.shape[-1] + 1 // (index.shape[-1] + 1)
+            unsorted = ops.logical_and(unsorted, remainder(positions, line) != 0)
         faults = ops.logical_or(faults, unsorted)
     if skip is not None:
         faults = ops.logical_and(faults, ops.logical_not(append(skip, False)))
     first = replace(ops.logical_not(faults), HIGHEST, positions).min().reshape((1,))
-    fault = ops.concat((first, ops.gather(values, first, 0), ops.gather(previous, first, 0), limit.reshape((1,))))
-    return ops.stop_gradient(index + _reporter(caller, name, rows)(fault, _shape_of(index)))
+    fault = ops.concat((first, take(values, first), take(previous, first), limit.reshape((1,))))
+    return ops.stop_gradient(index + _reporter(caller, name, rows)(fault, as_vector(index.shape)))
 
 
 def checked_indptr(caller: str, indptr: Tensor, length: int, rows: str) -> Tensor:

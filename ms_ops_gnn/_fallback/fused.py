@@ -7,10 +7,10 @@ from mindspore import Tensor, ops
 from .._enums import EDGE_ADD, EDGE_DOT, EDGE_SUB, SOFTMAX, SUM
 from .._shapes import is_empty
 from .reductions import reduce_rows
-from .segments import clear_outside, from_rows, spread, to_rows
+from .segments import clear_outside, from_rows, reshape, spread, to_rows
 from .statistics import exponential_statistic
 from .structure import edge_ids
-from .tensors import filled, reshape
+from .tensors import filled
 
 
 def _weighted(messages: Tensor, weight: Tensor) -> Tensor:
@@ -68,7 +68,7 @@ def sddmm(
     if op == EDGE_DOT:
         # Not a sum over the axis, whose second derivative PyNative loses.
         edges, heads, width = out.shape[0], out.shape[1] // a.shape[-1], a.shape[-1]
-        dots = ops.matmul(reshape(out, (edges * heads, width)), ops.ones((width, 1), out.dtype))
+        dots = ops.matmul(reshape(out, (edges * heads, width)), filled((width, 1), 1, out.dtype))
         out = reshape(dots, (edges, heads))
     return from_rows(out, shape, 0, a.dtype)
 

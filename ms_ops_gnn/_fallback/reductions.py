@@ -8,6 +8,7 @@ from mindspore import Tensor, ops
 from .._enums import MAX, MEAN, MUL, SUM
 from .._shapes import is_empty
 from .checks import checked_size
+from .devices import arange, count_below, pad_rows, stable_order, take, unsorted_max, unsorted_sum
 from .segments import (
     checked,
     clear_outside,
@@ -20,85 +21,74 @@ from .segments import (
     spread,
     to_ids,
     to_rows,
-    unsorted_max,
-    unsorted_min,
-    unsorted_sum,
 )
-from .tensors import arange, count_below, filled, pad_rows, replace, stable_order
-
-_WORD = 2**32
-
-
-def _floor_divide(dividend: Tensor, divisor: Tensor) -> Tensor:
-    """FloorDiv rounds int64 through float64, so its remainder is divided again."""
-    estimate = ops.floor_div(dividend, divisor)
-    return estimate + ops.floor_div(dividend - estimate * divisor, divisor)
-
-
-def _words(value: Tensor) -> tuple[Tensor, Tensor]:
-    low = ops.bitwise_and(value, Tensor(_WORD - 1, ms.int64))
-    return ops.floor_div(value - low, Tensor(_WORD, ms.int64)), low
+from .tensors import WORD, as_scalar, filled, floor_divide, remainder, replace, replace_by_size, words
 
 
 def _integer_mean(rows: Tensor, ids: Tensor, segments: int, divisor: Tensor) -> Tensor:
     """Long division in base 2^32, because the sum may not fit in int64."""
-    high, low = _words(rows)
-    carry, low = _words(combine(unsorted_sum, low, ids, segments))
+    high, low = words(rows)
+    carry, low = words(combine(unsorted_sum, low, ids, segments))
     high = combine(unsorted_sum, high, ids, segments) + carry
-    quotient = _floor_divide(high, divisor)
-    return quotient * _WORD + _floor_divide((high - quotient * divisor) * _WORD + low, divisor)
+    quotient = floor_divide(high, divisor)
+    return quotient * as_scalar(WORD) + floor_divide((high - quotient * divisor) * as_scalar(WORD) + low, divisor)
 
 
 def _take_or_one(rows: Tensor, positions: Tensor, absent: Tensor) -> Tensor:
-    return replace(absent.reshape((-1, 1)), 1, ops.gather(rows, replace(absent, 0, positions), 0))
+    return replace(absent.reshape((-1, 1)), 1, take(rows, replace(absent, 0, positions)))
 
 
 def _unsorted_product(rows: Tensor, ids: Tensor, segments: int) -> Tensor:
     """A tree of plain products. The derivatives of UnsortedSegmentProd divide by the factors, which may be 0."""
     length, order = ids.shape[0], stable_order(ids)
-    rows, ids = ops.gather(rows, order, 0), ops.gather(ids, order, 0)
-    position, bounds = arange(length), count_below(ids, arange(segments + 1))
-    offset, end = position - ops.gather(bounds, ids, 0), ops.gather(bounds, ids + 1, 0)
+    rows, ids, position = take(rows, order), take(ids, order), arange(length)
+    starts, ends = count_below(ids, arange(segments)), count_below(ids, arange(segments) + 1)
+    offset, end = position - take(starts, ids), take(ends, ids)
     for level in range(31):
         step = 2**level
         if ops.isconstant(length) and step >= length:
             break
-        alone = ops.logical_or(ops.bitwise_and(offset, Tensor(2 * step - 1, ms.int64)) != 0, position + step >= end)
+        alone = ops.logical_or(remainder(offset, 2 * step) != 0, position + step >= end)
         rows = rows * _take_or_one(rows, position + step, alone)
-    return _take_or_one(rows, bounds[:-1], bounds[:-1] == bounds[1:])
+    return _take_or_one(rows, starts, starts == ends)
 
 
 def _extremum(rows: Tensor, ids: Tensor, segments: int, reduce: int) -> tuple[Tensor, Tensor]:
     """The winners, and their positions in `rows`, which are not positions for an empty segment."""
     values, length = ops.stop_gradient(rows), rows.shape[0]
-    best = combine(unsorted_max if reduce == MAX else unsorted_min, values, ids, segments)
-    # NaNs come first, then the best. The rest count too: the stock ops may answer a finite value for infinities.
+    if reduce != MAX:
+        values = -values if values.is_floating_point() else as_scalar(-1) - values
+    # NaNs come first, then the best. The rest count too: the stock op may answer a finite value for infinities.
     is_nan = (values != values).astype(ms.int64)  # noqa: PLR0124
-    is_best = (values == spread(best, ids)).astype(ms.int64)
-    key = arange(length).reshape((-1, 1)) + (2 - 2 * is_nan - is_best) * length
-    first = combine(unsorted_min, key, ids, segments)
+    is_best = (values == spread(combine(unsorted_max, values, ids, segments), ids)).astype(ms.int64)
+    key = (is_nan * 2 + is_best) * length - arange(length).reshape((-1, 1))
+    fits_a_word = ops.isconstant(length) and ops.isconstant(segments) and ops.isconstant(ids.shape) and length < 2**30
+    first = combine(unsorted_max, key.astype(ms.int32) if fits_a_word else key, ids, segments).astype(ms.int64)
     winners = combine(unsorted_sum, replace(key != spread(first, ids), 0, rows), ids, segments)
-    return winners, first - ((first >= length).astype(ms.int64) + (first >= 2 * length).astype(ms.int64)) * length
+    return winners, ((first > 0).astype(ms.int64) + (first > length).astype(ms.int64)) * length - first
 
 
-def reduce_rows(rows: Tensor, ids: Tensor, segments: int, start: Tensor | None, reduce: int) -> tuple[Tensor, Tensor]:
+def reduce_rows(
+    rows: Tensor, ids: Tensor, segments: int, start: Tensor | None, reduce: int
+) -> tuple[Tensor, Tensor | None]:
     """One row per segment, and for min and max each winner's position, or the axis length."""
-    length, counts, skipped = rows.shape[0] - 1, count(ids, segments), 0
+    length, given_ids, skipped = rows.shape[0] - 1, ids, 0
     if start is not None:
         skipped = segments + 1
         own_ids = ops.broadcast_to(arange(skipped).reshape((-1, 1)), (skipped, ids.shape[1]))
         rows, ids = pad_rows(start, 0, length + 1) + pad_rows(rows, skipped, 0), ops.concat((own_ids, ids))
     if reduce == SUM:
-        return combine(unsorted_sum, rows, ids, segments), counts
+        return combine(unsorted_sum, rows, ids, segments), None
     if reduce == MUL:
-        return combine(_unsorted_product, clear_outside(rows, ids, segments), ids, segments), counts
+        return combine(_unsorted_product, clear_outside(rows, ids, segments), ids, segments), None
+    counts = count(given_ids, segments)
     if reduce == MEAN:
         divisor = replace(counts == 0, 1, counts)
         if rows.is_floating_point():
-            return combine(unsorted_sum, rows, ids, segments) / divisor.astype(rows.dtype), counts
-        return _integer_mean(rows, ids, segments, divisor), counts
+            return combine(unsorted_sum, rows, ids, segments) / divisor.astype(rows.dtype), None
+        return _integer_mean(rows, ids, segments, divisor), None
     out, arg = _extremum(rows, ids, segments, reduce)
-    return out, ops.select(ops.logical_or(arg < skipped, counts == 0), ops.zeros_like(arg) + length, arg - skipped)
+    return out, replace_by_size(ops.logical_or(arg < skipped, counts == 0), length, arg - skipped)
 
 
 def segment_reduce(

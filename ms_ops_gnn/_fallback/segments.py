@@ -14,35 +14,43 @@ from mindspore import Tensor, ops
 
 from .._enums import COO, CSR, SCATTER
 from .checks import checked_index, checked_indptr, checked_size
-from .tensors import HIGHEST, arange, before_view, count_up_to, filled, pad_rows, replace, reshape, widen
+from .devices import arange, before_view, count_up_to, narrow, pad_rows, take, unsorted_sum, widen, without_last
+from .tensors import as_scalar, filled, replace, replace_by_size
 
 Shape = tuple[int, ...]
 
-_LOWEST = -HIGHEST - 1
 
-_sum = ops.UnsortedSegmentSum()
-_min = ops.UnsortedSegmentMin()
-_max = ops.UnsortedSegmentMax()
-
-
-def unsorted_sum(rows: Tensor, ids: Tensor, count: int) -> Tensor:
-    """The stock op takes a count that a graph leaves open only as a Tensor."""
-    return _sum(rows, ids, count if ops.isconstant(count) else ops.scalar_to_tensor(count, ms.int64))
+@ops.constexpr(check=False)
+def _refuse_second_derivative(gradient: Tensor) -> Tensor:
+    raise RuntimeError(
+        "ms_ops_gnn: a graph on the py_method route has no second derivative through a length that it leaves open, "
+        "because MindSpore's stock ops have none. Compile for fixed shapes, and give dim_size or output_size as an int"
+    )
 
 
-def unsorted_min(rows: Tensor, ids: Tensor, count: int) -> Tensor:
-    """UnsortedSegmentMin and UnsortedSegmentMax take no open count at all. What does is deprecated, and says so."""
-    if ops.isconstant(count):
-        return _min(rows, ids, count)
-    highest = float("inf") if rows.is_floating_point() else HIGHEST
-    return ops.TensorScatterMin()(filled((count, rows.shape[1]), highest, rows.dtype), ids.reshape((-1, 1)), rows)
+def _second_backward(gradient: Tensor) -> Tensor:
+    return _refuse_second_derivative(gradient)
 
 
-def unsorted_max(rows: Tensor, ids: Tensor, count: int) -> Tensor:
-    if ops.isconstant(count):
-        return _max(rows, ids, count)
-    lowest = float("-inf") if rows.is_floating_point() else _LOWEST
-    return ops.TensorScatterMax()(filled((count, rows.shape[1]), lowest, rows.dtype), ids.reshape((-1, 1)), rows)
+_in_first_backward = ops.InsertGradientOf(_second_backward)
+
+
+def _first_backward(gradient: Tensor) -> Tensor:
+    return _in_first_backward(gradient)
+
+
+_in_forward = ops.InsertGradientOf(_first_backward)
+
+
+def _once_differentiable_if_open(data: Tensor) -> Tensor:
+    """MindSpore's own error is "ShapeCalc's bprop not defined"."""
+    return data if ops.isconstant(data.shape) or not data.is_floating_point() else _in_forward(data)
+
+
+def reshape(data: Tensor, shape: Shape) -> Tensor:
+    if ops.isconstant(data.shape) and ops.isconstant(shape) and data.shape == shape:
+        return data
+    return before_view(data).reshape(shape)
 
 
 def reduced_axis(src: Tensor, index: Tensor, layout: int, dim: int) -> int:
@@ -63,18 +71,18 @@ def _as_matrix(data: Tensor, axis: int) -> Tensor:
 
 
 def to_rows(data: Tensor, axis: int) -> Tensor:
-    return pad_rows(_as_matrix(widen(data), axis), 0, 1)
+    return pad_rows(_as_matrix(_once_differentiable_if_open(widen(data)), axis), 0, 1)
 
 
 def from_rows(rows: Tensor, shape: Shape, axis: int, dtype: ms.Type) -> Tensor:
-    data = rows[:-1].reshape((shape[axis],) + shape[:axis] + shape[axis + 1 :])
+    data = without_last(rows).reshape((shape[axis],) + shape[:axis] + shape[axis + 1 :])
     if axis:
         data = ops.transpose(before_view(data), tuple(range(1, axis + 1)) + (0,) + tuple(range(axis + 1, len(shape))))
-    return data.astype(dtype)
+    return narrow(_once_differentiable_if_open(data), dtype)
 
 
-def count_segments(caller: str, index: Tensor, layout: int, size: int | Tensor) -> int:
-    return index.shape[-1] - 1 if layout == CSR else checked_size(caller, "dim_size", size)
+def count_segments(caller: str, index: Tensor, layout: int, size: int | Tensor, is_allocated: bool = True) -> int:
+    return index.shape[-1] - 1 if layout == CSR else checked_size(caller, "dim_size", size, is_allocated)
 
 
 def checked(caller: str, index: Tensor, layout: int, length: int, segments: int, rows: str) -> Tensor:
@@ -86,7 +94,7 @@ def checked(caller: str, index: Tensor, layout: int, length: int, segments: int,
 def expand_indptr(indptr: Tensor, length: int) -> Tensor:
     """The segment of each of `length` positions."""
     reached = count_up_to(indptr, ops.broadcast_to(arange(length), indptr.shape[:-1] + (length,)))
-    return ops.select(reached == 0, ops.zeros_like(reached) + indptr.shape[-1], reached) - 1
+    return replace_by_size(reached == 0, indptr.shape[-1], reached) - 1
 
 
 def to_ids(index: Tensor, layout: int, shape: Shape, axis: int, segments: int) -> Tensor:
@@ -97,7 +105,7 @@ def to_ids(index: Tensor, layout: int, shape: Shape, axis: int, segments: int) -
         ids = ops.broadcast_to(index, (shape[axis],)).reshape((shape[axis], 1))
     else:
         ids = _as_matrix(ops.broadcast_to(index.reshape(index.shape + (1,) * (len(shape) - index.ndim)), shape), axis)
-    return ops.concat((ids, filled((1, ids.shape[1]), 0, ms.int64) + segments))
+    return ops.concat((ids, ops.broadcast_to(as_scalar(segments), (1, ids.shape[1]))))
 
 
 def clear_outside(rows: Tensor, ids: Tensor, segments: int) -> Tensor:
@@ -123,9 +131,9 @@ def combine(op: Callable[[Tensor, Tensor, int], Tensor], rows: Tensor, ids: Tens
 
 
 def spread(per_segment: Tensor, ids: Tensor) -> Tensor:
-    flat = ops.gather(_by_lane(per_segment, ids.shape[1]), _flat_ids(ids), 0)
+    flat = take(_by_lane(per_segment, ids.shape[1]), _flat_ids(ids))
     return reshape(flat, (ids.shape[0], per_segment.shape[1]))
 
 
 def count(ids: Tensor, segments: int) -> Tensor:
-    return combine(unsorted_sum, ops.ones_like(ids), ids, segments)
+    return combine(unsorted_sum, filled(ids.shape, 1, ms.int64), ids, segments)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import mindspore as ms
 from mindspore import Tensor, ops
 
-from .._enums import LOG_SOFTMAX, LOGSUMEXP, SOFTMAX, STD
+from .._enums import LOG_SOFTMAX, LOGSUMEXP, SCATTER, SOFTMAX, STD
 from .._shapes import is_empty
+from .devices import rank, unsorted_max, unsorted_sum
 from .segments import (
     checked,
     clear_outside,
@@ -18,8 +20,6 @@ from .segments import (
     spread,
     to_ids,
     to_rows,
-    unsorted_max,
-    unsorted_sum,
 )
 from .tensors import filled, replace
 
@@ -28,18 +28,32 @@ _INFINITY = float("inf")
 
 def _top(rows: Tensor, ids: Tensor, segments: int) -> Tensor:
     """A shift for each segment, on which no statistic depends: its largest value, but never -inf."""
-    top = combine(unsorted_max, ops.stop_gradient(rows), ids, segments)
+    top = combine(unsorted_max, rows, ids, segments)
     return replace(top == -_INFINITY, 0, top)
+
+
+def _scale(below_top: Tensor, ids: Tensor, segments: int) -> Tensor:
+    """A power of two for each segment that keeps its squares in range, and leaves room to multiply a gradient."""
+    span, dtype = combine(unsorted_max, -below_top, ids, segments), below_top.dtype
+    two, limit = filled(span.shape, 2, dtype), filled(span.shape, 800 if dtype == ms.float64 else 90, dtype)
+    exponent = ops.log(ops.select(span > 0, span, two)) / ops.log(two)
+    return ops.pow(two, ops.minimum(ops.maximum(exponent, -limit), limit).astype(ms.int32).astype(dtype))
 
 
 def _std(rows: Tensor, ids: Tensor, segments: int, unbiased: bool) -> Tensor:
     counts = count(ids, segments).astype(rows.dtype)
     divisor = replace(counts < 2, 2, counts)
-    rows = rows - spread(_top(rows, ids, segments), ids)
+    top = _top(rows, ids, segments)
+    # Halves have a finite difference.
+    unit = replace(top > 1, 0.5, filled(top.shape, 1, top.dtype))
+    rows = rows * spread(unit, ids) - spread(top * unit, ids)
+    scale = _scale(rows, ids, segments)
+    rows = rows / spread(scale, ids)
     rows = rows - spread(combine(unsorted_sum, rows, ids, segments) / divisor, ids)
     variance = combine(unsorted_sum, rows * rows, ids, segments) / (divisor - 1 if unbiased else divisor)
     flat = ops.logical_or(variance == 0, counts < 2)
-    return replace(flat, 0, ops.sqrt(replace(flat, 1, variance)))
+    # Not sqrt, whose gradient on Ascend is a legacy kernel.
+    return replace(flat, 0, ops.pow(replace(flat, 1, variance), filled((1,), 0.5, rows.dtype)) * (scale / unit))
 
 
 def exponential_statistic(rows: Tensor, ids: Tensor, segments: int, kind: int) -> Tensor:
@@ -62,13 +76,17 @@ def segment_statistic(
     src: Tensor, index: Tensor, layout: int, dim: int, size: int | Tensor, kind: int, caller: str
 ) -> Tensor:
     axis = reduced_axis(src, index, layout, dim)
-    segments = count_segments(caller, index, layout, size)
-    valid = checked(caller, index, layout, src.shape[axis], segments, "rows of src")
     per_position = kind in (SOFTMAX, LOG_SOFTMAX)
+    segments = count_segments(caller, index, layout, size, is_allocated=not per_position)
+    valid = checked(caller, index, layout, src.shape[axis], segments, "rows of src")
     shape = src.shape if per_position else resized(src.shape, axis, segments)
     if is_empty(shape):
         return ops.depend(filled(shape, 0, src.dtype), valid)
     ids = to_ids(valid, layout, src.shape, axis, segments)
+    length = src.shape[axis]
+    if per_position and layout == SCATTER and not (ops.isconstant((segments, length)) and segments <= length):
+        # Segments that no row names cost nothing once the others are numbered by their rank.
+        ids, segments = ops.transpose(rank(ops.transpose(ids, (1, 0))), (1, 0)), length
     rows = clear_outside(to_rows(src, axis), ids, segments)
     if per_position:
         out = clear_outside(exponential_statistic(rows, ids, segments, kind), ids, segments)

@@ -1,31 +1,30 @@
-"""Small tensor operations, in the forms that are exact and safe to differentiate."""
+"""Small tensor operations, in forms that are exact, safe to differentiate and the same on every device."""
 
 from __future__ import annotations
 
 import mindspore as ms
 from mindspore import Tensor, ops
-
-from .._shapes import is_empty
+from mindspore.ops.operations._sequence_ops import TupleToTensor
 
 HIGHEST = 2**63 - 1
+LOWEST = -HIGHEST - 1
+WORD = 2**32
 
-_range = ops.Range(maxlen=2**62)
-_sort = ops.Sort()
-_count_below = ops.SearchSorted(right=False)
-_count_up_to = ops.SearchSorted(right=True)
+_from_tuple = TupleToTensor()
 
 
-def arange(count: int) -> Tensor:
-    return _range(0, count, 1)
+def as_scalar(number: int) -> Tensor:
+    return Tensor(number, ms.int64) if ops.isconstant(number) else ops.scalar_to_tensor(number, ms.int64)
+
+
+def as_vector(numbers: tuple[int, ...]) -> Tensor:
+    return Tensor(numbers, ms.int64) if ops.isconstant(numbers) else _from_tuple(numbers, ms.int64)
 
 
 def filled(shape: tuple[int, ...], value: float, dtype: ms.Type) -> Tensor:
+    if dtype == ms.int16:  # CANN does not broadcast it
+        return filled(shape, value, ms.int32).astype(dtype)
     return ops.broadcast_to(Tensor(value, dtype), shape)
-
-
-def widen(data: Tensor) -> Tensor:
-    """Stock segment ops add one row at a time, which only a wider type makes accurate."""
-    return data.astype(ms.float64 if data.is_floating_point() else ms.int64)
 
 
 def replace(mask: Tensor, value: float, data: Tensor) -> Tensor:
@@ -33,50 +32,27 @@ def replace(mask: Tensor, value: float, data: Tensor) -> Tensor:
     return ops.select(ops.broadcast_to(mask, data.shape), filled(data.shape, value, data.dtype), data)
 
 
-def before_view(data: Tensor) -> Tensor:
-    """Goes before each op whose gradient is a view: reshape and transpose.
-
-    In PyNative most ops take such a gradient for a constant, which silently zeroes the second derivative. A slice
-    does not.
-    """
-    return data[:] if data.is_floating_point() and data.ndim and not is_empty(data.shape) else data
-
-
-def reshape(data: Tensor, shape: tuple[int, ...]) -> Tensor:
-    if ops.isconstant(data.shape) and ops.isconstant(shape) and data.shape == shape:
-        return data
-    return before_view(data).reshape(shape)
+def replace_by_size(mask: Tensor, size: int, data: Tensor) -> Tensor:
+    """`replace` for int64 `data` and a value that a graph may leave open."""
+    return ops.select(ops.broadcast_to(mask, data.shape), ops.broadcast_to(as_scalar(size), data.shape), data)
 
 
 def append(vector: Tensor, value: int) -> Tensor:
     return ops.concat((vector, filled((1,), value, vector.dtype)))
 
 
-def pad_rows(matrix: Tensor, before: int, after: int) -> Tensor:
-    """Adds rows of zeros. Unlike concat, its gradient is not a view."""
-    if is_empty(matrix.shape):
-        return filled((before + after, matrix.shape[1]), 0, matrix.dtype)
-    return ops.pad(matrix, (0, 0, before, after))
+def remainder(positions: Tensor, step: int) -> Tensor:
+    """In a graph on Ascend, % is a legacy kernel."""
+    return positions - ops.floor_div(positions, as_scalar(step)) * as_scalar(step)
 
 
-def count_below(ordered: Tensor, values: Tensor) -> Tensor:
-    return _count_below(ordered, values)
+def floor_divide(dividend: Tensor, divisor: Tensor) -> Tensor:
+    """FloorDiv may round int64 through float64, so its remainder is divided again."""
+    estimate = ops.floor_div(dividend, divisor)
+    return estimate + ops.floor_div(dividend - estimate * divisor, divisor)
 
 
-def count_up_to(ordered: Tensor, values: Tensor) -> Tensor:
-    return _count_up_to(ordered, values)
-
-
-def sort(keys: Tensor) -> Tensor:
-    return _sort(keys)[0]
-
-
-def rank(keys: Tensor) -> Tensor:
-    """How many keys are below each: the same order, in numbers small enough to combine."""
-    return count_below(sort(keys), keys)
-
-
-def stable_order(keys: Tensor) -> Tensor:
-    """Sort does not promise to be stable, so the keys are made distinct."""
-    count = keys.shape[0]
-    return _sort(rank(keys) * count + arange(count))[1].astype(ms.int64)
+def words(value: Tensor) -> tuple[Tensor, Tensor]:
+    """An int64's signed high word and unsigned low word."""
+    high = floor_divide(value, as_scalar(WORD))
+    return high, value - high * as_scalar(WORD)

@@ -7,6 +7,7 @@ from mindspore import Tensor, ops
 from .. import _stock
 from .._enums import CSR, MAX, SCATTER
 from .._generated import routes
+from .._shapes import is_empty
 from .arguments import INDEX_DTYPES, NUMERIC_DTYPES, Size, require_tensor, size_or_implied, to_enum
 
 
@@ -34,7 +35,7 @@ def ptr2ind(indptr: Tensor, output_size: Size = None) -> Tensor:
     size = size_or_implied(routes.ptr2ind, "ptr2ind", "output_size", output_size, indptr, CSR)
     if ops.isconstant(indptr.ndim) and indptr.ndim != 1:
         raise ValueError(f"ptr2ind: indptr must be 1-D, got {indptr.ndim} axes")
-    numbers = _stock.arange(0, indptr.shape[0] - 1, indptr.dtype)
+    numbers = _stock.arange(0, 0 if is_empty(indptr.shape) else indptr.shape[0] - 1, indptr.dtype)
     return routes.ptr2ind(numbers, indptr, None, CSR, 0, size, False)
 
 

@@ -96,7 +96,7 @@ def normalized(caller: str, edges: Edges, dtype: Any) -> Edges:
     ones = ops.ones(degree.shape, dtype)
     if weight is not None:
         # As an index into a table of one 1, a negative degree is -1.
-        sign = -ops.cast(degree < 0, ms.int32)
+        sign = -ops.cast(ops.less(degree, ops.zeros(degree.shape, dtype)), ms.int32)
         ones = _checked.take(ops.ones((1,), dtype), sign, caller + ": the weighted degree of node {}")
     has_edges = degree != 0
     scale = _stock.rsqrt(ops.select(has_edges, degree, ones)) * ops.cast(has_edges, dtype)

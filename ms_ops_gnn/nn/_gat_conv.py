@@ -95,7 +95,8 @@ class GATConv(nn.Cell):
             h_src, h_dst = working(self.lin_src(rows)), working(self.lin_dst(own))
         values, scale = reshape(h_src, (sources, self.heads, self.out_channels)), None
         if self._dropout is not None and self.training:
-            scale = to_dtype(self._dropout(ops.ones((indices.shape[0], self.heads), values.dtype)), values.dtype)
+            scale = _stock.dropout_scale(self._dropout, (indices.shape[0], self.heads), values.dtype)
+            scale = to_dtype(scale, values.dtype)
         # ms.amp may have cast either side.
         score_src = to_dtype(_scores(h_src, self.att_src, self._features_of_head), values.dtype)
         score_dst = to_dtype(_scores(h_dst, self.att_dst, self._features_of_head), values.dtype)

@@ -20,7 +20,7 @@ def _unit_rows(rows: Tensor) -> Tensor:
     wide, count = to_dtype(rows, weight_dtype(rows.dtype)), rows.shape[0]
     diagonal = _stock.arange(0, count + 1), _stock.arange(0, count)
     squares, ones = sddmm_csr(wide, wide, *diagonal), ops.ones((count,), wide.dtype)
-    is_short = squares < _SHORTEST**2
+    is_short = ops.less(squares, ones * _SHORTEST**2)
     scale = ops.select(is_short, ones / _SHORTEST, _stock.rsqrt(ops.select(is_short, ones, squares)))
     return to_dtype(spmm_csr(wide, *diagonal, scale), rows.dtype)
 

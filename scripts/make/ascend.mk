@@ -3,19 +3,36 @@ MODEL_CMAKE = cmake -S . -G Ninja --log-level=WARNING -DPython_EXECUTABLE=$(PYTH
 # $(call ON_BACKEND,options of on_backend.py) is pytest on MindSpore's Ascend back end, over the stand-in runtime.
 ON_BACKEND = $(PYTHON) tests/ascend/on_backend.py $(1) -m pytest -q -p no:cacheprovider $(PYTEST_ARGS)
 
+IN_PARALLEL = $(MAKE) --no-print-directory --jobs=$(JOBS) --output-sync
+# MindSpore's pipeline threads spin, which triples the time of a run. Only the glue's tests, which need them, have them.
+BLOCKING := MS_DEV_LAUNCH_BLOCKING=1
+
 # ASCEND_TESTS=eager adds the tests with large inputs.
 ASCEND_TESTS ?= eager and not large
-ASCEND_CONTRACT_RUNS := $(foreach chip,2201 3510,$(foreach cores,48 3 1,ascend-contract-$(chip)-$(cores)))
-ASCEND_RUNS := ascend-cpp ascend-tools $(ASCEND_CONTRACT_RUNS) ascend-glue ascend-faults
+# Any ascend-contract-CHIP-CORES is a target. The C++ tests try each chip with many numbers of cores.
+ASCEND_CONTRACT_RUNS ?= ascend-contract-2201-48 ascend-contract-3510-3
+# The compiler's side is the same for both chips, so the second takes a sample.
+COMPILED_2201 := -m "not eager and not large" tests/contract
+COMPILED_3510 := tests/contract/test_modes.py -k "test_graph or dtypes or float_gradients or zero_sizes"
+LAYERS_2201 := -m "not large" tests/layers
+LAYERS_3510 := tests/layers -k "another_dtype or any_small_graph or (second_derivatives and eager)"
+BACKEND_RUNS := $(foreach chip,2201 3510,$(foreach part,layers compiled glue,ascend-$(part)-$(chip)))
 
-.PHONY: ascend-model test-ascend ascend-counts sanitize-ascend test-npu $(ASCEND_RUNS)
+.PHONY: ascend-model ascend-kernels test-ascend test-ascend-backend test-fallback-ascend ascend-counts sanitize-ascend \
+        test-npu ascend-cpp ascend-tools ascend-glue ascend-faults $(BACKEND_RUNS)
 
 ascend-model: env
 	$(MODEL_CMAKE) -B $(MODEL_BUILD)
 	cmake --build $(MODEL_BUILD) --parallel $(JOBS) --target model_modules model_tests
 
-test-ascend: build ascend-model ## Test the Ascend kernels on the host model: both chips, 1, 3 and 48 cores
-	$(MAKE) --no-print-directory --jobs=$(JOBS) --output-sync $(ASCEND_RUNS)
+test-ascend: build ascend-model ## Test the Ascend kernels on the host model, the model itself, and the build
+	$(IN_PARALLEL) ascend-cpp ascend-tools $(ASCEND_CONTRACT_RUNS) ascend-faults
+
+test-ascend-backend: build ascend-model ## Test on MindSpore's Ascend back end, over a stand-in CANN runtime: both chips
+	$(IN_PARALLEL) $(ASCEND_CONTRACT_RUNS) $(BACKEND_RUNS)
+
+test-fallback-ascend: build ascend-model ## Test the py_method route there, as a package built without a toolkit takes it
+	$(BLOCKING) $(call ON_BACKEND,--no-kernels) --numprocesses=$(JOBS) --dist=worksteal $(FALLBACK_ASCEND_TESTS)
 
 ascend-cpp:
 	cd $(MODEL_BUILD)/tests/ascend && ctest --output-on-failure
@@ -23,12 +40,18 @@ ascend-cpp:
 ascend-tools:
 	$(PYTHON) -m pytest -q -p no:cacheprovider $(PYTEST_ARGS) tests/ascend
 
-# MindSpore's pipeline threads spin, which triples the time of these runs. ascend-glue runs with them.
-$(ASCEND_CONTRACT_RUNS): ascend-contract-%:
-	MS_DEV_LAUNCH_BLOCKING=1 $(call ON_BACKEND,--chip $(subst -, --cores ,$*)) -m "$(ASCEND_TESTS)" tests/contract
+ascend-contract-%:
+	$(BLOCKING) $(call ON_BACKEND,--chip $(subst -, --cores ,$*)) -m "$(ASCEND_TESTS)" tests/contract
 
-ascend-glue:
-	$(ON_BACKEND) tests/ascend/glue
+ascend-compiled-2201 ascend-compiled-3510: ascend-compiled-%:
+	$(BLOCKING) $(call ON_BACKEND,--chip $*) $(COMPILED_$*)
+
+ascend-layers-2201 ascend-layers-3510: ascend-layers-%:
+	$(BLOCKING) $(call ON_BACKEND,--chip $*) $(LAYERS_$*)
+
+ascend-glue: ascend-glue-2201 ascend-glue-3510
+ascend-glue-2201 ascend-glue-3510: ascend-glue-%:
+	MS_DEV_LAUNCH_BLOCKING=0 $(call ON_BACKEND,--chip $*) tests/ascend/glue tests/robustness/test_fuzz.py
 
 ascend-faults:
 	$(call ON_BACKEND,--chip faulty) -o "pythonpath=. tests tests/contract" tests/ascend/faults
@@ -44,7 +67,12 @@ sanitize-ascend: env ## Run the model's and the kernels' C++ tests under ASan wi
 	  (cd $$folder/tests/ascend && ctest --output-on-failure --parallel $(JOBS)) || exit 1; \
 	done
 
-test-npu: export WITH_ASCEND := ON
-test-npu: build ## Build for this machine's NPU and run the contract's tests on it
-	MS_OPS_GNN_TEST_DEVICE=Ascend MS_OPS_GNN_TEST_SKIP_DTYPES=float64 MS_OPS_GNN_ASCEND_ERRORS=immediate \
-	  $(PYTHON) -m pytest -W "error:ms_ops_gnn is taking its slow route" $(PYTEST_ARGS) tests/contract
+NPU_REPORT ?= build/npu-report.md
+NPU_TESTS ?= tests/contract tests/layers
+
+test-npu: env ## Build for this machine's NPU, test and time on it, and write build/npu-report.md
+	PYTHONPATH=.$${PYTHONPATH:+:$$PYTHONPATH} $(PYTHON) tests/ascend/npu/report.py $(NPU_REPORT) $(PYTEST_ARGS) $(NPU_TESTS)
+
+ascend-kernels: env
+	$(CONFIGURE)
+	cmake --build $(BUILD_DIR) --parallel $(JOBS) --target ascend_kernels

@@ -22,7 +22,7 @@ test-cpp: env ## Test the C++ library, then install it and build a program again
 	build/cpp/consumer/consumer
 
 test-baseline: build ## Check that no AVX code of the package's build can be reached on a CPU without it
-	if [ "$$(uname -m)" = x86_64 ]; then tests/cpp/check_shared_code.sh build/python; fi
+	if [ "$$(uname -m)" = x86_64 ]; then tests/cpp/check_shared_code.sh $(BUILD_DIR); fi
 
 test-old-x86: test-cpp ## Also run the C++ tests on emulated CPUs that lack AVX, and AVX-512
 	$(call require,qemu-x86_64,qemu-user)

@@ -48,7 +48,12 @@ class Model:
 
 
 def pytest_addoption(parser):
-    parser.addoption("--legacy-kernels", action="store_true", help="let every test launch legacy aclop kernels")
+    parser.addoption("--legacy-kernel", action="append", default=[], help="a legacy kernel that any test may launch")
+
+
+def pytest_runtest_setup(item):
+    for marker in item.iter_markers("needs_cann"):
+        pytest.skip(f"the stand-in has no {marker.args[0]}")
 
 
 @pytest.fixture(scope="session")
@@ -71,4 +76,5 @@ def pytest_runtest_call(item):
     legacy = {launch.split()[1] for launch in launches if launch.startswith("aclop ")} - {UNAVOIDABLE}
     for marker in item.iter_markers("legacy_kernels"):
         legacy -= set(marker.args or legacy)
-    assert not legacy or item.config.getoption("legacy_kernels"), f"legacy kernels were launched: {sorted(legacy)}"
+    legacy -= set(item.config.getoption("legacy_kernel"))
+    assert not legacy, f"legacy kernels were launched: {sorted(legacy)}"

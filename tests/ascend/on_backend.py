@@ -2,6 +2,7 @@
 
     python tests/ascend/on_backend.py --chip 3510 script.py
     python tests/ascend/on_backend.py -m pytest tests/contract
+    python tests/ascend/on_backend.py --exec make test-npu
 
 Child processes are on it too. `make ascend-model` builds what it needs.
 """
@@ -57,7 +58,9 @@ if __name__ == "__main__":
     parser.add_argument("--no-kernels", action="store_true", help="as a package that was built without a toolkit")
     parser.add_argument("--verbose", action="store_true", help="print each launch, with its dtypes")
     parser.add_argument("-m", dest="module", nargs=argparse.REMAINDER, help="a module to run, and its arguments")
+    parser.add_argument("--exec", nargs=argparse.REMAINDER, help="any other program to run, and its arguments")
     parser.add_argument("script", nargs=argparse.REMAINDER, help="a script to run, and its arguments")
     options = parser.parse_args()
     arguments = ["-m", *options.module] if options.module else options.script
-    os.execve(sys.executable, [sys.executable, *arguments], environment(options))
+    command = options.exec or [sys.executable, *arguments]
+    os.execvpe(command[0], command, environment(options))

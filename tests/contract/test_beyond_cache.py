@@ -3,14 +3,14 @@
 import numpy as np
 import pytest
 from calls import Call, Inputs, make_call
-from support import array, assert_equal, bits
+from support import array, assert_equal, available, bits
 
 import ms_ops_gnn
 
 pytestmark = [pytest.mark.eager, pytest.mark.large]
 
 STREAMED_BYTES = 16 << 20
-SHAPES = [("float32", 67), ("float32", 256), ("float16", 137), ("float64", 33)]
+SHAPES = [("float32", 67), ("float32", 256), ("float16", 137), *((dtype, 33) for dtype in available("float64"))]
 
 
 def offsets(dtype, width, nbytes=STREAMED_BYTES):

@@ -136,10 +136,3 @@ def test_a_size_may_be_a_numpy_integer(label):
     call = make_call(label)
     sizes = {key: np.int64(value) for key, value in call.arguments.items() if isinstance(value, int)}
     assert_close(call.replace(**sizes).run(), call.expected())
-
-
-def test_a_stock_op_waits_for_our_result_and_we_wait_for_its():
-    call = make_call("segment_sum_csr", Inputs(degrees=(40,) * 50, width=32))
-    src, indptr, expected = *to_tensors(call.arguments).values(), call.expected()
-    for factor in range(1, 31):
-        assert_close(to_arrays(ms_ops_gnn.segment_sum_csr(src * factor, indptr) * 2), expected * factor * 2)

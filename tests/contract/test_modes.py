@@ -1,11 +1,11 @@
-"""Every call by every spelling in PyNative, under ms.jit and in GRAPH_MODE: the same values, gradients and bits."""
+"""Every call in PyNative, under ms.jit and in GRAPH_MODE: the same values, gradients and bits."""
 
 from functools import cache
 
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import ANY_DTYPE, DIFFERENTIABLE, RECIPES, Inputs, function_of, make_call
+from calls import ANY_DTYPE, DIFFERENTIABLE, FUNCTIONS, RECIPES, Inputs, alias_of, function_of, make_call
 from derivatives import (
     assert_gradients_close,
     cotangent,
@@ -14,10 +14,10 @@ from derivatives import (
     expected_second_gradients,
     gradients,
 )
-from graphs import SPELLINGS, Program, calls_of, compiled_graphs, nodes_of
+from graphs import Program, calls_of, compiled_graphs, nodes_of
 from mindspore.graph import jit_trace
 from mindspore.graph.jit_context import set_jit_context
-from support import assert_close, bits, to_arrays
+from support import assert_close, available, bits, to_arrays
 
 import ms_ops_gnn
 
@@ -95,15 +95,19 @@ def in_mode(request, mode, program, name):
     return ms.jit(program.function(name))
 
 
+def test_the_spellings_name_one_function():
+    """So only a graph, which looks a method up in its own way, can tell them apart."""
+    for name in FUNCTIONS:
+        assert getattr(ms.ops, alias_of(name)) is getattr(ms.Tensor, alias_of(name)) is getattr(ms_ops_gnn, name)
+
+
 @pytest.mark.eager
-@pytest.mark.parametrize("spelling", SPELLINGS)
-def test_pynative(spelling):
-    program = Program(calls_of(EVERY_FUNCTION, SMALL), spelling)
+def test_pynative():
+    program = Program(calls_of(EVERY_FUNCTION, SMALL), "method")
     check_against_reference(program, *program.run(program.function("values_and_gradients")))
 
 
-@pytest.mark.parametrize("spelling", SPELLINGS)
-@pytest.mark.parametrize("mode", ["jit", "GRAPH_MODE"])
+@pytest.mark.parametrize(("mode", "spelling"), [("jit", "method"), ("GRAPH_MODE", "ops")])
 def test_graph(request, mode, spelling):
     program = Program(calls_of(EVERY_FUNCTION, SMALL), spelling)
     outcome = run_natively(program, in_mode(request, mode, program, "values_and_gradients"))
@@ -159,8 +163,8 @@ def test_second_derivatives_in_graph_mode(graph_mode):
     [
         ({}, "method"),
         ({"fullgraph": True}, "method"),
-        ({"jit_level": "O1"}, "package"),
-        *(({"capture_mode": capture}, spelling) for capture in ("bytecode", "trace") for spelling in SPELLINGS),
+        pytest.param({"jit_level": "O1"}, "package", marks=pytest.mark.needs_cann("fusion compiler")),
+        *(({"capture_mode": capture}, spelling) for capture in ("bytecode", "trace") for spelling in ("ops", "method")),
     ],
     ids=str,
 )
@@ -188,7 +192,7 @@ def test_other_dtypes_in_a_graph(dtype, labels):
     check_values(program, run_natively(program, ms.jit(program.function("values"))))
 
 
-@pytest.mark.parametrize("dtype", ["float16", "float64"])
+@pytest.mark.parametrize("dtype", available("float16", "float64"))
 def test_other_float_gradients_in_a_graph(dtype):
     program = Program(calls_of(SAMPLE, Inputs(dtype, "int32")), "package")
     check_against_eager(program, *run_natively(program, ms.jit(program.function("values_and_gradients"))))
@@ -204,6 +208,7 @@ def test_zero_sizes_in_a_graph(sizes):
         assert_gradients_close(call, actual, expected_gradients(call, cotangent(call)))
 
 
+@pytest.mark.needs_cann("StridedSlice")
 def test_views_into_and_inside_a_graph():
     @ms.jit
     def function(src, indptr):
@@ -230,6 +235,7 @@ class _Receivers(_Namesake):
         return tensors + self.segment_sum_csr(src[0]) + self.other.segment_sum_csr(src[1])
 
 
+@pytest.mark.needs_cann("StridedSlice")
 def test_methods_of_parameters_and_temporaries_beside_a_cells_own(graph_mode):
     net, arguments = _Receivers(), (ms.Tensor([1.0, 3.0, 2.0]), ms.Tensor([0, 1, 3]))
     assert_close(to_arrays(net(*arguments)), [404, 415])

@@ -6,6 +6,7 @@ from support import run_python
 
 IMPORT = """
 import inspect, mindspore as ms
+ms.set_device("CPU")
 def snapshot(owner):
     return {name: inspect.getattr_static(owner, name) for name in dir(owner)}
 owners = ms, ms.ops, ms.nn, ms.mint, ms.Tensor

@@ -140,7 +140,8 @@ def test_an_eager_second_derivative_survives_views_around_a_layer(kind):
     x = X if kind == "gat" else np.array([X, -X])
 
     def energy(x):
-        return (ms.ops.reshape(model(x * x, weight, edges), (-1,)) ** 2).sum()
+        out = ms.ops.reshape(model(x * x, weight, edges), (-1,))
+        return (out * out).sum()
 
     def expected_slope(values):
         sides = [(values[0] + step) ** 2 for step in (1e-4, -1e-4)]
@@ -156,7 +157,8 @@ def test_a_zero_row_of_a_normalised_sage_has_finite_derivatives():
     layer, edges = nn.SAGEConv(CHANNELS, 3, normalize=True, root_weight=False, bias=False), ms.Tensor(EDGES)
 
     def energy(x):
-        return (layer(x, edges) ** 3).sum()
+        out = layer(x, edges)
+        return (out * out * out).sum()
 
     assert not layer(tensor(X), edges).asnumpy()[6].any()
     assert np.isfinite(ms.grad(ms.grad(energy))(tensor(X)).asnumpy()).all()

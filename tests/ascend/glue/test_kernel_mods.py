@@ -1,4 +1,4 @@
-"""The graph kernels, which module/graph_kernels.cc lets CPU graphs run."""
+"""The graph kernels, as MindSpore's Ascend back end selects and launches them."""
 
 import mindspore as ms
 import numpy as np
@@ -26,7 +26,7 @@ def every_primitive(edges, nodes, scores, row, col, indptr):
         gnn.add_sample(edges, edges),
         gnn.gather_csr(gnn.scatter_max(edges, row), indptr),
         ms.grad(weighted_softmax)(edges, indptr),
-        gnn.spmm_csr(nodes, indptr, col, scores[col]),
+        gnn.spmm_csr(nodes, indptr, col, ms.mint.index_select(scores, 0, col)),
         gnn.sddmm_csr(nodes, nodes, indptr, col),
         gnn.gat_attention_csr(nodes, scores, scores, indptr, col),
         gnn.coo_to_csr(row, col, 5),
@@ -42,10 +42,10 @@ def arguments(degrees):
 
 
 def test_every_primitive_gives_the_bits_of_its_customize_kernel(model):
-    before = model.control.graph_launches
     args = arguments((2, 0, 40, 1, 3))
-    assert bits(to_arrays(ms.jit(every_primitive)(*args))) == bits(to_arrays(every_primitive(*args)))
-    assert model.control.graph_launches - before >= len(PRIMITIVES)
+    compiled = to_arrays(ms.jit(every_primitive)(*args))
+    assert len({launch for launch in model.take_launches() if launch.startswith("Gnn")}) == len(PRIMITIVES)
+    assert bits(compiled) == bits(to_arrays(every_primitive(*args)))
 
 
 def test_the_workspace_follows_a_dynamic_shape(model):
@@ -57,9 +57,9 @@ def test_the_workspace_follows_a_dynamic_shape(model):
     cell = Sum()
     cell.set_inputs(ms.Tensor(shape=[None, 3], dtype=ms.float32), ms.Tensor(shape=[None], dtype=ms.int64))
     for degrees in [(1, 0, 2, 0, 1), (900, 3, 0, 700, 5), (0, 0, 0, 0, 1)]:
-        call, before = make_call("scatter_sum", Inputs(degrees=degrees)), model.control.graph_launches
+        call = make_call("scatter_sum", Inputs(degrees=degrees))
         assert_close(cell(*to_tensors((call.arguments["src"], call.arguments["index"]))).asnumpy(), call.expected())
-        assert model.control.graph_launches == before + 1
+        assert model.take_launches() == ["GnnSegmentReduce"]
 
 
 def test_a_view_is_made_dense():

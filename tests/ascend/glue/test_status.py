@@ -3,7 +3,6 @@
 import mindspore as ms
 import numpy as np
 import pytest
-from mindspore.common.api import _pynative_executor
 from support import run_python
 
 import ms_ops_gnn
@@ -25,7 +24,7 @@ def deferred(model):
 def launch(function, indptr):
     """Returns once MindSpore's threads have launched the kernels, which says nothing of the stream."""
     result = function(SRC, indptr)
-    _pynative_executor.sync()
+    ms.runtime.current_stream().query()
     return result
 
 
@@ -44,8 +43,9 @@ def test_a_later_call_raises_once_the_report_has_arrived(deferred):
     launch(ms_ops_gnn.segment_max_csr, BAD)
     with pytest.raises(ValueError, match=MESSAGE):
         launch(ms_ops_gnn.segment_sum_csr, GOOD)
-    assert launch(ms_ops_gnn.segment_sum_csr, GOOD).asnumpy().tolist() == [[2, 2], [5, 5]]
+    result = launch(ms_ops_gnn.segment_sum_csr, GOOD)
     assert deferred.stream_waits == waits
+    assert result.tolist() == [[2, 2], [5, 5]]
 
 
 def test_the_first_of_several_errors_is_raised_once(deferred):
@@ -58,25 +58,40 @@ def test_the_first_of_several_errors_is_raised_once(deferred):
     ms_ops_gnn.synchronize()
 
 
-def test_a_graph_does_not_wait_either(deferred):
+def test_a_graph_waits_no_more_than_a_stock_one(deferred):
     @ms.jit
     def largest(src, indptr):
         return ms_ops_gnn.segment_max_csr(src, indptr)
 
+    @ms.jit
+    def stock(src, indptr):
+        return src * 2
+
+    def waits_of(function, indptr):
+        before = deferred.stream_waits
+        launch(function, indptr)
+        return deferred.stream_waits - before
+
+    launch(stock, GOOD), launch(largest, GOOD)
+    ms_ops_gnn.synchronize()
     deferred.streams_held = True
-    waits = deferred.stream_waits
-    launch(largest, BAD).asnumpy()
-    assert deferred.stream_waits == waits
+    assert waits_of(stock, GOOD) == waits_of(largest, BAD)
     with pytest.raises(ValueError, match=MESSAGE):
         ms_ops_gnn.synchronize()
+
+
+def test_stock_ops_and_ours_keep_their_order_with_no_wait(deferred):
+    deferred.streams_held = True
+    results = [ms_ops_gnn.segment_sum_csr(SRC * factor, GOOD) * 2 for factor in range(30)]
+    assert [result.tolist() for result in results] == [[[4 * f] * 2, [10 * f] * 2] for f in range(30)]
 
 
 SCRIPT = """
 import sys
 sys.stderr = sys.stdout
-import mindspore as ms, ms_ops_gnn, on_model
+import mindspore as ms, ms_ops_gnn
+ms.set_device("Ascend")
 {setting}
-on_model.Model("2201", 3)
 try:
     ms_ops_gnn.segment_sum_csr(ms.Tensor([1.0]), ms.Tensor([0, 2]))
 except ValueError as error:

@@ -1,4 +1,6 @@
 // Stock operators that fill, copy or rearrange.
+#include <random>
+
 #include "stock/aclnn.h"
 
 namespace cann {
@@ -12,6 +14,14 @@ ACLNN(Arange, Takes(kFloats | kIndices | Only(kFloat64)), Scalar start, Scalar, 
   Numbers values(out.Size());
   for (size_t i = 0; i < values.size(); ++i) values[i] = start + step * i;
   out.Write(values);
+}
+
+ACLNN(InplaceUniform, Takes(kAny), Tensor self, double from, double to, uint64_t seed, uint64_t offset) {
+  std::seed_seq seeds{seed, offset};
+  std::mt19937 generator(seeds);
+  Numbers values(self.Size());
+  for (Number &value : values) value = std::uniform_real_distribution(from, to)(generator);
+  self.Write(values);
 }
 
 ACLNN(InplaceCopy, Takes(kAny), Tensor self, Tensor source) { Copy(self, source); }

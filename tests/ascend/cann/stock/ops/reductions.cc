@@ -49,7 +49,9 @@ ACLNN(Mm, Takes(kFloats), Tensor self, Tensor other, Tensor out, int8_t /*precis
 }
 
 ACLNN(Matmul, Takes(kFloats), Tensor self, Tensor other, Tensor out, int8_t precision) {
-  AclnnMm::Compute(self, other, out, precision);
+  if (out.Rank() <= 2) return AclnnMm::Compute(self, other, out, precision);
+  const auto part = [&](const Tensor &x, int64_t i) { return x.Rank() < out.Rank() ? x : x.At(0, i % x.Length(0)); };
+  for (int64_t i = 0; i < out.Length(0); ++i) Compute(part(self, i), part(other, i), out.At(0, i), precision);
 }
 
 ACLNN(LogSoftmax, Takes(kFloats | Only(kFloat64)), Tensor self, int64_t axis, Tensor out) {
