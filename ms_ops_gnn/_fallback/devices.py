@@ -11,6 +11,7 @@ from mindspore import Tensor, ops
 from mindspore.ops import auto_generate as aclnn
 
 from .. import _C
+from .._compiling import is_compiling
 from .._shapes import is_empty
 from .tensors import HIGHEST, LOWEST, append, as_scalar, filled, floor_divide, remainder, replace, words
 
@@ -58,8 +59,26 @@ def arange(count: int) -> Tensor:
     return filled((0,), 0, ms.int64) if is_empty((count,)) else aclnn.arange_op(0, count, 1, ms.int64)
 
 
+class _IndexSelect(ms.nn.Cell):
+    """The stock gradient adds in place, which a graph cannot differentiate again."""
+
+    def construct(self, rows: Tensor, positions: Tensor) -> Tensor:
+        return aclnn.index_select_op(rows, 0, positions)
+
+    def bprop(self, rows: Tensor, positions: Tensor, out: Tensor, dout: Tensor) -> tuple[Tensor, Tensor]:
+        zeros = aclnn.zeros_like_ext_op(rows, None)
+        return aclnn.index_add_ext_op(zeros, 0, positions, dout, 1), aclnn.zeros_like_ext_op(positions, None)
+
+
+_index_select = _IndexSelect()
+
+
 def take(rows: Tensor, positions: Tensor) -> Tensor:
-    return aclnn.index_select_op(rows, 0, positions) if on_ascend() else ops.gather(rows, positions, 0)
+    if not on_ascend():
+        return ops.gather(rows, positions, 0)
+    if is_compiling() and rows.is_floating_point():
+        return _index_select(rows, positions)
+    return aclnn.index_select_op(rows, 0, positions)
 
 
 def _index_add(rows: Tensor, ids: Tensor, count: int) -> Tensor:
@@ -80,16 +99,25 @@ def unsorted_sum(rows: Tensor, ids: Tensor, count: int) -> Tensor:
 
 
 def _stock_max(rows: Tensor, ids: Tensor, count: int) -> Tensor:
-    """On CPU UnsortedSegmentMax takes no open count at all. What does is deprecated, and says so."""
-    if ops.isconstant(count) or on_ascend():
+    """UnsortedSegmentMax takes no open count at all. What does is deprecated, and says so."""
+    if ops.isconstant(count):
         return _max(rows, ids.astype(ms.int32) if on_ascend() else ids, count)
     lowest = float("-inf") if rows.is_floating_point() else LOWEST
     return ops.TensorScatterMax()(filled((count, rows.shape[1]), lowest, rows.dtype), ids.reshape((-1, 1)), rows)
 
 
+def _max_by_sorting(rows: Tensor, ids: Tensor, count: int) -> Tensor:
+    values, order = aclnn.sort_ext_op(rows, 0, False, True)
+    by_segment = aclnn.sort_ext_op(take(ids, order.reshape(-1)).reshape(rows.shape), 0, False, True)[1]
+    last = count_up_to(sort(ids), arange(count)) - 1
+    return ops.gather_d(values, 0, take(by_segment, replace(last < 0, 0, last)))
+
+
 def unsorted_max(rows: Tensor, ids: Tensor, count: int) -> Tensor:
     """Has no gradient. What it gives for a NaN, for only -inf and for an empty segment depends on the device."""
     rows = ops.stop_gradient(rows)
+    if on_ascend() and not ops.isconstant(count):
+        return _max_by_sorting(rows, ids, count)
     if rows.dtype != ms.int64 or not on_ascend():
         return _stock_max(rows, ids, count)
     high, low = words(rows)
@@ -105,7 +133,9 @@ def before_view(data: Tensor) -> Tensor:
     In PyNative most ops take such a gradient for a constant, which silently zeroes the second derivative. A slice
     does not.
     """
-    return data[:] if data.is_floating_point() and data.ndim and not is_empty(data.shape) else data
+    if is_compiling() or not data.is_floating_point() or not data.ndim or is_empty(data.shape):
+        return data
+    return data[:]
 
 
 def pad_rows(matrix: Tensor, before: int, after: int) -> Tensor:

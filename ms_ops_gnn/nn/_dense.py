@@ -8,8 +8,8 @@ import mindspore as ms
 from mindspore import CSRTensor, Tensor, ops
 
 from ms_ops_gnn import _C, _stock, _tape
+from ms_ops_gnn._compiling import is_compiling
 from ms_ops_gnn._shapes import is_empty
-from ms_ops_gnn.nn._modes import is_compiling
 
 
 @ops.constexpr(reuse_result=False)

@@ -7,12 +7,13 @@ from typing import Any
 from mindspore import Tensor, nn
 
 from ms_ops_gnn import csr_transpose, spmm_csr
+from ms_ops_gnn._compiling import is_compiling
 from ms_ops_gnn.nn._arguments import Features, check_features, to_size
 from ms_ops_gnn.nn._dense import add_bias, as_rows, by_node, flat, result, to_dtype, working
 from ms_ops_gnn.nn._edges import Edges, normalized, weight_dtype
 from ms_ops_gnn.nn._graph import Graph, edges_of, loop_weight
 from ms_ops_gnn.nn._linear import Linear, fill_uniform, zeros
-from ms_ops_gnn.nn._modes import is_compiling, uncast
+from ms_ops_gnn.nn._modes import uncast
 
 
 class GCNConv(nn.Cell):

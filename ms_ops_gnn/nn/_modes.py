@@ -7,24 +7,8 @@ from typing import Any
 
 from mindspore._c_expression import MixedPrecisionType
 from mindspore.graph.api import _pynative_executor
-from mindspore.ops.primitive import PrimitiveWithInfer
 
-
-class _IsCompiling(PrimitiveWithInfer):
-    """A graph asks while it compiles, and keeps only the branch that it takes."""
-
-    def __init__(self) -> None:
-        super().__init__("GnnIsCompiling")
-        self.set_const_prim(True)
-
-    def __call__(self) -> bool:
-        return False
-
-    def __infer__(self) -> dict[str, Any]:
-        return {"dtype": None, "shape": None, "value": True}
-
-
-is_compiling = _IsCompiling()
+from ms_ops_gnn._compiling import is_compiling
 
 
 def _eagerly_uncast(function: Callable[..., Any], *args: Any) -> Any:

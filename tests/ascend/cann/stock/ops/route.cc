@@ -28,6 +28,16 @@ ACLNN(Sort, Takes(kAny & ~Only(kFloat64), kAny & ~On950(Only(kFloat64)), Only(kI
   });
 }
 
+ACLNN(Gather, Takes(kAny, kIndices, kAny), Tensor self, int64_t axis, Tensor index, Tensor out) {
+  const Numbers lines = self.Last({axis}).Read();
+  auto first = lines.begin();
+  MapLines(out, index, axis, [&](Numbers &line) {
+    const Numbers source(first, first + self.Length(axis));
+    for (Number &entry : line) entry = source.at(entry);
+    first += source.size();
+  });
+}
+
 constexpr DTypes kSearchable = kNumbers & ~Only(kBFloat16);
 ACLNN(SearchSorted, Takes(kSearchable, kSearchable, Only(kInt64), kIndices), Tensor sorted, Tensor self, bool /*int32*/,
       bool right, OptionalTensor sorter, Tensor out) {
