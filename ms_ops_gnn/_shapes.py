@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from mindspore import ops
+from mindspore import Tensor, ops
 
 
 def is_empty(shape: tuple[int, ...]) -> bool:
@@ -13,3 +13,12 @@ def is_empty(shape: tuple[int, ...]) -> bool:
         if ops.isconstant(length) and length == 0:
             return True
     return False
+
+
+def shape_of(tensor: Tensor) -> tuple[int, ...]:
+    """`tensor.shape`, to hand to a function that is also given tuples that were written out.
+
+    The compiler reuses what it found for a bare shape with open lengths, takes a later tuple that looks the same for
+    unused, and silently fills it with zeros.
+    """
+    return tensor.shape if ops.is_sequence_shape_unknown(tensor.shape) else tensor.shape[:]

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from .. import _C
 from .._generated.tables import SIZES
 from .._routing import check_arguments
+from .._shapes import shape_of
 from .checks import on_host
 from .devices import on_ascend
 from .tensors import as_vector
@@ -67,7 +68,10 @@ def _checked_when_run(op: str, args: tuple[Any, ...]) -> tuple[Any, ...]:
         if isinstance(arg, Tensor) and _is_size(op, position):
             forms, numbers = forms + (_OPEN,), numbers + (arg.astype(ms.int64).reshape((1,)),)
         elif isinstance(arg, Tensor):
-            forms, numbers = forms + ((arg.dtype, arg.ndim),), numbers + ((as_vector(arg.shape),) if arg.ndim else ())
+            forms, numbers = (
+                forms + ((arg.dtype, arg.ndim),),
+                numbers + ((as_vector(shape_of(arg)),) if arg.ndim else ()),
+            )
         elif ops.isconstant(arg):
             forms = forms + (arg,)
         else:

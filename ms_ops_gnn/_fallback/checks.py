@@ -16,6 +16,7 @@ from mindspore import Tensor, ops
 from mindspore.ops.operations._sequence_ops import TensorToScalar
 from numpy.typing import NDArray
 
+from .._shapes import shape_of
 from .devices import arange, take
 from .tensors import HIGHEST, append, as_scalar, as_vector, filled, remainder, replace
 
@@ -103,7 +104,7 @@ def _checked(
         faults = ops.logical_and(faults, ops.logical_not(append(skip, False)))
     first = replace(ops.logical_not(faults), HIGHEST, positions).min().reshape((1,))
     fault = ops.concat((first, take(values, first), take(previous, first), limit.reshape((1,))))
-    return ops.stop_gradient(index + _reporter(caller, name, rows)(fault, as_vector(index.shape)))
+    return ops.stop_gradient(index + _reporter(caller, name, rows)(fault, as_vector(shape_of(index))))
 
 
 def checked_indptr(caller: str, indptr: Tensor, length: int, rows: str) -> Tensor:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from mindspore import Tensor, ops
 
 from .._enums import EDGE_ADD, EDGE_DOT, EDGE_SUB, SOFTMAX, SUM
-from .._shapes import is_empty
+from .._shapes import is_empty, shape_of
 from .reductions import reduce_rows
 from .segments import clear_outside, from_rows, reshape, spread, to_rows
 from .statistics import exponential_statistic
@@ -17,7 +17,7 @@ def _weighted(messages: Tensor, weight: Tensor) -> Tensor:
     """`weight` has one column for each head."""
     edges, heads = weight.shape
     by_head = reshape(messages, (edges, heads, messages.shape[1] // heads))
-    return reshape(by_head * reshape(weight, (edges, heads, 1)), messages.shape)
+    return reshape(by_head * reshape(weight, (edges, heads, 1)), shape_of(messages))
 
 
 def spmm(

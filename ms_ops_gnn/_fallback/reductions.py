@@ -6,7 +6,7 @@ import mindspore as ms
 from mindspore import Tensor, ops
 
 from .._enums import MAX, MEAN, MUL, SUM
-from .._shapes import is_empty
+from .._shapes import is_empty, shape_of
 from .checks import checked_size
 from .devices import arange, count_below, pad_rows, stable_order, take, unsorted_max, unsorted_sum
 from .segments import (
@@ -105,12 +105,12 @@ def segment_reduce(
     axis = reduced_axis(src, index, layout, dim)
     segments = count_segments(caller, index, layout, size) if optional_out is None else optional_out.shape[axis]
     valid = checked(caller, index, layout, src.shape[axis], segments, "rows of src")
-    shape = resized(src.shape, axis, segments)
+    shape = resized(shape_of(src), axis, segments)
     if is_empty(shape):
         return ops.depend(filled(shape, 0, src.dtype), valid), filled(shape if with_arg else (0,), 0, index.dtype)
     start = None if optional_out is None else to_rows(optional_out, axis)
     out, arg = reduce_rows(
-        to_rows(src, axis), to_ids(valid, layout, src.shape, axis, segments), segments, start, reduce
+        to_rows(src, axis), to_ids(valid, layout, shape_of(src), axis, segments), segments, start, reduce
     )
     arg = from_rows(arg, shape, axis, index.dtype) if with_arg else filled((0,), 0, index.dtype)
     return from_rows(out, shape, axis, src.dtype), arg
@@ -123,7 +123,7 @@ def segment_gather(
     length = index.shape[-1] if size is None else checked_size(caller, "output_size", size)
     segments = src.shape[axis]
     valid = checked(caller, index, layout, length, segments, "rows of the output")
-    shape = resized(src.shape, axis, length)
+    shape = resized(shape_of(src), axis, length)
     if is_empty(shape):
         return ops.depend(filled(shape, 0, src.dtype), valid)
     return from_rows(spread(to_rows(src, axis), to_ids(valid, layout, shape, axis, segments)), shape, axis, src.dtype)

@@ -13,6 +13,7 @@ import mindspore as ms
 from mindspore import Tensor, ops
 
 from .._enums import COO, CSR, SCATTER
+from .._shapes import shape_of
 from .checks import checked_index, checked_indptr, checked_size
 from .devices import arange, before_view, count_up_to, narrow, pad_rows, take, unsorted_sum, widen, without_last
 from .tensors import as_scalar, filled, replace, replace_by_size
@@ -136,4 +137,4 @@ def spread(per_segment: Tensor, ids: Tensor) -> Tensor:
 
 
 def count(ids: Tensor, segments: int) -> Tensor:
-    return combine(unsorted_sum, filled(ids.shape, 1, ms.int64), ids, segments)
+    return combine(unsorted_sum, filled(shape_of(ids), 1, ms.int64), ids, segments)

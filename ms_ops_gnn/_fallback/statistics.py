@@ -6,7 +6,7 @@ import mindspore as ms
 from mindspore import Tensor, ops
 
 from .._enums import LOG_SOFTMAX, LOGSUMEXP, SCATTER, SOFTMAX, STD
-from .._shapes import is_empty
+from .._shapes import is_empty, shape_of
 from .devices import rank, unsorted_max, unsorted_sum
 from .segments import (
     checked,
@@ -35,7 +35,7 @@ def _top(rows: Tensor, ids: Tensor, segments: int) -> Tensor:
 def _scale(below_top: Tensor, ids: Tensor, segments: int) -> Tensor:
     """A power of two for each segment that keeps its squares in range, and leaves room to multiply a gradient."""
     span, dtype = combine(unsorted_max, -below_top, ids, segments), below_top.dtype
-    two, limit = filled(span.shape, 2, dtype), filled(span.shape, 800 if dtype == ms.float64 else 90, dtype)
+    two, limit = filled(shape_of(span), 2, dtype), filled(shape_of(span), 800 if dtype == ms.float64 else 90, dtype)
     exponent = ops.log(ops.select(span > 0, span, two)) / ops.log(two)
     return ops.pow(two, ops.minimum(ops.maximum(exponent, -limit), limit).astype(ms.int32).astype(dtype))
 
@@ -45,7 +45,7 @@ def _std(rows: Tensor, ids: Tensor, segments: int, unbiased: bool) -> Tensor:
     divisor = replace(counts < 2, 2, counts)
     top = _top(rows, ids, segments)
     # Halves have a finite difference.
-    unit = replace(top > 1, 0.5, filled(top.shape, 1, top.dtype))
+    unit = replace(top > 1, 0.5, filled(shape_of(top), 1, top.dtype))
     rows = rows * spread(unit, ids) - spread(top * unit, ids)
     scale = _scale(rows, ids, segments)
     rows = rows / spread(scale, ids)
@@ -79,10 +79,10 @@ def segment_statistic(
     per_position = kind in (SOFTMAX, LOG_SOFTMAX)
     segments = count_segments(caller, index, layout, size, is_allocated=not per_position)
     valid = checked(caller, index, layout, src.shape[axis], segments, "rows of src")
-    shape = src.shape if per_position else resized(src.shape, axis, segments)
+    shape = shape_of(src) if per_position else resized(shape_of(src), axis, segments)
     if is_empty(shape):
         return ops.depend(filled(shape, 0, src.dtype), valid)
-    ids = to_ids(valid, layout, src.shape, axis, segments)
+    ids = to_ids(valid, layout, shape_of(src), axis, segments)
     length = src.shape[axis]
     if per_position and layout == SCATTER and not (ops.isconstant((segments, length)) and segments <= length):
         # Segments that no row names cost nothing once the others are numbered by their rank.

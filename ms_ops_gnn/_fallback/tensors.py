@@ -6,6 +6,8 @@ import mindspore as ms
 from mindspore import Tensor, ops
 from mindspore.ops.operations._sequence_ops import TupleToTensor
 
+from .._shapes import shape_of
+
 HIGHEST = 2**63 - 1
 LOWEST = -HIGHEST - 1
 WORD = 2**32
@@ -29,7 +31,7 @@ def filled(shape: tuple[int, ...], value: float, dtype: ms.Type) -> Tensor:
 
 def replace(mask: Tensor, value: float, data: Tensor) -> Tensor:
     """`data` with `value` where `mask` holds. Unlike a product with the mask, it stops a NaN in both directions."""
-    return ops.select(ops.broadcast_to(mask, data.shape), filled(data.shape, value, data.dtype), data)
+    return ops.select(ops.broadcast_to(mask, data.shape), filled(shape_of(data), value, data.dtype), data)
 
 
 def replace_by_size(mask: Tensor, size: int, data: Tensor) -> Tensor:

@@ -22,6 +22,7 @@ from .._enums import (
     SUM,
 )
 from .._generated import primitives
+from .._shapes import shape_of
 from .._stock import arange, full
 from .dtypes import cast_like, reshape, widen
 from .rule import Grads, Needs, Prepared, gradient, unread
@@ -91,7 +92,7 @@ def _first_rows(tensor: Tensor, rows: int, caller: str) -> Tensor:
 
 def _take(values: Tensor, positions: Tensor, caller: str) -> Tensor:
     taken = primitives.segment_gather(values, positions.reshape(-1), None, SCATTER, 0, None, False, caller)
-    return reshape(taken, positions.shape)
+    return reshape(taken, shape_of(positions))
 
 
 def _extremum_grads(
@@ -113,7 +114,7 @@ def _extremum_grads(
             )
             terms, size = (widen(grad) * winners).reshape(-1), (edges + 1) * heads
             sums = primitives.segment_reduce(terms, slots.reshape(-1), None, SCATTER, 0, size, SUM, False, caller)[0]
-            weight_grad = cast_like(reshape(_first_rows(sums, edges * heads, caller), weight.shape), grad)
+            weight_grad = cast_like(reshape(_first_rows(sums, edges * heads, caller), shape_of(weight)), grad)
     if needs[0]:
         sums = primitives.segment_reduce(widen(scaled), sources, None, SCATTER, 0, nodes + 1, SUM, False, caller)[0]
         x_grad = cast_like(_first_rows(sums, nodes, caller), grad)
@@ -195,9 +196,9 @@ def sddmm(
         b_grad = _spmm(a, grad, graph, b.shape[0]) if needs[1] else None
     elif op in (EDGE_DOT, EDGE_MUL):
         if needs[0]:
-            a_grad = reshape(_spmm(_as_heads(b, op), _flat(grad), graph), a.shape)
+            a_grad = reshape(_spmm(_as_heads(b, op), _flat(grad), graph), shape_of(a))
         if needs[1]:
-            b_grad = reshape(_spmm(_as_heads(a, op), _flat(grad), graph, b.shape[0]), b.shape)
+            b_grad = reshape(_spmm(_as_heads(a, op), _flat(grad), graph, b.shape[0]), shape_of(b))
     elif op != EDGE_LEAKY_SLOPE:
         if op == EDGE_LEAKY_ADD:
             grad = _sddmm(a, b, grad, graph, EDGE_LEAKY_SLOPE, negative_slope)

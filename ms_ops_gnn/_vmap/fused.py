@@ -10,6 +10,7 @@ from mindspore import Tensor, ops
 from .._enums import SCATTER, SUM
 from .._generated import primitives
 from .._gradients.dtypes import reshape
+from .._shapes import shape_of
 from .axes import batch_at, example_shape, merged
 from .graphs import join, numbers, reordered
 from .rule import Mapped, batching
@@ -63,7 +64,7 @@ def _own_edges(arg: Tensor, order: Tensor, batch: int, caller: str) -> Tensor:
     """Renumbers a joint graph's winners within their examples."""
     edges = order.shape[0] // batch
     own = reordered(_in_turn((numbers(0, edges), None), batch), order, caller)
-    return reshape(reordered(ops.cat((own, numbers(edges, 1))), reshape(arg, (-1,)), caller), arg.shape)
+    return reshape(reordered(ops.cat((own, numbers(edges, 1))), reshape(arg, (-1,)), caller), shape_of(arg))
 
 
 @batching("spmm")

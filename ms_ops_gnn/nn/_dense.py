@@ -9,6 +9,8 @@ from mindspore import CSRTensor, Tensor, ops
 
 from ms_ops_gnn import _C, _stock, _tape
 from ms_ops_gnn._compiling import is_compiling
+from ms_ops_gnn._fallback.devices import before_view
+from ms_ops_gnn._routing import is_native
 from ms_ops_gnn._shapes import is_empty
 
 
@@ -39,6 +41,8 @@ def guarded(tensor: Tensor) -> Tensor:
     """
     if is_compiling() or not _tape.is_nested():
         return tensor
+    if not is_native("gather_coo", 0):
+        return before_view(tensor)
     return _stock.take(tensor, _stock.arange(0, tensor.shape[0]))
 
 

@@ -13,10 +13,10 @@ from ms_ops_gnn._compiling import is_compiling
 
 def _eagerly_uncast(function: Callable[..., Any], *args: Any) -> Any:
     _pynative_executor.set_mixed_precision_type(MixedPrecisionType.NOTSET)
-    try:
-        return function(*args)
-    finally:
-        _pynative_executor.set_mixed_precision_type(MixedPrecisionType.NOTSET, False)
+    result = function(*args)
+    # Not after an error, which may have made MindSpore empty this stack: popping it then crashes.
+    _pynative_executor.set_mixed_precision_type(MixedPrecisionType.NOTSET, False)
+    return result
 
 
 def uncast(function: Callable[..., Any], *args: Any) -> Any:

@@ -31,8 +31,14 @@ test-ascend: build ascend-model ## Test the Ascend kernels on the host model, th
 test-ascend-backend: build ascend-model ## Test on MindSpore's Ascend back end, over a stand-in CANN runtime: both chips
 	$(IN_PARALLEL) $(ASCEND_CONTRACT_RUNS) $(BACKEND_RUNS)
 
+WITHOUT_KERNELS = $(BLOCKING) $(call ON_BACKEND,--no-kernels) --legacy-kernel=UnsortedSegmentMax \
+                  --numprocesses=$(JOBS) --dist=worksteal
+
 test-fallback-ascend: build ascend-model ## Test the py_method route there, as a package built without a toolkit takes it
-	$(BLOCKING) $(call ON_BACKEND,--no-kernels) --numprocesses=$(JOBS) --dist=worksteal $(FALLBACK_ASCEND_TESTS)
+	$(WITHOUT_KERNELS) $(FALLBACK_CONTRACT)
+	$(WITHOUT_KERNELS) $(FALLBACK_LAYERS)
+	$(WITHOUT_KERNELS) tests/contract/test_every_function.py::test_every_dtype tests/ascend/glue/test_training.py \
+	  tests/ascend/glue/test_ge.py tests/ascend/glue/test_kernel_mods.py::test_float64_is_refused
 
 ascend-cpp:
 	cd $(MODEL_BUILD)/tests/ascend && ctest --output-on-failure

@@ -2,9 +2,12 @@
 
 # The route makes dozens of stock calls for each of ours, so its tests leave out the sweeps that are aimed at kernels.
 # On few cores, MindSpore's asynchronous launch makes each such call several times slower.
-test-fallback: build ## Run the contract tests on the py_method route
-	MS_OPS_GNN_ROUTE=py_method MS_DEV_LAUNCH_BLOCKING=1 $(PYTHON) -m pytest tests/contract \
-		-m "any_route or (eager and not large and not sweep)" --numprocesses=$(JOBS) --dist=worksteal $(PYTEST_ARGS)
+FALLBACK_CONTRACT := tests/contract -m "any_route or (eager and not large and not sweep)"
+FALLBACK_LAYERS := tests/layers -k "bad_input or (second_derivative and eager) or (compiles_once and gcn)"
+
+test-fallback: build ## Run the contract's tests, and some of the layers', on the py_method route
+	MS_OPS_GNN_ROUTE=py_method MS_DEV_LAUNCH_BLOCKING=1 $(PYTEST) --dist=worksteal $(FALLBACK_CONTRACT)
+	MS_OPS_GNN_ROUTE=py_method MS_DEV_LAUNCH_BLOCKING=1 $(PYTEST) --dist=worksteal $(FALLBACK_LAYERS)
 
 test-peers: build bench-env ## Compare ms_ops_gnn.compat with the real torch_scatter
 	MS_OPS_GNN_TEST_PEER_PYTHON=$(BENCH_PYTHON) $(PYTHON) -m pytest tests/peers

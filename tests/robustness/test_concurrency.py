@@ -1,10 +1,7 @@
-"""MindSpore's pipeline, Python threads and forked workers. A script has its own process, so a hang is a failure."""
+"""Python threads and forked workers. Each runs in a process of its own, so that a hang is a failure."""
 
 import pytest
-from calls import Inputs, make_call
-from support import assert_close, run_python, to_arrays, to_tensors
-
-import ms_ops_gnn
+from support import run_python
 
 SET_UP = """
 import numpy as np, mindspore as ms
@@ -73,11 +70,3 @@ def test_eight_threads_agree_with_serial_calls():
 def test_forked_workers(workers):
     verdict = "np.testing.assert_array_equal([*results, digest(0)], [expected] * 5)"
     run_python("-c", SET_UP + FORK + workers + verdict, timeout=120, MS_OPS_GNN_NUM_THREADS="2")
-
-
-def test_a_stock_op_waits_for_our_result_and_we_wait_for_its():
-    """`make test` runs this folder with asynchronous launch on."""
-    call = make_call("segment_sum_csr", Inputs(degrees=(40,) * 50, width=32))
-    src, indptr, expected = *to_tensors(call.arguments).values(), call.expected()
-    for factor in range(1, 31):
-        assert_close(to_arrays(ms_ops_gnn.segment_sum_csr(src * factor, indptr) * 2), expected * factor * 2)

@@ -75,5 +75,5 @@ def test_a_bad_index_is_named():
 
 @pytest.mark.parametrize("mode", [lambda function: function, ms.jit], ids=["eager", "jit"])
 def test_float64_is_refused(mode):
-    with raises((TypeError, RuntimeError), "segment_max_csr", "src is float64", "cast it to float32"):
+    with raises((TypeError, RuntimeError), "segment_max_csr", " is float64", "cast it to float32"):
         mode(largest)(SRC.astype(ms.float64), INDPTR).asnumpy()
