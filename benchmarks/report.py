@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from benchmarks import figures, targets
+from benchmarks import figures
 from benchmarks.figures import Row, best
 
 Cells = dict[str, str]
@@ -95,12 +95,7 @@ def _table(title: str, rows: list[Cells]) -> str:
 
 
 def markdown(results: dict[str, Any]) -> str:
-    verdicts = [
-        {"target": verdict.target, "measured": verdict.measured, "": "met" if verdict.met else "missed"}
-        for verdict in targets.judge(results)
-    ]
     tables = [_table("Machine", [{"": name, "value": str(value)} for name, value in results["machine"].items()])]
-    tables += [_table("Targets", verdicts)] if verdicts else []
     for section, rows in results["sections"].items():
         title, cells = _TABLES[section]
         tables.append(_table(title, [{"case": row["name"], **cells(row)} for row in rows]))
