@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import mindspore as ms
 from mindspore import Tensor
 
@@ -39,7 +41,7 @@ class Graph:
         normalize: bool = False,
         improved: bool = False,
     ) -> None:
-        sources, targets = self.num_sources, self.num_targets = to_sizes("Graph", "num_nodes", num_nodes, least=0)
+        sources, targets = self.num_sources, self.num_targets = to_sizes("Graph", "num_nodes", _whole(num_nodes), 0)
         if normalize and sources != targets:
             raise ValueError(f"Graph: normalize needs as many sources as targets, not {sources} and {targets}")
         self._loop_weight, self._normalized = loop_weight(add_self_loops, improved), normalize
@@ -50,6 +52,13 @@ class Graph:
         self.transposed = csr_transpose(self.indptr, self.indices, sources)
         # On Ascend, index errors surface here rather than in some later operator.
         synchronize()
+
+
+def _whole(count: Any) -> Any:
+    """A count may be a float, as the maximum of what `np.loadtxt` read is."""
+    if isinstance(count, (tuple, list)):
+        return [_whole(side) for side in count]
+    return int(count) if hasattr(count, "__float__") and float(count).is_integer() else count
 
 
 def loop_weight(add_self_loops: bool, improved: bool) -> float:

@@ -260,6 +260,12 @@ def test_sizes_may_be_numpy_integers():
     assert nn.global_add_pool(x, ms.Tensor(np.zeros(NODES, np.int64)), three).shape == (3, CHANNELS)
 
 
+@pytest.mark.parametrize("count", [np.float64(NODES), ms.Tensor(NODES), (float(NODES), ms.Tensor(float(NODES)))])
+def test_a_graph_takes_any_whole_number_of_nodes(count):
+    graph = nn.Graph(ms.Tensor(EDGES), count)
+    assert (graph.num_sources, graph.num_targets, graph.indptr.shape) == (NODES, NODES, (NODES + 1,))
+
+
 def test_reset_parameters_draws_again_in_place_and_empties_the_cache():
     convolution = nn.GCNConv(CHANNELS, 3, cached=True)
     convolution(tensor(X), ms.Tensor(EDGES[:, :2]))
