@@ -37,9 +37,10 @@ test-aarch64: env ## Cross-compile the CPU kernels and test them, NEON included,
 	$(call require,qemu-aarch64,qemu-user)
 	$(call native,aarch64,--toolchain $(abspath cmake/aarch64.cmake) -DGNN_TEST_ROUNDS=$(QEMU_ROUNDS))
 
-# Instrumented kernels are slow to compile, so this takes one instruction set: the widest that most machines have.
-SANITIZE_ARGS ?= -DGNN_ISAS=$(if $(shell grep -m1 -w avx2 /proc/cpuinfo),avx2,baseline) -DCMAKE_BUILD_TYPE=Debug \
-                 "-DCMAKE_CXX_FLAGS_DEBUG=-O1 -g1"
+# Instrumented kernels are slow to compile, so the baseline, which has no tunings of its own, is taken only without AVX2.
+cpu_has = $(shell grep -m1 -ow $(1) /proc/cpuinfo)
+SANITIZE_ISAS = $(if $(call cpu_has,avx2),avx2$(if $(call cpu_has,avx512f),;avx512),baseline)
+SANITIZE_ARGS ?= "-DGNN_ISAS=$(SANITIZE_ISAS)" -DCMAKE_BUILD_TYPE=Debug "-DCMAKE_CXX_FLAGS_DEBUG=-Og -g1"
 
 sanitize: sanitize-address sanitize-thread ## Run the CPU kernels under AddressSanitizer, UBSan and ThreadSanitizer
 
