@@ -5,7 +5,7 @@ JOBS ?= $(shell nproc)
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
 .DEFAULT_GOAL := help
-.PHONY: help env build test lint format clean
+.PHONY: help env generate build test lint format clean
 
 help: ## List the targets
 	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 20
@@ -18,6 +18,9 @@ $(VENV)/.ready: requirements-dev.txt
 
 BUILD_DIR := build/python
 CONFIGURE = cmake -S . -B $(BUILD_DIR) -G Ninja --log-level=WARNING -DPython_EXECUTABLE=$(PYTHON) $(CMAKE_ARGS)
+
+generate: env ## Write each op's C++ struct from its op_def
+	$(PYTHON) -m tools.generate
 
 build: env ## Build the package in place, recompiling only what changed
 	$(CONFIGURE)

@@ -1,19 +1,7 @@
 coalesce_edges:
-  - op_yaml: edge_rank_op.yaml
-    py_method: edge_rank
-    Ascend: pyboost
-    CPU: pyboost
-    GPU: py_method
-    interface: tensor, function
-  - op_yaml: segment_reduce_op.yaml
-    py_method: segment_reduce
-    Ascend: pyboost
-    CPU: pyboost
-    GPU: py_method
-    interface: tensor, function
-  - op_yaml: index_size_op.yaml
-    py_method: index_size
-    Ascend: pyboost
-    CPU: pyboost
-    GPU: py_method
-    interface: tensor, function
+  op_yaml: edge_rank_op.yaml
+  py_method: edge_rank
+  Ascend: pyboost
+  CPU: pyboost
+  GPU: py_method
+  interface: tensor, function

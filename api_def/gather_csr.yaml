@@ -1,13 +1,7 @@
 gather_csr:
-  - op_yaml: segment_gather_op.yaml
-    py_method: segment_gather
-    Ascend: pyboost
-    CPU: pyboost
-    GPU: py_method
-    interface: tensor, function
-  - op_yaml: index_size_op.yaml
-    py_method: index_size
-    Ascend: pyboost
-    CPU: pyboost
-    GPU: py_method
-    interface: tensor, function
+  op_yaml: segment_gather_op.yaml
+  py_method: segment_gather
+  Ascend: pyboost
+  CPU: pyboost
+  GPU: py_method
+  interface: tensor, function

@@ -1,14 +1,8 @@
 scatter_log_softmax:
-  - op_yaml: segment_statistic_op.yaml
-    py_method: segment_statistic
-    Ascend: pyboost
-    CPU: pyboost
-    GPU: py_method
-    interface: tensor, function
-    alias: gnn_scatter_log_softmax
-  - op_yaml: index_size_op.yaml
-    py_method: index_size
-    Ascend: pyboost
-    CPU: pyboost
-    GPU: py_method
-    interface: tensor, function
+  op_yaml: segment_statistic_op.yaml
+  py_method: segment_statistic
+  Ascend: pyboost
+  CPU: pyboost
+  GPU: py_method
+  interface: tensor, function
+  alias: gnn_scatter_log_softmax

@@ -1,14 +1,8 @@
 scatter_min:
-  - op_yaml: segment_reduce_op.yaml
-    py_method: segment_reduce
-    Ascend: pyboost
-    CPU: pyboost
-    GPU: py_method
-    interface: tensor, function
-    alias: gnn_scatter_min
-  - op_yaml: index_size_op.yaml
-    py_method: index_size
-    Ascend: pyboost
-    CPU: pyboost
-    GPU: py_method
-    interface: tensor, function
+  op_yaml: segment_reduce_op.yaml
+  py_method: segment_reduce
+  Ascend: pyboost
+  CPU: pyboost
+  GPU: py_method
+  interface: tensor, function
+  alias: gnn_scatter_min

@@ -1,13 +1,7 @@
 segment_add_coo:
-  - op_yaml: segment_reduce_op.yaml
-    py_method: segment_reduce
-    Ascend: pyboost
-    CPU: pyboost
-    GPU: py_method
-    interface: tensor, function
-  - op_yaml: index_size_op.yaml
-    py_method: index_size
-    Ascend: pyboost
-    CPU: pyboost
-    GPU: py_method
-    interface: tensor, function
+  op_yaml: segment_reduce_op.yaml
+  py_method: segment_reduce
+  Ascend: pyboost
+  CPU: pyboost
+  GPU: py_method
+  interface: tensor, function

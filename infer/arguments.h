@@ -9,6 +9,7 @@
 
 #include "abstract/abstract_value.h"
 #include "generated/ops.h"
+#include "ir/kernel_tensor_value.h"
 #include "ir/tensor.h"
 #include "kernel/common/error.h"
 #include "utils/value_utils.h"
@@ -20,7 +21,7 @@ constexpr std::pair<DType, mindspore::TypeId> kTypeIds[] = {
     {DType::kBFloat16, mindspore::kNumberTypeBFloat16}, {DType::kFloat64, mindspore::kNumberTypeFloat64},
     {DType::kInt8, mindspore::kNumberTypeInt8},         {DType::kUInt8, mindspore::kNumberTypeUInt8},
     {DType::kInt16, mindspore::kNumberTypeInt16},       {DType::kInt32, mindspore::kNumberTypeInt32},
-    {DType::kInt64, mindspore::kNumberTypeInt64}};
+    {DType::kInt64, mindspore::kNumberTypeInt64},       {DType::kBool, mindspore::kNumberTypeBool}};
 
 inline mindspore::TypeId ToTypeId(DType dtype) { return kTypeIds[static_cast<int>(dtype)].second; }
 
@@ -31,7 +32,8 @@ inline Array MakeArray(mindspore::TypeId type, const Shape &shape, void *data = 
   return {data, DType::kOther, shape, mindspore::TypeIdToString(type, true)};
 }
 
-// A source of arguments has IsNone, ToArray and ToScalar<T>, which is empty for a value that a graph leaves open.
+// A source of arguments has IsNone, ToArray, ToScalar<T> and ToInts. The last two are empty for a value, or a tuple's
+// length, that a graph leaves open.
 struct FromValues {
   static bool IsNone(const mindspore::ValuePtr &value) { return value->isa<mindspore::None>(); }
   // The eager binding passes anything that is not a Tensor as the name of its type.
@@ -44,6 +46,17 @@ struct FromValues {
   template <class T>
   static std::optional<T> ToScalar(const mindspore::ValuePtr &value) {
     return mindspore::GetScalarValue<T>(value);
+  }
+  static std::optional<Shape> ToInts(const mindspore::ValuePtr &value) {
+    if (const auto *packed = value->cast_ptr<mindspore::KernelTensorValue>()) {
+      const auto *first = static_cast<const int64_t *>(packed->GetDataPtr());
+      return Shape(first, first + packed->GetDataSize() / sizeof(int64_t));
+    }
+    const auto *tuple = value->cast_ptr<mindspore::ValueSequence>();
+    if (tuple == nullptr) return std::nullopt;
+    Shape ints;
+    for (const auto &item : tuple->value()) ints.push_back(ToScalar<int64_t>(item).value_or(kAnyValue));
+    return ints;
   }
 };
 
@@ -72,6 +85,14 @@ struct FromAbstracts {
     }
     return mindspore::GetScalarValue<T>(value);
   }
+  template <class Pointer>
+  static std::optional<Shape> ToInts(const Pointer &abstract) {
+    if (auto ints = FromValues::ToInts(abstract->GetValue())) return ints;
+    const mindspore::TypePtr type = abstract->GetType();
+    const auto *tuple = type->cast_ptr<mindspore::Tuple>();
+    if (tuple == nullptr || tuple->dynamic_len()) return std::nullopt;
+    return Shape(tuple->size(), kAnyValue);
+  }
 };
 
 // Graphs hold a Python float as float32, so every mode does. A float64 kernel should still see 0.2 as 0.2, so this is
@@ -92,7 +113,10 @@ void ReadArgument(const Argument &argument, Field &field) {
   } else if constexpr (std::is_enum_v<Field> || std::is_same_v<Field, int64_t>) {
     field = static_cast<Field>(From::template ToScalar<int64_t>(argument).value_or(kAnyValue));
   } else if constexpr (std::is_same_v<Field, double>) {
-    field = AsWritten(From::template ToScalar<float>(argument).value_or(0));
+    const std::optional<float> value = From::template ToScalar<float>(argument);
+    field = value ? AsWritten(*value) : kAnyFloat;
+  } else if constexpr (std::is_same_v<Field, Shape>) {
+    field = From::ToInts(argument).value_or(field);
   } else {
     field = From::template ToScalar<Field>(argument).value_or(field);
   }
@@ -114,6 +138,11 @@ Op ReadArguments(const std::vector<Argument> &arguments) {
     if constexpr (std::is_same_v<decltype(field), bool &>) {
       // A flag can decide an output's shape, and bool has no room for "open".
       if (!From::template ToScalar<bool>(argument)) FailValue(op.caller, name, " must be a constant in a graph");
+    } else if constexpr (std::is_same_v<decltype(field), Shape &> ||
+                         std::is_same_v<decltype(field), std::optional<Shape> &>) {
+      if (!From::IsNone(argument) && !From::ToInts(argument)) {
+        FailValue(op.caller, name, " must have a constant length in a graph");
+      }
     }
   });
   return op;
@@ -130,6 +159,15 @@ void ForEachArray(Op &op, Body &&body) {
     }
   });
   for (Array *out : OpTraits<Op>::Outputs(op)) body(*out);
+}
+
+// body(output, its position) for each output that the kernel is to size.
+template <class Op, class Body>
+void ForEachOpenOutput(Op &op, Body &&body) {
+  const auto outputs = OpTraits<Op>::SizedOutputs(op);
+  for (size_t position = 0; position < outputs.size(); ++position) {
+    if (outputs[position] != nullptr && !outputs[position]->HasShape()) body(*outputs[position], position);
+  }
 }
 
 // MindSpore's compiler and graph executor keep the kind and text of its own exceptions only.

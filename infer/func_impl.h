@@ -1,9 +1,11 @@
 // MindSpore's four infer entry points, all answered by the op's one shape rule, Op::Infer in infer/rules.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
+#include "include/runtime/hardware_abstract/kernel_base/kernel_tensor.h"
 #include "infer/arguments.h"
 #include "ops/op_def.h"
 #include "ops/ops_func_impl/simple_infer.h"
@@ -19,6 +21,11 @@ class FuncImpl : public mindspore::ops::OpFuncImpl {
 
   mindspore::BaseShapePtr InferShape(const mindspore::PrimitivePtr &, const Abstracts &args) const override {
     Op op = Inferred(args);
+    // A running graph allocates what this says before the launch, in which the kernel replaces it.
+    if (args[0]->isa<mindspore::kernel::KernelTensor>()) {
+      ForEachOpenOutput(op,
+                        [](Array &out, size_t) { std::replace(out.shape.begin(), out.shape.end(), kAnyLength, 1L); });
+    }
     mindspore::abstract::BaseShapePtrList shapes;
     for (const Array *out : OpTraits<Op>::Outputs(op)) {
       shapes.push_back(std::make_shared<mindspore::abstract::TensorShape>(out->shape));
@@ -52,17 +59,19 @@ class FuncImpl : public mindspore::ops::OpFuncImpl {
 
  private:
   static Op Inferred(const Abstracts &args) {
-    return WithMindSporeErrors([&] {
-      Op op = ReadArguments<Op, FromAbstracts>(args);
-      op.Infer();
-      return op;
-    });
+    return WithMindSporeErrors([&] { return Inferred(ReadArguments<Op, FromAbstracts>(args)); });
   }
 
   // Only the eager binding calls this overload, and it translates gnn::Error without MindSpore's C++ stack trace.
-  static Op Inferred(const mindspore::ValuePtrList &args) {
-    Op op = ReadArguments<Op, FromValues>(args);
+  static Op Inferred(const mindspore::ValuePtrList &args) { return Inferred(ReadArguments<Op, FromValues>(args)); }
+
+  static Op Inferred(Op op) {
     op.Infer();
+    const bool *is_differentiable = OpTraits<Op>::kIsDifferentiable;
+    for (const Array *out : OpTraits<Op>::Outputs(op)) {
+      if (*is_differentiable++ || !IsFloat(out->dtype)) continue;
+      FailType(op.caller, "the op_def of ", OpTraits<Op>::kName, " must declare each float result differentiable");
+    }
     return op;
   }
 };

@@ -1,5 +1,7 @@
 """The base class of the generated Primitives."""
 
+from __future__ import annotations
+
 from typing import Any
 
 from mindspore.graph.jit_context import jit_context
@@ -13,12 +15,17 @@ class GnnPrimitive(Primitive):
 
     @prim_arg_register
     def __init__(self) -> None:
-        pass
+        self._run = self._eager.run
+
+    def on_host(self) -> GnnPrimitive:
+        """Makes this instance run the CPU kernel, whatever the current device is."""
+        self._run = self._eager.run_on_host
+        return self.set_device("CPU")
 
     def __call__(self, *args: Any) -> Any:
         tracer = jit_context()
         if tracer is None:
-            return self._eager.run(*args)
+            return self._run(*args)
         if tracer.compiled:
             return tracer.default_output()
-        return tracer.run_op(self, self._eager.run(*args), *args)
+        return tracer.run_op(self, self._run(*args), *args)

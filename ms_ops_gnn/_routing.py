@@ -1,4 +1,4 @@
-"""Chooses between the native kernel and the py_method route, as api_def says for the current device."""
+"""Chooses between the native kernel and its substitute, py_method or host, as api_def says for the current device."""
 
 from __future__ import annotations
 
@@ -11,14 +11,14 @@ from mindspore._c_expression import JitExecutor_, TensorPy
 from mindspore.ops.primitive import PrimitiveWithInfer
 
 from . import _C
-from ._generated.tables import ROUTES, SIZES
+from ._generated.tables import DIFFERENTIABLE, ROUTES, SIZES
 
 _FORCED = os.environ.get("MS_OPS_GNN_ROUTE", "")
 if _FORCED not in ("", "py_method"):
     raise ValueError(f"ms_ops_gnn: MS_OPS_GNN_ROUTE must be 'py_method' or unset, got {_FORCED!r}")
 
 _devices_with_kernels = {"CPU"}
-_announced: set[str] = set()
+_announced: set[tuple[str, str]] = set()
 has_been_called = False
 
 
@@ -34,12 +34,13 @@ def _is_native(function: str, overload: int) -> bool:
     route = _FORCED or routes.get(device, "None")
     if route == "pyboost" and device in _devices_with_kernels:
         return True
-    if route == "None" or not has_py_method:
+    if route == "None" or (not has_py_method and DIFFERENTIABLE[op]):
         raise RuntimeError(f"{function}: {op} has no {'py_method route' if _FORCED else 'kernel'} on {device}")
-    if device not in _announced:
-        _announced.add(device)
+    how = "made of stock MindSpore ops" if has_py_method else "through the host's CPU"
+    if (device, how) not in _announced:
+        _announced.add((device, how))
         cause = "MS_OPS_GNN_ROUTE asks for it" if _FORCED else f"this build has no {device} kernel for {function}"
-        warnings.warn(f"ms_ops_gnn is taking its slow route, made of stock MindSpore ops: {cause}", stacklevel=2)
+        warnings.warn(f"ms_ops_gnn is taking its slow route, {how}: {cause}", stacklevel=2)
     return False
 
 
@@ -81,6 +82,9 @@ def _stand_in(abstract: dict[str, Any], is_size: bool) -> Any:
     """What the shape rule is shown for an argument of a graph. An ellipsis is a number that is not known yet."""
     if isinstance(abstract["dtype"], type(ms.dtype.tensor_type)):
         return ... if is_size else TensorPy(dtype=abstract["dtype"].element_type(), shape=list(abstract["shape"]))
+    if isinstance(abstract["dtype"], tuple):
+        items = abstract["value"] or (None,) * len(abstract["dtype"])
+        return tuple(... if item is None else item for item in items)
     is_open = abstract["value"] is None and isinstance(abstract["dtype"], ms.dtype.typing.Number)
     return ... if is_open else abstract["value"]
 

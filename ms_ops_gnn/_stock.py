@@ -47,7 +47,7 @@ def arange(start: int, stop: int, dtype: Any = ms.int64) -> Tensor:
 
 def take(tensor: Tensor, positions: Tensor) -> Tensor:
     """The rows of `tensor` at 1-D positions, in any order."""
-    return routes.gather_coo(tensor, positions, None, SCATTER, 0, None, False)
+    return routes.gather_coo(tensor, positions, layout=SCATTER)
 
 
 def narrow(tensor: Tensor, start: int, length: int) -> Tensor:
@@ -62,8 +62,8 @@ def cat(first: Tensor, second: Tensor) -> Tensor:
     if first.dtype not in FLOAT_DTYPES:
         return ops.cat((first, second))
     middle, rows = first.shape[0], first.shape[0] + second.shape[0]
-    head = routes.gather_csr(first, arange(0, middle + 1), None, CSR, 0, rows, False)
-    return routes.add_sample(head, routes.gather_csr(second, arange(middle, rows + 1), None, CSR, 0, rows, False))
+    head = routes.gather_csr(first, arange(0, middle + 1), layout=CSR, size=rows)
+    return routes.add_sample(head, routes.gather_csr(second, arange(middle, rows + 1), layout=CSR, size=rows))
 
 
 def add_bias(rows: Tensor, bias: Tensor) -> Tensor:

@@ -1,5 +1,7 @@
-# Described in kernel/common/ops/add_sample.h.
 add_sample:
+  description: |
+    out = src1 + src2, for equal shapes and dtypes. Integers wrap.
+  serves: [add_sample]
   args:
     src1:
       dtype: tensor
@@ -10,6 +12,7 @@ add_sample:
   returns:
     out:
       dtype: tensor
+      differentiable: True
   class:
     name: GnnAddSample
   dispatch:

@@ -1,5 +1,7 @@
-# Described in kernel/common/ops/edge_rank.h.
 edge_rank:
+  description: |
+    out[e] = how many distinct (row, col) pairs sort before edge e's, in row's dtype. Neither may be negative.
+  serves: [coalesce_edges]
   args:
     row:
       dtype: tensor
@@ -10,6 +12,7 @@ edge_rank:
   returns:
     out:
       dtype: tensor
+      differentiable: False
   class:
     name: GnnEdgeRank
   dispatch:

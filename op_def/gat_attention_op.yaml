@@ -1,5 +1,9 @@
-# Described in kernel/common/ops/gat_attention.h.
 gat_attention:
+  description: |
+    Spmm sum of x [N, H, F], weighted by edge_scale [E, H] times the softmax over each row of
+    leaky_relu(score_dst[row of e] + score_src[indices[e]]). Rows that are empty, or whose scores are all -inf, give 0.
+    The t_ arguments are kept for the gradient.
+  serves: [gat_attention_csr]
   args:
     x:
       dtype: tensor
@@ -30,6 +34,7 @@ gat_attention:
   returns:
     out:
       dtype: tensor
+      differentiable: True
   class:
     name: GnnGatAttention
   dispatch:

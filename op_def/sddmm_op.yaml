@@ -1,5 +1,8 @@
-# Described in kernel/common/ops/sddmm.h.
 sddmm:
+  description: |
+    out[e] = op(a[row of e], b[indices[e]]) * edge_scale[e], and 0 outside indptr. a and b are floats with equal axes
+    after the first; dot sums over the last. edge_scale has out's shape. The t_ arguments are kept for the gradient.
+  serves: [sddmm_csr]
   args:
     a:
       dtype: tensor
@@ -23,6 +26,7 @@ sddmm:
       default: None
     op:
       dtype: int
+      enum: EdgeOp
     negative_slope:
       dtype: float
     caller:
@@ -30,6 +34,7 @@ sddmm:
   returns:
     out:
       dtype: tensor
+      differentiable: True
   class:
     name: GnnSddmm
   dispatch:

@@ -1,5 +1,11 @@
-# Described in kernel/common/ops/segment_gather.h.
 segment_gather:
+  description: |
+    Copies each segment's row of src to the segment's positions: the transpose of SegmentReduce.
+    `size` is the length of the output's axis. CSR needs it, and writes 0 outside indptr; the others default to the
+    index's. With arg (src's shape, the index's dtype), an element is kept only at the position that arg names, and is 0
+    elsewhere. With mean (floats only, not with arg), each row is divided by its segment's count.
+  serves: [gather_coo, gather_csr, ptr2ind]
+  grouped: True
   args:
     src:
       dtype: tensor
@@ -10,6 +16,7 @@ segment_gather:
       default: None
     layout:
       dtype: int
+      enum: Layout
     dim:
       dtype: int
     size:
@@ -23,6 +30,7 @@ segment_gather:
   returns:
     out:
       dtype: tensor
+      differentiable: True
   class:
     name: GnnSegmentGather
   dispatch:

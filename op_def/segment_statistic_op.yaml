@@ -1,5 +1,11 @@
-# Described in kernel/common/ops/segment_statistic.h.
 segment_statistic:
+  description: |
+    A statistic of each segment of a float src. `size` is the number of segments, which all but CSR need.
+    Results with one row per position are 0 outside indptr. A segment holding +inf has a logsumexp of +inf, a NaN
+    softmax.
+  serves: [scatter_log_softmax, scatter_logsumexp, scatter_softmax, scatter_std, segment_log_softmax_csr,
+           segment_logsumexp_csr, segment_softmax_csr, segment_std_csr]
+  grouped: True
   args:
     src:
       dtype: tensor
@@ -7,6 +13,7 @@ segment_statistic:
       dtype: tensor
     layout:
       dtype: int
+      enum: Layout
     dim:
       dtype: int
     size:
@@ -15,11 +22,13 @@ segment_statistic:
       default: None
     kind:
       dtype: int
+      enum: Statistic
     caller:
       dtype: str
   returns:
     out:
       dtype: tensor
+      differentiable: True
   class:
     name: GnnSegmentStatistic
   dispatch:

@@ -1,5 +1,14 @@
-# Described in kernel/common/ops/spmm.h.
 spmm:
+  description: |
+    out[i] = reduce over e in indptr[i]..indptr[i + 1] of weight[e] * x[indices[e]], for sum, mean, min and max.
+    x is [N, F] with weight [E], or [N, H, F] with weight [E] or [E, H]. Entries of indices outside indptr are never
+    read. With with_arg (min and max only), arg holds each winner's e, or E, in indptr's dtype; otherwise it is empty.
+
+    With transpose_to (sum and mean only) it applies the transpose of that linear map: x has a row per row of the graph,
+    out has transpose_to rows, and out[c] sums weight[e] * x[i] (over row i's count, for mean) where indices[e] = c.
+    That needs CsrTranspose of the graph: t_indptr, t_indices and t_perm hold it, all or none, or the kernel builds it.
+    Their values are read, and checked against the graph, only with transpose_to.
+  serves: [spmm_csr]
   args:
     x:
       dtype: tensor
@@ -24,6 +33,7 @@ spmm:
       default: None
     reduce:
       dtype: int
+      enum: Reduce
     with_arg:
       dtype: bool
     caller:
@@ -31,8 +41,10 @@ spmm:
   returns:
     out:
       dtype: tensor
+      differentiable: True
     arg:
       dtype: tensor
+      differentiable: False
   class:
     name: GnnSpmm
   dispatch:

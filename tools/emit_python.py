@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from .schema import Api, Op, Overload, telling_positions
+from collections.abc import Iterable
+from itertools import takewhile
+
+from .schema import Api, Arg, Op, Overload, telling_positions
 
 HEADER = "# Generated from op_def/ and api_def/ by tools/generate.py. Do not edit.\n"
 
@@ -11,7 +14,22 @@ def _names(op: Op) -> str:
     return ", ".join(arg.name for arg in op.inputs)
 
 
+def _signature(op: Op, with_caller: bool) -> str:
+    """The leading tensors go by position and the rest by keyword, with the struct's defaults."""
+    leading = list(takewhile(lambda arg: arg.dtype == "tensor" and not arg.optional, op.inputs))
+    keywords = [
+        arg.name if arg.dtype == "tensor" and not arg.optional else f"{arg.name}={_default(arg)!r}"
+        for arg in op.inputs[len(leading) :]
+    ]
+    return ", ".join([*(arg.name for arg in leading), *["caller"] * with_caller, *["*"] * bool(keywords), *keywords])
+
+
+def _default(arg: Arg) -> object:
+    return None if arg.optional else {"int": 0, "float": 0.0, "bool": False, "str": "", "tuple[int]": ()}[arg.dtype]
+
+
 def _primitive(op: Op) -> str:
+    on_host = "" if op.differentiable else f"{op.name}_on_host = {op.primitive}().on_host()\n"
     return f"""
 
 class {op.primitive}(GnnPrimitive):
@@ -19,11 +37,19 @@ class {op.primitive}(GnnPrimitive):
 
 
 {op.name} = {op.primitive}()
-"""
+{on_host}"""
 
 
 def primitives(ops: list[Op]) -> str:
     return f"{HEADER}from .. import _C\nfrom .._primitive import GnnPrimitive\n" + "".join(map(_primitive, ops))
+
+
+def native(ops: list[Op]) -> str:
+    """Each primitive as a function that takes keywords."""
+    return f"{HEADER}from . import primitives\n" + "".join(
+        f"\n\ndef {op.name}({_signature(op, True)}):\n    return primitives.{op.name}({_names(op)}, caller)\n"
+        for op in ops
+    )
 
 
 def _bprop(op: Op) -> str:
@@ -48,27 +74,32 @@ def bprops(ops: list[Op]) -> str:
     return f"{HEADER}from .._gradients.zeros import or_zeros, zeros\n" + "".join(map(_bprop, ops))
 
 
-def _route(name: str, api: Api, number: int) -> str:
+def _route(name: str, op: Op, py_method: tuple[str, str] | None, caller: str, number: int = 0) -> str:
     """The route alone decides the outer branch: a graph compiles both sides of a test that it leaves open."""
-    overload = api.overloads[number]
-    op, args = overload.op.name, f'{_names(overload.op)}, "{api.name}"'
+    args = f"{_names(op)}, {caller}"
     # A graph would refuse anything but a Tensor before the shape rule could say which function was called.
-    are_tensors = "".join(
-        f"isinstance({arg.name}, {'(Tensor, NoneType)' if arg.optional else 'Tensor'}), "
-        for arg in overload.op.inputs
+    are_tensors = " ".join(
+        f"isinstance({arg.name}, {'(Tensor, NoneType)' if arg.optional else 'Tensor'}),"
+        for arg in op.inputs
         if arg.dtype == "tensor"
     )
-    checked = f'checked_arguments("{op}", "{api.name}", {_names(overload.op)})'
-    py_method = f"_py_{overload.py_method[1]}(*{checked})" if overload.py_method else "None"
+
+    def call(primitive: str, indent: str) -> str:
+        return f"""{indent}are_tensors = ({are_tensors})
+{indent}if not is_constant(are_tensors) or False not in are_tensors or check_arguments("{op.name}", {args}):
+{indent}    return primitives.{primitive}({args})
+{indent}return None"""
+
+    if py_method:
+        otherwise = f'    return _py_{py_method[1]}(*checked_arguments("{op.name}", {caller}, {_names(op)}))'
+    else:
+        otherwise = "    return None" if op.differentiable else call(f"{op.name}_on_host", " " * 4)
     return f"""
 
-def {name}({_names(overload.op)}):
-    if is_native("{api.name}", {number}):
-        are_tensors = ({are_tensors.rstrip()})
-        if not is_constant(are_tensors) or False not in are_tensors or check_arguments("{op}", {args}):
-            return primitives.{op}({args})
-        return None
-    return {py_method}
+def {name}({_signature(op, caller == "caller")}):
+    if is_native({caller}, {number}):
+{call(op.name, " " * 8)}
+{otherwise}
 """
 
 
@@ -84,19 +115,19 @@ def _matches(overload: Overload, later: tuple[Overload, ...]) -> str:
 
 
 def _routes_of(api: Api) -> str:
+    names = [api.name] if len(api.overloads) == 1 else [f"_{api.name}_{i}" for i in range(len(api.overloads))]
+    text = "".join(_route(names[i], o.op, o.py_method, f'"{api.name}"', i) for i, o in enumerate(api.overloads))
     if len(api.overloads) == 1:
-        return _route(api.name, api, 0)
-    text = "".join(_route(f"_{api.name}_{i}", api, i) for i in range(len(api.overloads)))
+        return text
     text += f"\n\ndef {api.name}(*args):\n"
     for i, overload in enumerate(api.overloads):
-        text += f"    if {_matches(overload, api.overloads[i + 1 :])}:\n        return _{api.name}_{i}(*args)\n"
+        args = ", ".join(f"{arg.name}=args[{position}]" for position, arg in enumerate(overload.op.inputs))
+        text += f"    if {_matches(overload, api.overloads[i + 1 :])}:\n        return {names[i]}({args})\n"
     return text + f'    raise TypeError("{api.name}: no overload takes these arguments")\n'
 
 
-def routes(apis: list[Api]) -> str:
-    """For each public function, the call that picks an overload by its arguments and a route by the device."""
-    py_methods = sorted({overload.py_method for api in apis for overload in api.overloads if overload.py_method})
-    imports = "".join(f"from .._fallback.{module} import {name} as _py_{name}\n" for module, name in py_methods)
+def _routing_module(py_methods: Iterable[tuple[str, str] | None], functions: Iterable[str]) -> str:
+    imports = "".join(f"from .._fallback.{m} import {f} as _py_{f}\n" for m, f in sorted(set(filter(None, py_methods))))
     return f"""{HEADER}from mindspore import Tensor
 from mindspore.ops import isconstant as is_constant
 
@@ -105,7 +136,17 @@ from .._routing import check_arguments, is_native
 from . import primitives
 
 NoneType = type(None)
-{"".join(map(_routes_of, apis))}"""
+{"".join(functions)}"""
+
+
+def routes(apis: list[Api]) -> str:
+    """For each public function, the call that picks an overload by its arguments and a route by the device."""
+    return _routing_module((overload.py_method for api in apis for overload in api.overloads), map(_routes_of, apis))
+
+
+def stages(ops: list[Op]) -> str:
+    """For each op, a call that is one stage of the public function `caller`, and takes that function's route."""
+    return _routing_module((op.twin for op in ops), (_route(op.name, op, op.twin, "caller") for op in ops))
 
 
 def exports(apis: list[Api]) -> str:
@@ -123,6 +164,9 @@ def tables(ops: list[Op], apis: list[Api]) -> str:
     return (
         HEADER
         + table("PRIMITIVES", {op.name: op.primitive for op in ops})
+        + table("ARGUMENTS", {op.name: {arg.name: arg.dtype for arg in op.args} for op in ops})
+        + table("DIFFERENTIABLE", {op.name: [r.name for r in op.returns if r.differentiable] for op in ops})
+        + table("SERVES", {op.name: op.serves for op in ops})
         + table("SIZES", {op.name: [i for i, arg in enumerate(op.args) if arg.from_tensor] for op in ops})
         + table("ROUTES", {api.name: [(o.op.name, o.routes, bool(o.py_method)) for o in api.overloads] for api in apis})
         + table("FUNCTIONS", installed("function"))

@@ -17,7 +17,7 @@ void Checker::FailDType(const char *name, const Array &array, const std::string 
 }
 
 void Checker::Numeric(const char *name, const Array &array) const {
-  if (array.dtype != DType::kOther) return;
+  if (array.dtype < DType::kBool) return;
   FailDType(name, array, "a Tensor of float32, float16, bfloat16, float64, int8, uint8, int16, int32 or int64");
 }
 
@@ -28,6 +28,15 @@ void Checker::Float(const char *name, const Array &array) const {
 void Checker::Index(const char *name, const Array &array) const {
   if (array.dtype == DType::kInt32 || array.dtype == DType::kInt64) return;
   FailDType(name, array, "a Tensor of int32 or int64");
+}
+
+void Checker::Bool(const char *name, const Array &array) const {
+  if (array.dtype != DType::kBool) FailDType(name, array, "a Tensor of bool");
+}
+
+void Checker::Seed(const Array &seed) const {
+  Index("seed", seed);
+  Require(!seed.HasShape() || seed.Count() == 1, "seed must have one element, got shape ", seed.shape);
 }
 
 void Checker::SameDType(const char *name, const Array &array, const char *other_name, DType dtype) const {
@@ -54,11 +63,6 @@ Shape Checker::HasShape(const char *name, const Array &array, Shape expected) co
 
 void Checker::Size(const char *name, int64_t size) const {
   Require(size >= 0 || size == kAnyValue, name, " = ", size, " is negative");
-}
-
-void Checker::Holds(const char *name, DType dtype, int64_t positions) const {
-  Require(dtype != DType::kInt32 || positions <= std::numeric_limits<int32_t>::max(), name, " must be int64 to number ",
-          positions, " positions");
 }
 
 void Checker::Output(Array &out, DType dtype, Shape shape) const {

@@ -5,6 +5,7 @@
 
 #include "kernel/common/array.h"
 #include "kernel/common/error.h"
+#include "kernel/common/index_errors.h"
 
 namespace gnn {
 
@@ -16,6 +17,9 @@ inline int64_t LengthOf(const Array &array, int64_t axis) { return array.HasRank
 
 // A size argument as an axis length.
 inline int64_t AsLength(int64_t size) { return size == kAnyValue ? kAnyLength : size; }
+
+// The length of a result that the kernel sizes: open, unless the caller has fixed it.
+inline int64_t AsLength(const std::optional<int64_t> &size) { return size ? AsLength(*size) : kAnyLength; }
 
 // `shape` with one axis replaced; an open rank stays open.
 Shape WithLength(Shape shape, int64_t axis, int64_t length);
@@ -34,14 +38,15 @@ class Checker {
   void Numeric(const char *name, const Array &array) const;
   void Float(const char *name, const Array &array) const;
   void Index(const char *name, const Array &array) const;
+  void Bool(const char *name, const Array &array) const;
+  void Seed(const Array &seed) const;
   void SameDType(const char *name, const Array &array, const char *other_name, DType dtype) const;
 
   void Rank(const char *name, const Array &array, int64_t lowest, int64_t highest) const;
   // Returns `expected` with any open lengths that `array` settles filled in.
   Shape HasShape(const char *name, const Array &array, Shape expected) const;
   void Size(const char *name, int64_t size) const;
-  // An int32 result cannot number more positions than int32 holds.
-  void Holds(const char *name, DType dtype, int64_t positions) const;
+  void Holds(const char *name, DType dtype, int64_t positions) const { CheckHolds(caller_, name, dtype, positions); }
 
   template <class E>
   void Enum(const char *name, E value, E last) const {

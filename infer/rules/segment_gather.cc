@@ -25,4 +25,9 @@ void SegmentGather::Infer() {
   check.Output(out, src.dtype, along.Resized(src, length));
 }
 
+Grouping SegmentGather::Problem() const {
+  return MakeGrouping(layout, dim, out.shape, index.shape,
+                      src.shape[ReducedAxis(layout, dim, src.Rank(), index.Rank())]);
+}
+
 }  // namespace gnn

@@ -21,4 +21,9 @@ void SegmentReduce::Infer() {
   check.Output(out, src.dtype, std::move(shape));
 }
 
+Grouping SegmentReduce::Problem() const {
+  return MakeGrouping(layout, dim, src.shape, index.shape,
+                      out.shape[ReducedAxis(layout, dim, src.Rank(), index.Rank())]);
+}
+
 }  // namespace gnn

@@ -13,4 +13,8 @@ void SegmentStatistic::Infer() {
   check.Output(out, src.dtype, IsPerSegment(kind) ? along.Resized(src, segments) : src.shape);
 }
 
+Grouping SegmentStatistic::Problem() const {
+  return MakeGrouping(layout, dim, src.shape, index.shape, layout == Layout::kCsr ? index.shape.back() - 1 : *size);
+}
+
 }  // namespace gnn

@@ -15,4 +15,8 @@ void SegmentStatisticGrad::Infer() {
   check.Output(out, saved.dtype, saved.shape);
 }
 
+Grouping SegmentStatisticGrad::Problem() const {
+  return MakeGrouping(layout, dim, saved.shape, index.shape, layout == Layout::kCsr ? index.shape.back() - 1 : *size);
+}
+
 }  // namespace gnn

@@ -14,13 +14,15 @@ namespace gnn::ascend {
 // The chip is fixed when the kernels are compiled.
 struct Device {
   int cores;  // vector cores
+  // Waits for the stream, and reads an int64 of device memory. Only a result with an open length needs it.
+  int64_t (*fetch)(void *stream, const void *address) = nullptr;
 };
 
 // Depends on shapes, dtypes and attributes only, so the data pointers may be null.
 template <class Op>
 size_t WorkspaceBytes(const Op &op, const Device &device);
 
-// Enqueues the op's kernels on `stream` and returns without waiting. `workspace` need not be initialised.
+// Enqueues the op's kernels on `stream`, and waits only for a length that is open. `workspace` need not be initialised.
 // `status` is the device's status block (status.h).
 template <class Op>
 void Launch(const Op &op, const Device &device, void *stream, void *workspace, void *status);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "kernel/common/index_errors.h"
+#include "kernel/common/sized_array.h"
 
 namespace gnn::ascend {
 
@@ -30,6 +31,10 @@ void RaiseStatus(const void *host_copy) {
       FailPastEnd(entry, first->bound, subject.rows);
     case Fault::kOutOfRange:
       FailOutOfRange(entry, first->bound);
+    case Fault::kBadWeight:
+      FailBadWeight(entry.caller, entry.position, static_cast<DType>(first->bound), entry.value);
+    case Fault::kTooMany:
+      FailTooMany(entry.caller, entry.value, first->bound);
     default:
       FailWrongTranspose(entry.caller);
   }

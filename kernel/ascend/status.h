@@ -13,7 +13,16 @@ namespace gnn::ascend {
 constexpr int kMaxCores = 128;
 constexpr int kMaxRank = 8;
 
-enum class Fault : int64_t { kNone = 0, kNegative, kUnsorted, kPastEnd, kOutOfRange, kWrongTranspose };
+enum class Fault : int64_t {
+  kNone = 0,
+  kNegative,
+  kUnsorted,
+  kPastEnd,
+  kOutOfRange,
+  kWrongTranspose,
+  kBadWeight,
+  kTooMany
+};
 
 // The argument that a check reads, as the host describes it to the kernel.
 struct Subject {
@@ -28,8 +37,8 @@ struct Subject {
 struct StatusSlot {
   Fault fault;
   int64_t position;  // in the flattened argument
-  int64_t value;
-  int64_t bound;  // the value before it for kUnsorted, otherwise the length or size
+  int64_t value;     // a float's bits for kBadWeight
+  int64_t bound;     // the value before it for kUnsorted, the DType for kBadWeight, otherwise the length or size
   Subject subject;
 };
 

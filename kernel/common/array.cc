@@ -1,5 +1,7 @@
 #include "kernel/common/array.h"
 
+#include <algorithm>
+
 namespace gnn {
 namespace {
 
@@ -8,10 +10,15 @@ struct DTypeInfo {
   int64_t size;
 };
 
-constexpr DTypeInfo kDTypes[] = {{"float32", 4}, {"float16", 2}, {"bfloat16", 2}, {"float64", 8}, {"int8", 1},
-                                 {"uint8", 1},   {"int16", 2},   {"int32", 4},    {"int64", 8},   {"unsupported", 0}};
+constexpr DTypeInfo kDTypes[] = {{"float32", 4}, {"float16", 2}, {"bfloat16", 2},   {"float64", 8},
+                                 {"int8", 1},    {"uint8", 1},   {"int16", 2},      {"int32", 4},
+                                 {"int64", 8},   {"bool", 1},    {"unsupported", 0}};
 
 }  // namespace
+
+bool Array::HasShape() const {
+  return std::all_of(shape.begin(), shape.end(), [](int64_t length) { return length >= 0; });
+}
 
 int64_t Array::Count() const { return Product(shape, 0, Rank()); }
 int64_t Array::Bytes() const { return Count() * SizeOf(dtype); }

@@ -1,6 +1,10 @@
 #include "kernel/common/index_errors.h"
 
+#include <cmath>
+#include <cstdio>
+
 #include "kernel/common/error.h"
+#include "kernel/common/sampling.h"
 
 namespace gnn {
 namespace {
@@ -38,6 +42,22 @@ void FailPastEnd(const IndexEntry &entry, int64_t length, const std::string &row
 void FailOutOfRange(const IndexEntry &entry, int64_t size) {
   if (entry.value < 0) FailNegative(entry);
   FailValue(entry.caller, Quote(entry), " is out of range for size ", size);
+}
+
+void FailBadWeight(const std::string &caller, int64_t position, DType dtype, uint64_t bits) {
+  const WeightFormat format = FormatOf(dtype);
+  const uint64_t size = bits & (format.Sign() - 1);
+  const Magnitude magnitude = format.Decode(bits);
+  const double value = format.IsValid(size) ? std::ldexp(magnitude.mantissa, magnitude.exponent) : HUGE_VAL;
+  char text[32];
+  std::snprintf(text, sizeof(text), "%g", bits == size ? value : -value);
+  FailValue(caller, "weight[", position, "] = ", size > format.Infinity() ? "nan" : text,
+            " is not a finite number of at least 0");
+}
+
+void CheckHolds(const std::string &caller, const char *name, DType dtype, int64_t positions) {
+  if (dtype != DType::kInt32 || positions <= std::numeric_limits<int32_t>::max()) return;
+  FailValue(caller, name, " must be int64 to number ", positions, " positions");
 }
 
 void FailWrongTranspose(const std::string &caller) {

@@ -25,6 +25,10 @@ struct IndexEntry {
 [[noreturn]] void FailPastEnd(const IndexEntry &entry, int64_t length, const std::string &rows);
 // "index[4] = 5 is out of range for size 5"; FailNegative when the value is below 0
 [[noreturn]] void FailOutOfRange(const IndexEntry &entry, int64_t size);
+// "weight[3] = -1 is not a finite number of at least 0"
+[[noreturn]] void FailBadWeight(const std::string &caller, int64_t position, DType dtype, uint64_t bits);
+// An int32 result cannot number more positions than int32 holds.
+void CheckHolds(const std::string &caller, const char *name, DType dtype, int64_t positions);
 // The `transposed` argument is not the transpose of the graph it came with.
 [[noreturn]] void FailWrongTranspose(const std::string &caller);
 

@@ -84,9 +84,16 @@ class RuleNode : public autograd::CppFunctionNode<Unused> {
       if (def_.args_[i].arg_dtype_ != mindspore::ops::DT_TENSOR) continue;
       needs.append(is_tensor_input_[i] && context_.NeedsInputGrad(inputs++));
     }
-    // Only the first output is ever a float, so the others get no zeros made for them.
-    const auto first = autograd::GradPreProcess({grads[0]}, outputs_abstract_, true, name())[0];
-    const auto results = rule_.attr("backward")(needs, arguments, outputs, ms::Tensor(first)).cast<py::tuple>();
+    // A float output that nothing used gets zeros. The others get None.
+    py::list output_grads;
+    for (size_t i = 0; i < outputs_abstract_.size(); ++i) {
+      if (!is_float_output_[i]) {
+        output_grads.append(py::none());
+        continue;
+      }
+      output_grads.append(ms::Tensor(autograd::GradPreProcess({grads[i]}, {outputs_abstract_[i]}, true, name())[0]));
+    }
+    const auto results = rule_.attr("backward")(needs, arguments, outputs, output_grads).cast<py::tuple>();
 
     TensorPtrList input_grads(def_.args_.size());
     for (size_t i = 0, next = 0; i < def_.args_.size(); ++i) {
@@ -98,6 +105,8 @@ class RuleNode : public autograd::CppFunctionNode<Unused> {
     Drain(mindspore::runtime::Pipeline::Get().bprop_stage());
     return autograd::GradPostProcess(input_grads, is_tensor_input_, name());
   }
+
+  std::vector<bool> is_float_output_;
 
  private:
   const mindspore::ops::OpDef &def_;
@@ -127,7 +136,7 @@ Recording::Recording(const mindspore::ops::OpDef &def, py::handle rule, const py
 
 void Recording::Finish(const Call &call) const {
   const auto node = autograd::BackwardNode::Create<RuleNode>(def_, rule_);
-  TensorPtrList inputs, outputs;
+  TensorPtrList inputs, outputs, indices;
   for (size_t i = 0; i < call.args.size(); ++i) {
     const auto tensor = call.args[i]->cast<TensorPtr>();
     node->is_tensor_input_.push_back(tensor != nullptr);
@@ -137,11 +146,13 @@ void Recording::Finish(const Call &call) const {
   for (size_t i = 0; i < call.outputs.size(); ++i) {
     outputs.push_back(call.outputs[i].tensor());
     node->Keep(outputs[i], !unread_.contains(def_.returns_[i].arg_name_));
+    node->is_float_output_.push_back(IsFloatTensor(outputs[i]));
+    if (!IsFloatTensor(outputs[i])) indices.push_back(outputs[i]);
     node->outputs_abstract_.push_back(outputs[i]->ToAbstract());
     node->outputs_abstract_[i]->set_value(mindspore::kValueAny);
   }
   node->Seal();
-  node->context_.MarkNonDifferentiable({outputs.begin() + 1, outputs.end()});
+  node->context_.MarkNonDifferentiable(indices);
   node->SetContextBackwardNode(node);
   const InlineTape tape;
   CppFunctionDoGrad(&node->context_, inputs, &outputs);

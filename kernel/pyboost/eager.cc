@@ -45,13 +45,25 @@ ValuePtr ToInt(py::handle object, const ops::OpInputArg &arg, const std::string 
   return MakeValue(value);
 }
 
-ValuePtr ToValue(py::handle object, const ops::OpInputArg &arg, const std::string &caller) {
+ValuePtr ToInts(py::handle object, const ops::OpInputArg &arg, const std::string &caller, bool may_be_open) {
+  if (!PyTuple_Check(object.ptr())) FailType(caller, arg.arg_name_, " must be a tuple of ints, got ", TypeName(object));
+  ValuePtrList items;
+  for (const py::handle item : object) {
+    items.push_back(may_be_open && item.ptr() == Py_Ellipsis ? MakeValue(kAnyValue) : ToInt(item, arg, caller));
+  }
+  return std::make_shared<mindspore::ValueTuple>(items);
+}
+
+ValuePtr ToValue(py::handle object, const ops::OpInputArg &arg, const std::string &caller, bool may_be_open = false) {
+  if (may_be_open && object.ptr() == Py_Ellipsis) return mindspore::kValueAny;
   if (arg.is_optional_ && object.is_none()) return mindspore::kNone;
   switch (arg.arg_dtype_) {
     case ops::DT_TENSOR:
       return ToTensor(object);
     case ops::DT_INT:
       return ToInt(object, arg, caller);
+    case ops::DT_TUPLE_INT:
+      return ToInts(object, arg, caller, may_be_open);
     case ops::DT_BOOL:
       if (PyBool_Check(object.ptr())) return MakeValue(object.ptr() == Py_True);
       FailType(caller, arg.arg_name_, " must be a bool, got ", TypeName(object));
@@ -66,21 +78,22 @@ ValuePtr ToValue(py::handle object, const ops::OpInputArg &arg, const std::strin
 
 }  // namespace
 
-EagerOp::EagerOp(const char *primitive, Customize cpu)
+EagerOp::EagerOp(const char *primitive, Customize cpu, Customize host)
     : primitive_(std::make_shared<mindspore::Primitive>(primitive)),
       def_(*ops::GetOpDef(primitive)),
       simple_infer_(ops::SimpleInfer::Instance().GetFunc(primitive)),
-      kernels_{{"CPU", cpu}} {
+      kernels_{{"CPU", cpu}},
+      host_(host) {
   if (simple_infer_ == nullptr) FailValue(primitive, "its FuncImpl lacks REGISTER_SIMPLE_INFER");
 }
 
-ValuePtrList EagerOp::Convert(const py::tuple &args) const {
+ValuePtrList EagerOp::Convert(const py::tuple &args, bool may_be_open) const {
   const size_t count = def_.args_.size();
   if (args.size() != count) FailType(def_.name_, "takes ", count, " arguments, got ", args.size());
   ValuePtrList values(count);
   values.back() = ToValue(args[count - 1], def_.args_.back(), def_.name_);
   const std::string &caller = values.back()->cast_ptr<mindspore::StringImm>()->value();
-  for (size_t i = 0; i + 1 < count; ++i) values[i] = ToValue(args[i], def_.args_[i], caller);
+  for (size_t i = 0; i + 1 < count; ++i) values[i] = ToValue(args[i], def_.args_[i], caller, may_be_open);
   return values;
 }
 
@@ -90,20 +103,14 @@ mindspore::ValueSimpleInfoPtr EagerOp::Infer(const ValuePtrList &args) const {
   return info;
 }
 
-void EagerOp::Check(const py::args &args) const {
-  py::list known(args);
-  std::vector<size_t> open;
-  for (size_t i = 0; i < args.size(); ++i) {
-    if (args[i].ptr() != Py_Ellipsis) continue;
-    known[i] = 0;
-    open.push_back(i);
-  }
-  ValuePtrList values = Convert(py::tuple(known));
-  for (const size_t i : open) values[i] = MakeValue(kAnyValue);
-  Infer(values);
-}
+void EagerOp::Check(const py::args &args) const { Infer(Convert(args, true)); }
 
 py::object EagerOp::Run(const py::args &args) const {
+  const auto found = kernels_.find(CurrentDevice());
+  return RunWith(found == kernels_.end() ? nullptr : found->second, args);
+}
+
+py::object EagerOp::RunWith(Customize kernel, const py::args &args) const {
   Drain(mindspore::runtime::Pipeline::Get().frontend_stage());
   Call call{Convert(args), {}};
   std::optional<Recording> recording;
@@ -116,15 +123,14 @@ py::object EagerOp::Run(const py::args &args) const {
     call.outputs.emplace_back(info->dtype_vector_[i]->type_id(), info->shape_vector_[i]);
   }
 
-  const auto kernel = kernels_.find(CurrentDevice());
-  if (kernel == kernels_.end()) {
+  if (kernel == nullptr) {
     FailValue(call.args.back()->ToString(), "this build of ms_ops_gnn has no ", CurrentDevice(), " kernel for ",
               def_.name_);
   }
   mindspore::pynative::autograd::PrepareForForward();
   {
     const mindspore::kernel::pyboost::RequireGradGuard no_gradient(false);
-    kernel->second(call);
+    kernel(call);
   }
   if (recording) recording->Finish(call);
 
@@ -134,10 +140,11 @@ py::object EagerOp::Run(const py::args &args) const {
   return std::move(results);
 }
 
-void Bind(py::module_ &module, const char *name, const char *primitive, Customize cpu) {
-  EagerOp &op = Registry().try_emplace(primitive, primitive, cpu).first->second;
+void Bind(py::module_ &module, const char *name, const char *primitive, Customize cpu, Customize host) {
+  EagerOp &op = Registry().try_emplace(primitive, primitive, cpu, host).first->second;
   py::module_ scope = module.def_submodule(name);
   scope.def("run", [&op](const py::args &args) { return op.Run(args); });
+  scope.def("run_on_host", [&op](const py::args &args) { return op.RunOnHost(args); });
   scope.def("check", [&op](const py::args &args) { op.Check(args); });
   scope.def("set_gradient", [&op](py::object rule) { op.SetGradient(std::move(rule)); });
 }

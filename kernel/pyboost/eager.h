@@ -11,11 +11,13 @@ namespace gnn::pyboost {
 
 class EagerOp {
  public:
-  EagerOp(const char *primitive, Customize cpu);
+  // `host` is null for an op that has no host route.
+  EagerOp(const char *primitive, Customize cpu, Customize host);
 
   // Converts the arguments, infers the outputs, runs the current device's customize kernel and records the gradient.
   pybind11::object Run(const pybind11::args &args) const;
-  // Raises what Run would raise for these dtypes and shapes, and runs nothing. `...` stands for an int not yet known.
+  pybind11::object RunOnHost(const pybind11::args &args) const { return RunWith(host_, args); }
+  // Raises what Run would raise for these dtypes and shapes, and runs nothing. `...` stands for a number not yet known.
   void Check(const pybind11::args &args) const;
 
   void SetCustomize(const std::string &device, Customize customize) { kernels_[device] = customize; }
@@ -23,18 +25,20 @@ class EagerOp {
   void SetGradient(pybind11::object rule) { rule_ = rule.release(); }
 
  private:
-  mindspore::ValuePtrList Convert(const pybind11::tuple &args) const;
+  pybind11::object RunWith(Customize kernel, const pybind11::args &args) const;
+  mindspore::ValuePtrList Convert(const pybind11::tuple &args, bool may_be_open = false) const;
   mindspore::ValueSimpleInfoPtr Infer(const mindspore::ValuePtrList &args) const;
 
   mindspore::PrimitivePtr primitive_;
   const mindspore::ops::OpDef &def_;
   mindspore::ops::OpFuncImplPtr simple_infer_;
   std::map<std::string, Customize> kernels_;
+  Customize host_;
   pybind11::handle rule_;
 };
 
 // Makes the op `module.name`.
-void Bind(pybind11::module_ &module, const char *name, const char *primitive, Customize cpu);
+void Bind(pybind11::module_ &module, const char *name, const char *primitive, Customize cpu, Customize host);
 EagerOp &FindOp(const std::string &primitive);
 
 // "CPU", "Ascend" or "GPU".

@@ -17,4 +17,12 @@ inline void Drain(const mindspore::AsyncRQueuePtr &stage) {
   stage->Wait();
 }
 
+// Waits until every earlier op has been launched.
+inline void DrainForward() {
+  auto &pipeline = mindspore::runtime::Pipeline::Get();
+  Drain(pipeline.frontend_stage());
+  Drain(pipeline.backend_stage());
+  Drain(pipeline.launch_stage());
+}
+
 }  // namespace gnn::pyboost

@@ -19,7 +19,7 @@ from .checks import on_host
 from .devices import on_ascend
 from .tensors import as_vector
 
-_OPEN = "open"
+_OPEN, _UNKNOWN = "open", "unknown"
 
 
 @ops.constexpr
@@ -38,15 +38,20 @@ def _refuse_float64(caller: str) -> bool:
 @ops.constexpr
 @cache
 def _shape_rule(op: str, forms: tuple[Any, ...]) -> ops.Custom:
-    """Each of `forms` is a tensor's (dtype, rank), _OPEN for a size, or a constant. The op is given the numbers."""
+    """Each of `forms` is a tensor's (dtype, rank), _OPEN for an int, _UNKNOWN, or a constant.
+
+    The op is given the numbers.
+    """
 
     def check(numbers: NDArray[Any]) -> NDArray[Any]:
         rest = iter(numbers.tolist())
 
         def argument(form: Any) -> Any:
-            if isinstance(form, tuple):
+            if not isinstance(form, tuple):
+                return next(rest) if form == _OPEN else ... if form == _UNKNOWN else form
+            if form and isinstance(form[0], ms.Type):
                 return TensorPy(dtype=form[0], shape=[next(rest) for _ in range(form[1])])
-            return next(rest) if form == _OPEN else form
+            return tuple(map(argument, form))
 
         getattr(_C, op).check(*map(argument, forms))
         return np.zeros(1, np.int64)
@@ -74,6 +79,10 @@ def _checked_when_run(op: str, args: tuple[Any, ...]) -> tuple[Any, ...]:
             )
         elif ops.isconstant(arg):
             forms = forms + (arg,)
+        elif isinstance(arg, float):
+            forms = forms + (_UNKNOWN,)
+        elif isinstance(arg, tuple):
+            forms, numbers = forms + ((_OPEN,) * len(arg),), numbers + (as_vector(arg),)
         else:
             forms, numbers = forms + (_OPEN,), numbers + (as_vector((arg,)),)
     verdict = ops.stop_gradient(_shape_rule(op, forms)(ops.concat(numbers)))

@@ -9,6 +9,7 @@ from mindspore import Tensor
 from mindspore.ops.primitive import constexpr
 
 from .. import _enums
+from .._generated import stages
 
 Size = Optional[Union[int, Tensor]]
 Transposed = Optional[tuple[Tensor, Tensor, Tensor]]
@@ -58,13 +59,22 @@ def require_tensor(caller: str, name: str, value: Any, dtypes: tuple[Any, ...], 
         raise TypeError(f"{caller}: {name} must be a Tensor of {expected}, got {_dtype_name(value.dtype)}")
 
 
-def size_or_implied(route: Any, caller: str, name: str, size: Size, index: Tensor, layout: int) -> Size:
-    """`size`, or when that is None the length that the index implies, as a scalar Tensor."""
-    if size is None:
-        return route(index, layout)
+def checked_size(caller: str, name: str, size: Size) -> Size:
+    """A graph would refuse these types before the shape rule could name the argument."""
     if isinstance(size, (bool, float, str, tuple, list)):
         raise TypeError(f"{caller}: {name} must be an int, got {size}")
     return size
+
+
+def required_size(caller: str, name: str, size: int | Tensor) -> Size:
+    if size is None:
+        raise TypeError(f"{caller}: {name} must be an int, got None")
+    return checked_size(caller, name, size)
+
+
+def size_or_implied(caller: str, name: str, size: Size, index: Tensor, layout: int) -> Size:
+    """`size`, or when that is None the length that the index implies, as a scalar Tensor."""
+    return stages.index_size(index, caller, layout=layout) if size is None else checked_size(caller, name, size)
 
 
 def split_transposed(caller: str, transposed: Transposed) -> tuple[Any, Any, Any]:

@@ -82,4 +82,4 @@ def segment_max_coo(
 
 def gather_coo(src: Tensor, index: Tensor) -> Tensor:
     """Takes row index[e] of `src` for each e, along axis `index.ndim - 1`. `index` must be sorted."""
-    return routes.gather_coo(src, index, None, COO, 0, None, False)
+    return routes.gather_coo(src, index, layout=COO)

@@ -15,7 +15,7 @@ def _reduce(
     route: Any, caller: str, src: Tensor, indptr: Tensor, optional_out: Tensor | None, reduce: int, return_arg: bool
 ) -> Any:
     with_arg = False if return_arg is False else to_flag(caller, "return_arg", return_arg)
-    result = route(src, indptr, optional_out, CSR, 0, None, reduce, with_arg)
+    result = route(src, indptr, optional_out=optional_out, layout=CSR, reduce=reduce, with_arg=with_arg)
     return result if with_arg else result[0]
 
 
@@ -73,5 +73,5 @@ def gather_csr(src: Tensor, indptr: Tensor, output_size: Size = None) -> Tensor:
 
     `output_size` is the length of the result's axis, by default the last offset.
     """
-    size = size_or_implied(routes.gather_csr, "gather_csr", "output_size", output_size, indptr, CSR)
-    return routes.gather_csr(src, indptr, None, CSR, 0, size, False)
+    size = size_or_implied("gather_csr", "output_size", output_size, indptr, CSR)
+    return routes.gather_csr(src, indptr, layout=CSR, size=size)

@@ -35,7 +35,9 @@ def spmm_csr(
     """
     kind = to_enum("spmm_csr", "reduce", reduce)
     t_indptr, t_indices, t_perm = split_transposed("spmm_csr", transposed)
-    return routes.spmm_csr(x, indptr, indices, weight, t_indptr, t_indices, t_perm, None, kind, False)[0]
+    return routes.spmm_csr(
+        x, indptr, indices, weight=weight, t_indptr=t_indptr, t_indices=t_indices, t_perm=t_perm, reduce=kind
+    )[0]
 
 
 def sddmm_csr(
@@ -47,7 +49,7 @@ def sddmm_csr(
     """
     kind = to_enum("sddmm_csr", "op", op)
     t_indptr, t_indices, t_perm = split_transposed("sddmm_csr", transposed)
-    return routes.sddmm_csr(a, b, indptr, indices, None, t_indptr, t_indices, t_perm, kind, 0.0)
+    return routes.sddmm_csr(a, b, indptr, indices, t_indptr=t_indptr, t_indices=t_indices, t_perm=t_perm, op=kind)
 
 
 def gat_attention_csr(
@@ -68,5 +70,14 @@ def gat_attention_csr(
     t_indptr, t_indices, t_perm = split_transposed("gat_attention_csr", transposed)
     slope = _to_slope(negative_slope)
     return routes.gat_attention_csr(
-        x, score_src, score_dst, indptr, indices, edge_scale, t_indptr, t_indices, t_perm, slope
+        x,
+        score_src,
+        score_dst,
+        indptr,
+        indices,
+        edge_scale=edge_scale,
+        t_indptr=t_indptr,
+        t_indices=t_indices,
+        t_perm=t_perm,
+        negative_slope=slope,
     )

@@ -24,6 +24,8 @@ def reduce_by_index(
     with_arg = False if return_arg is False else to_flag(caller, "return_arg", return_arg)
     size = dim_size
     if optional_out is None or dim_size is not None:
-        size = size_or_implied(route, caller, "dim_size", dim_size, index, layout)
-    result = route(src, index, optional_out, layout, dim, size, reduce, with_arg)
+        size = size_or_implied(caller, "dim_size", dim_size, index, layout)
+    result = route(
+        src, index, optional_out=optional_out, layout=layout, dim=dim, size=size, reduce=reduce, with_arg=with_arg
+    )
     return result if with_arg else result[0]

@@ -12,28 +12,29 @@ from .arguments import Size, size_or_implied, to_flag
 
 
 def _scattered(route: Any, caller: str, src: Tensor, index: Tensor, dim: int, dim_size: Size, kind: int) -> Tensor:
-    return route(src, index, SCATTER, dim, size_or_implied(route, caller, "dim_size", dim_size, index, SCATTER), kind)
+    size = size_or_implied(caller, "dim_size", dim_size, index, SCATTER)
+    return route(src, index, layout=SCATTER, dim=dim, size=size, kind=kind)
 
 
 def segment_softmax_csr(src: Tensor, indptr: Tensor) -> Tensor:
     """The softmax within each segment. A segment of only -inf gives 0. Rows outside `indptr` give 0."""
-    return routes.segment_softmax_csr(src, indptr, CSR, 0, None, SOFTMAX)
+    return routes.segment_softmax_csr(src, indptr, layout=CSR, kind=SOFTMAX)
 
 
 def segment_log_softmax_csr(src: Tensor, indptr: Tensor) -> Tensor:
     """The log-softmax within each segment. A segment of only -inf gives -inf. Rows outside `indptr` give 0."""
-    return routes.segment_log_softmax_csr(src, indptr, CSR, 0, None, LOG_SOFTMAX)
+    return routes.segment_log_softmax_csr(src, indptr, layout=CSR, kind=LOG_SOFTMAX)
 
 
 def segment_logsumexp_csr(src: Tensor, indptr: Tensor) -> Tensor:
     """log(sum(exp(src))) of each segment, without overflow. An empty segment gives -inf."""
-    return routes.segment_logsumexp_csr(src, indptr, CSR, 0, None, LOGSUMEXP)
+    return routes.segment_logsumexp_csr(src, indptr, layout=CSR, kind=LOGSUMEXP)
 
 
 def segment_std_csr(src: Tensor, indptr: Tensor, unbiased: bool = True) -> Tensor:
     """The standard deviation of each segment, or 0 for fewer than two elements. `unbiased` divides by n - 1."""
     kind = STD if to_flag("segment_std_csr", "unbiased", unbiased) else STD_BIASED
-    return routes.segment_std_csr(src, indptr, CSR, 0, None, kind)
+    return routes.segment_std_csr(src, indptr, layout=CSR, kind=kind)
 
 
 def scatter_softmax(src: Tensor, index: Tensor, dim: int = 0, dim_size: Size = None) -> Tensor:

@@ -17,7 +17,11 @@ def register() -> None:
     for module in pkgutil.iter_modules(__path__):
         importlib.import_module(f"{__name__}.{module.name}")
     for op, primitive in tables.PRIMITIVES.items():
-        rule = RULES.get(op)
+        rule, results = RULES.get(op), tables.DIFFERENTIABLE[op]
+        if results and not rule:
+            raise ImportError(f"{op}: its result {results[0]} is differentiable, but {__name__} has no rule for it")
+        if rule and not results:
+            raise ImportError(f"{op}: it has a gradient rule, but its op_def declares no result differentiable")
         bprop = getattr(bprops, op)(rule.function if rule else None)
         bprop_getters.register(primitive)(lambda _, bprop=bprop: bprop)
         if rule:

@@ -21,7 +21,7 @@ from .._enums import (
     SOFTMAX,
     SUM,
 )
-from .._generated import primitives
+from .._generated import native, primitives
 from .._shapes import shape_of
 from .._stock import arange, full
 from .dtypes import cast_like, reshape, widen
@@ -60,7 +60,7 @@ def _ones(shape: tuple[int, ...], like: Tensor) -> Tensor:
 
 
 def _sum_by_row(edges: Tensor, graph: Graph) -> Tensor:
-    return primitives.segment_reduce(edges, graph[0], None, CSR, 0, None, SUM, False, graph[5])[0]
+    return native.segment_reduce(edges, graph[0], graph[5], layout=CSR, reduce=SUM)[0]
 
 
 def _sum_by_column(edges: Tensor, columns: int, graph: Graph) -> Tensor:
@@ -76,22 +76,22 @@ def _weight_grad(by_row: Tensor, by_column: Tensor, weight: Tensor, graph: Graph
     scale = None
     if reduce == MEAN:
         ones = _ones(by_row.shape[:-1], by_row)
-        scale = primitives.segment_gather(ones, graph[0], None, CSR, 0, weight.shape[0], True, graph[5])
+        scale = native.segment_gather(ones, graph[0], graph[5], layout=CSR, size=weight.shape[0], mean=True)
     return _sddmm(by_row, by_column, scale, graph)
 
 
 def _with_zero_row(tensor: Tensor, caller: str) -> Tensor:
     """This and `_first_rows` are each other's gradient. Those of the stock cat and slice fail on an empty tensor."""
     rows = tensor.shape[0]
-    return primitives.segment_gather(tensor, arange(0, rows + 1), None, CSR, 0, rows + 1, False, caller)
+    return native.segment_gather(tensor, arange(0, rows + 1), caller, layout=CSR, size=rows + 1)
 
 
 def _first_rows(tensor: Tensor, rows: int, caller: str) -> Tensor:
-    return primitives.segment_reduce(tensor, arange(0, rows + 1), None, CSR, 0, None, SUM, False, caller)[0]
+    return native.segment_reduce(tensor, arange(0, rows + 1), caller, layout=CSR, reduce=SUM)[0]
 
 
 def _take(values: Tensor, positions: Tensor, caller: str) -> Tensor:
-    taken = primitives.segment_gather(values, positions.reshape(-1), None, SCATTER, 0, None, False, caller)
+    taken = native.segment_gather(values, positions.reshape(-1), caller, layout=SCATTER)
     return reshape(taken, shape_of(positions))
 
 
@@ -109,23 +109,22 @@ def _extremum_grads(
             slots = slots * ops.scalar_to_tensor(heads, ms.int64) + arange(0, heads).reshape(1, heads, 1)
         scaled = widen(grad) * _take(_with_zero_row(widen(weight), caller).reshape(-1), slots, caller)
         if needs[3]:
-            winners = primitives.segment_gather(
-                _with_zero_row(widen(x), caller), sources, None, SCATTER, 0, arg.shape[0], False, caller
+            winners = native.segment_gather(
+                _with_zero_row(widen(x), caller), sources, caller, layout=SCATTER, size=arg.shape[0]
             )
             terms, size = (widen(grad) * winners).reshape(-1), (edges + 1) * heads
-            sums = primitives.segment_reduce(terms, slots.reshape(-1), None, SCATTER, 0, size, SUM, False, caller)[0]
+            sums = native.segment_reduce(terms, slots.reshape(-1), caller, layout=SCATTER, size=size, reduce=SUM)[0]
             weight_grad = cast_like(reshape(_first_rows(sums, edges * heads, caller), shape_of(weight)), grad)
     if needs[0]:
-        sums = primitives.segment_reduce(widen(scaled), sources, None, SCATTER, 0, nodes + 1, SUM, False, caller)[0]
+        sums = native.segment_reduce(widen(scaled), sources, caller, layout=SCATTER, size=nodes + 1, reduce=SUM)[0]
         x_grad = cast_like(_first_rows(sums, nodes, caller), grad)
     return x_grad, weight_grad
 
 
-def _prepare_spmm(arguments: tuple[Any, ...]) -> Prepared:
-    weight, reduce, caller = arguments[3], arguments[8], arguments[10]
-    if reduce in (MIN, MAX):
-        arguments = (*arguments[:9], True, caller)
-    return arguments, ("x", "out") if weight is None else ("out",)
+def _prepare_spmm(arguments: Any) -> Prepared:
+    if arguments.reduce in (MIN, MAX):
+        arguments = arguments._replace(with_arg=True)
+    return arguments, ("x", "out") if arguments.weight is None else ("out",)
 
 
 @gradient("spmm", _prepare_spmm)
@@ -150,7 +149,7 @@ def spmm(
     if reduce in (MIN, MAX):
         arg = out[1]
         if not with_arg:  # a graph cannot know, going forward, that it will be differentiated
-            arg = primitives.spmm(x, indptr, indices, weight, None, None, None, None, reduce, True, caller)[1]
+            arg = native.spmm(x, indptr, indices, caller, weight=weight, reduce=reduce, with_arg=True)[1]
         x_grad, weight_grad = _extremum_grads(needs, x, indices, weight, arg, grad, caller)
     else:
         if needs[0]:
@@ -236,14 +235,14 @@ def gat_attention(
     src_grad, dst_grad, scale_grad = None, None, None
 
     edges = _sddmm(dst, src, None, graph, EDGE_LEAKY_ADD, negative_slope)
-    edges = primitives.segment_statistic(edges, indptr, CSR, 0, None, SOFTMAX, caller)
+    edges = native.segment_statistic(edges, indptr, caller, layout=CSR, kind=SOFTMAX)
     # Computed even when it is not needed, as this is the call that checks a transposed graph.
     x_grad = cast_like(_spmm(grad, edges if scale is None else edges * scale, graph, x.shape[0]), dout)
     if scale is not None and needs[5]:
         scale_grad = cast_like(_sddmm(grad, features, edges, graph), dout)
     if needs[1] or needs[2]:
-        edges = primitives.segment_statistic_grad(
-            _sddmm(grad, features, scale, graph), edges, indptr, CSR, 0, None, SOFTMAX, caller
+        edges = native.segment_statistic_grad(
+            _sddmm(grad, features, scale, graph), edges, indptr, caller, layout=CSR, kind=SOFTMAX
         )
         edges = _sddmm(dst, src, edges, graph, EDGE_LEAKY_SLOPE, negative_slope)
         by_column = (t_indptr, ops.depend(t_perm, x_grad), None, None, None, caller)

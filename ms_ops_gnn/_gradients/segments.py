@@ -7,7 +7,7 @@ from typing import Any
 from mindspore import Tensor, ops
 
 from .._enums import MAX, MEAN, MIN, MUL, PROD_OTHERS, SCATTER, SUM
-from .._generated import primitives
+from .._generated import native, primitives
 from .._stock import ones_like, zeros_like
 from .dtypes import cast_like, is_float, keep_where, widen
 from .rule import Grads, Needs, Prepared, gradient
@@ -17,12 +17,11 @@ def axis_length(tensor: Any, index: Tensor, layout: int, dim: int) -> int:
     return tensor.shape[dim] if layout == SCATTER else tensor.shape[index.ndim - 1]
 
 
-def _prepare_reduce(arguments: tuple[Any, ...]) -> Prepared:
-    optional_out, reduce, caller = arguments[2], arguments[6], arguments[8]
-    if reduce == MUL or (reduce == MEAN and optional_out is not None):
+def _prepare_reduce(arguments: Any) -> Prepared:
+    if arguments.reduce == MUL or (arguments.reduce == MEAN and arguments.optional_out is not None):
         return arguments, ("out",)
-    if reduce in (MIN, MAX):
-        arguments = (*arguments[:7], True, caller)
+    if arguments.reduce in (MIN, MAX):
+        arguments = arguments._replace(with_arg=True)
     return arguments, ("src", "optional_out", "out")
 
 
@@ -51,9 +50,19 @@ def segment_reduce(
     if reduce in (MIN, MAX):
         arg = out[1]
         if not with_arg:  # a graph cannot know, going forward, that it will be differentiated
-            arg = primitives.segment_reduce(src, index, optional_out, layout, dim, size, reduce, True, caller)[1]
+            arg = native.segment_reduce(
+                src,
+                index,
+                caller,
+                optional_out=optional_out,
+                layout=layout,
+                dim=dim,
+                size=size,
+                reduce=reduce,
+                with_arg=True,
+            )[1]
         if needs[0]:
-            src_grad = primitives.segment_gather(grad, index, arg, layout, dim, length, False, caller)
+            src_grad = native.segment_gather(grad, index, caller, arg=arg, layout=layout, dim=dim, size=length)
         if needs_start:
             start_grad = keep_where(ops.equal(arg, ops.scalar_to_tensor(length, arg.dtype)), grad)
     elif reduce == MUL:
@@ -61,23 +70,29 @@ def segment_reduce(
             scaled = widen(grad) if optional_out is None else widen(grad) * widen(optional_out)
             segments = axis_length(grad, index, layout, dim)
             others = primitives.segment_statistic(widen(src), index, layout, dim, segments, PROD_OTHERS, caller)
-            spread = primitives.segment_gather(scaled, index, None, layout, dim, length, False, caller)
+            spread = native.segment_gather(scaled, index, caller, layout=layout, dim=dim, size=length)
             src_grad = cast_like(spread * others, grad)
         if needs_start:
-            start_grad = primitives.segment_reduce(src, index, grad, layout, dim, None, MUL, False, caller)[0]
+            start_grad = native.segment_reduce(
+                src, index, caller, optional_out=grad, layout=layout, dim=dim, reduce=MUL
+            )[0]
     else:
         if needs[0]:
-            src_grad = primitives.segment_gather(grad, index, None, layout, dim, length, reduce == MEAN, caller)
+            src_grad = native.segment_gather(
+                grad, index, caller, layout=layout, dim=dim, size=length, mean=reduce == MEAN
+            )
         if needs_start and reduce == MEAN:
             nothing = cast_like(zeros_like(widen(src)), grad)
-            start_grad = primitives.segment_reduce(nothing, index, grad, layout, dim, None, MEAN, False, caller)[0]
+            start_grad = native.segment_reduce(
+                nothing, index, caller, optional_out=grad, layout=layout, dim=dim, reduce=MEAN
+            )[0]
         elif needs_start:
             start_grad = grad
     return src_grad, None, start_grad
 
 
-def _prepare_gather(arguments: tuple[Any, ...]) -> Prepared:
-    return arguments, ("src", "out") if arguments[2] is None else ("out",)
+def _prepare_gather(arguments: Any) -> Prepared:
+    return arguments, ("src", "out") if arguments.arg is None else ("out",)
 
 
 @gradient("segment_gather", _prepare_gather)
@@ -97,8 +112,12 @@ def segment_gather(
     if not is_float(dout):
         return None, None, None
     if arg is not None:
-        kept = primitives.segment_gather(ones_like(widen(src)), index, arg, layout, dim, size, False, caller)
+        kept = native.segment_gather(ones_like(widen(src)), index, caller, arg=arg, layout=layout, dim=dim, size=size)
         dout = keep_where(kept > 0, dout)
     segments = axis_length(src, index, layout, dim)
     reduce = MEAN if mean else SUM
-    return primitives.segment_reduce(dout, index, None, layout, dim, segments, reduce, False, caller)[0], None, None
+    return (
+        native.segment_reduce(dout, index, caller, layout=layout, dim=dim, size=segments, reduce=reduce)[0],
+        None,
+        None,
+    )

@@ -7,7 +7,7 @@ from typing import Any
 from mindspore import Tensor, ops
 
 from .._enums import CSR, LOG_SOFTMAX, LOGSUMEXP, PROD_OTHERS, SOFTMAX, STD, SUM
-from .._generated import primitives
+from .._generated import native, primitives
 from .._stock import ones_like, zeros_like
 from .dtypes import cast_like, keep_where, widen
 from .rule import Grads, Needs, Prepared, gradient, unread
@@ -19,13 +19,13 @@ Segments = tuple[Tensor, int, int, Any, str]
 
 def _sum(rows: Tensor, segments: Segments) -> Tensor:
     index, layout, dim, size, caller = segments
-    return primitives.segment_reduce(rows, index, None, layout, dim, size, SUM, False, caller)[0]
+    return native.segment_reduce(rows, index, caller, layout=layout, dim=dim, size=size, reduce=SUM)[0]
 
 
 def _spread(values: Tensor, rows: Tensor, segments: Segments) -> Tensor:
     index, layout, dim, _, caller = segments
     length = axis_length(rows, index, layout, dim)
-    return primitives.segment_gather(values, index, None, layout, dim, length, False, caller)
+    return native.segment_gather(values, index, caller, layout=layout, dim=dim, size=length)
 
 
 def _total(rows: Tensor, segments: Segments) -> Tensor:
@@ -66,8 +66,8 @@ def _prod_others_grad(v: Tensor, x: Tensor, segments: Segments) -> Tensor:
     return _statistic(factors, segments, PROD_OTHERS) * (without_zeros + with_one_zero)
 
 
-def _prepare(arguments: tuple[Any, ...]) -> Prepared:
-    return arguments, ("src",) if arguments[5] in (SOFTMAX, LOG_SOFTMAX) else ("out",)
+def _prepare(arguments: Any) -> Prepared:
+    return arguments, ("src",) if arguments.kind in (SOFTMAX, LOG_SOFTMAX) else ("out",)
 
 
 @gradient("segment_statistic", _prepare)

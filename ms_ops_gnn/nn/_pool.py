@@ -5,8 +5,8 @@ from __future__ import annotations
 from mindspore import Tensor, int32, ops
 
 from ms_ops_gnn._enums import MAX, MEAN, SCATTER, SUM
-from ms_ops_gnn._functions.arguments import INDEX_DTYPES, NUMERIC_DTYPES, require_tensor, size_or_implied
-from ms_ops_gnn._generated import routes
+from ms_ops_gnn._functions.arguments import INDEX_DTYPES, NUMERIC_DTYPES, checked_size, require_tensor
+from ms_ops_gnn._generated import stages
 from ms_ops_gnn.nn import _checked
 from ms_ops_gnn.nn._arguments import differ
 from ms_ops_gnn.nn._dense import reshape, restored, working
@@ -23,7 +23,7 @@ def _pool(caller: str, x: Tensor, batch: Tensor | None, size: int | None, reduce
     require_tensor(caller, "batch", batch, INDEX_DTYPES, "int32 or int64")
     if batch.ndim == 1 and differ(batch.shape[0], x.shape[dim]):
         raise ValueError(f"{caller}: batch has {batch.shape[0]} entries, but x has {x.shape[dim]} nodes")
-    count = size_or_implied(routes.scatter, caller, "size", size, batch, SCATTER)
+    count = stages.index_size(batch, "scatter", layout=SCATTER) if size is None else checked_size(caller, "size", size)
     return _checked.scatter(x, batch, dim, count, reduce, caller + ": batch[{}] = {}")
 
 

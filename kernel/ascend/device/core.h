@@ -8,6 +8,9 @@
 #include "kernel/ascend/host/ub_plan.h"
 #include "kernel_operator.h"
 
+// For the integer code of kernel/common that the CPU kernels use too.
+#define GNN_SHARED __aicore__
+
 // The host model, which an ordinary compiler builds, has its own.
 #ifndef GNN_GRID
 // clang-format off

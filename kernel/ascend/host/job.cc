@@ -13,8 +13,7 @@ constexpr int64_t kMaxWorkspace = int64_t{1} << 48;
 
 }  // namespace
 
-Job::Job(const std::string &caller, const Device &device)
-    : caller_(caller), cores_(std::clamp(device.cores, 1, kMaxCores)) {}
+Job::Job(const std::string &caller, const Device &device) : caller_(caller), device_(device) {}
 
 Job::Job(const std::string &caller, const Device &device, void *stream, void *workspace, void *status)
     : Job(caller, device) {
@@ -25,13 +24,21 @@ Job::Job(const std::string &caller, const Device &device, void *stream, void *wo
 }
 
 uint32_t Job::Cores(int64_t work, int64_t grain) const {
-  return static_cast<uint32_t>(std::clamp<int64_t>(work / grain, 1, cores_));
+  return static_cast<uint32_t>(std::clamp<int64_t>(work / grain, 1, std::clamp(device_.cores, 1, kMaxCores)));
 }
 
 IndexArray Job::NewIndex(const Shape &shape) { return {Allocate(sizeof(int64_t), shape), sizeof(int64_t), 1}; }
 
 Matrix Job::NewMatrix(DType dtype, int64_t lanes, int64_t rows, int64_t features) {
   return {Allocate(SizeOf(dtype), {lanes, rows, features}), dtype, SizeOf(dtype), rows, 1, features};
+}
+
+int64_t Job::Fetch(const IndexArray &index) const {
+  return live_ ? device_.fetch(stream_, reinterpret_cast<const void *>(index.address)) : 0;
+}
+
+Array Job::SizeResult(const SizedArray &result, int64_t axis, int64_t count) const {
+  return live_ ? gnn::SizeResult(caller_, result, axis, count) : Array(result);
 }
 
 void Job::RequireDType(const char *name, const Array &array) const {

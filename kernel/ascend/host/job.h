@@ -6,6 +6,7 @@
 
 #include "kernel/ascend/host/views.h"
 #include "kernel/ascend/launch.h"
+#include "kernel/common/sized_array.h"
 
 namespace gnn::ascend {
 
@@ -32,6 +33,11 @@ class Job {
   IndexArray NewIndex(const Shape &shape);
   Matrix NewMatrix(DType dtype, int64_t lanes, int64_t rows, int64_t features);
 
+  // Waits for the kernels so far, and gives the first entry of a NewIndex. A rehearsal gets 0.
+  int64_t Fetch(const IndexArray &index) const;
+  // As in kernel/common/sized_array.h. A rehearsal allocates nothing.
+  Array SizeResult(const SizedArray &result, int64_t axis, int64_t count) const;
+
   // Throws for a dtype that the chips lack.
   void RequireDType(const char *name, const Array &array) const;
 
@@ -39,7 +45,7 @@ class Job {
   uint64_t Allocate(int64_t element_bytes, const Shape &shape);
 
   const std::string &caller_;
-  int64_t cores_;
+  Device device_;
   bool live_ = false;
   void *stream_ = nullptr;
   uint64_t workspace_ = 0;

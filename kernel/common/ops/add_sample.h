@@ -1,3 +1,4 @@
+// Generated from op_def/add_sample_op.yaml by `make generate`. Do not edit.
 #pragma once
 
 #include "kernel/common/array.h"

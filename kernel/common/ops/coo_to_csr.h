@@ -1,3 +1,4 @@
+// Generated from op_def/coo_to_csr_op.yaml by `make generate`. Do not edit.
 #pragma once
 
 #include "kernel/common/array.h"
@@ -5,11 +6,12 @@
 namespace gnn {
 
 // Sorts edges by row, stably: indices = col[perm]. indptr and perm have row's dtype, indices has col's; col is not
-// negative. Without col, row (which messages then call "index") must be sorted already, and indices and perm are empty.
+// negative. Without col, row (which messages then call "index") must be sorted already, and indices and perm are
+// empty.
 struct CooToCsr {
   Array row;
   OptionalArray col;
-  int64_t num_rows = 0;
+  int64_t num_rows{};
   std::string caller = "coo_to_csr";
 
   Array indptr;

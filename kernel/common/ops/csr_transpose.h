@@ -1,3 +1,4 @@
+// Generated from op_def/csr_transpose_op.yaml by `make generate`. Do not edit.
 #pragma once
 
 #include "kernel/common/array.h"
@@ -9,7 +10,7 @@ namespace gnn {
 struct CsrTranspose {
   Array indptr;
   Array indices;
-  int64_t num_cols = 0;
+  int64_t num_cols{};
   std::string caller = "csr_transpose";
 
   Array t_indptr;

@@ -1,3 +1,4 @@
+// Generated from op_def/edge_rank_op.yaml by `make generate`. Do not edit.
 #pragma once
 
 #include "kernel/common/array.h"

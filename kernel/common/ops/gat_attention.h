@@ -1,3 +1,4 @@
+// Generated from op_def/gat_attention_op.yaml by `make generate`. Do not edit.
 #pragma once
 
 #include "kernel/common/array.h"
@@ -17,7 +18,7 @@ struct GatAttention {
   OptionalArray t_indptr;
   OptionalArray t_indices;
   OptionalArray t_perm;
-  double negative_slope = 0;
+  double negative_slope{};
   std::string caller = "gat_attention";
 
   Array out;

@@ -1,3 +1,4 @@
+// Generated from op_def/index_size_op.yaml by `make generate`. Do not edit.
 #pragma once
 
 #include "kernel/common/array.h"
@@ -9,7 +10,7 @@ namespace gnn {
 // otherwise, and never below 0. The primitive that uses the index checks its entries.
 struct IndexSize {
   Array index;
-  Layout layout = Layout::kCsr;
+  Layout layout{};
   std::string caller = "index_size";
 
   Array out;

@@ -1,3 +1,4 @@
+// Generated from op_def/sddmm_op.yaml by `make generate`. Do not edit.
 #pragma once
 
 #include "kernel/common/array.h"
@@ -16,8 +17,8 @@ struct Sddmm {
   OptionalArray t_indptr;
   OptionalArray t_indices;
   OptionalArray t_perm;
-  EdgeOp op = EdgeOp::kDot;
-  double negative_slope = 0;
+  EdgeOp op{};
+  double negative_slope{};
   std::string caller = "sddmm";
 
   Array out;

@@ -1,3 +1,4 @@
+// Generated from op_def/segment_gather_op.yaml by `make generate`. Do not edit.
 #pragma once
 
 #include "kernel/common/array.h"
@@ -14,20 +15,17 @@ struct SegmentGather {
   Array src;
   Array index;
   OptionalArray arg;
-  Layout layout = Layout::kCsr;
-  int64_t dim = 0;
+  Layout layout{};
+  int64_t dim{};
   std::optional<int64_t> size;
-  bool mean = false;
+  bool mean{};
   std::string caller = "segment_gather";
 
   Array out;
 
   // Checks the arguments and sets the dtype and shape of each output.
   void Infer();
-  Grouping Problem() const {
-    return MakeGrouping(layout, dim, out.shape, index.shape,
-                        src.shape[ReducedAxis(layout, dim, src.Rank(), index.Rank())]);
-  }
+  Grouping Problem() const;
 };
 
 }  // namespace gnn

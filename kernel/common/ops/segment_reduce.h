@@ -1,3 +1,4 @@
+// Generated from op_def/segment_reduce_op.yaml by `make generate`. Do not edit.
 #pragma once
 
 #include "kernel/common/array.h"
@@ -14,11 +15,11 @@ struct SegmentReduce {
   Array src;
   Array index;
   OptionalArray optional_out;
-  Layout layout = Layout::kCsr;
-  int64_t dim = 0;
+  Layout layout{};
+  int64_t dim{};
   std::optional<int64_t> size;
-  Reduce reduce = Reduce::kSum;
-  bool with_arg = false;
+  Reduce reduce{};
+  bool with_arg{};
   std::string caller = "segment_reduce";
 
   Array out;
@@ -26,10 +27,7 @@ struct SegmentReduce {
 
   // Checks the arguments and sets the dtype and shape of each output.
   void Infer();
-  Grouping Problem() const {
-    return MakeGrouping(layout, dim, src.shape, index.shape,
-                        out.shape[ReducedAxis(layout, dim, src.Rank(), index.Rank())]);
-  }
+  Grouping Problem() const;
 };
 
 }  // namespace gnn

@@ -1,3 +1,4 @@
+// Generated from op_def/segment_statistic_op.yaml by `make generate`. Do not edit.
 #pragma once
 
 #include "kernel/common/array.h"
@@ -12,19 +13,17 @@ namespace gnn {
 struct SegmentStatistic {
   Array src;
   Array index;
-  Layout layout = Layout::kCsr;
-  int64_t dim = 0;
+  Layout layout{};
+  int64_t dim{};
   std::optional<int64_t> size;
-  Statistic kind = Statistic::kSoftmax;
+  Statistic kind{};
   std::string caller = "segment_statistic";
 
   Array out;
 
   // Checks the arguments and sets the dtype and shape of each output.
   void Infer();
-  Grouping Problem() const {
-    return MakeGrouping(layout, dim, src.shape, index.shape, layout == Layout::kCsr ? index.shape.back() - 1 : *size);
-  }
+  Grouping Problem() const;
 };
 
 }  // namespace gnn

@@ -1,3 +1,4 @@
+// Generated from op_def/spmm_op.yaml by `make generate`. Do not edit.
 #pragma once
 
 #include "kernel/common/array.h"
@@ -22,8 +23,8 @@ struct Spmm {
   OptionalArray t_indices;
   OptionalArray t_perm;
   std::optional<int64_t> transpose_to;
-  Reduce reduce = Reduce::kSum;
-  bool with_arg = false;
+  Reduce reduce{};
+  bool with_arg{};
   std::string caller = "spmm";
 
   Array out;

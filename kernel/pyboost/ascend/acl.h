@@ -32,6 +32,15 @@ inline bool IsCapturing(aclrtStream stream) {
   return status != ACL_MODEL_RI_CAPTURE_STATUS_NONE;
 }
 
+inline int64_t Fetch(aclrtStream stream, const void *address) {
+  if (IsCapturing(stream))
+    throw std::runtime_error("ms_ops_gnn: a captured graph cannot wait for a length: give size=");
+  int64_t value = 0;
+  GNN_ACL(aclrtSynchronizeStream, stream);
+  GNN_ACL(aclrtMemcpy, &value, sizeof value, address, sizeof value, ACL_MEMCPY_DEVICE_TO_HOST);
+  return value;
+}
+
 // Lets this thread make synchronous calls on memory while a stream is being captured.
 class OutsideCapture {
  public:

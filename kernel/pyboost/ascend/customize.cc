@@ -14,10 +14,7 @@ void BindDevice() {
 void Synchronize() {
   // Binding would claim the NPU for a process that has not used it.
   if (!device_in_use) return;
-  auto &pipeline = mindspore::runtime::Pipeline::Get();
-  Drain(pipeline.frontend_stage());
-  Drain(pipeline.backend_stage());
-  Drain(pipeline.launch_stage());
+  DrainForward();
   BindDevice();
   const pybind11::gil_scoped_release unlocked;
   StatusMonitor::Get().Wait();

@@ -1,10 +1,11 @@
-// What every Ascend customize kernel does: hand the op to MindSpore's eager pipeline, and return.
+// What every Ascend customize kernel does: hand the op to MindSpore's eager pipeline, and return. Only an op with a
+// result of open length waits.
 #pragma once
 
 #include <memory>
 
 #include "kernel/pyboost/ascend/device.h"
-#include "kernel/pyboost/call.h"
+#include "kernel/pyboost/inline_runner.h"
 
 namespace gnn::pyboost {
 
@@ -18,9 +19,9 @@ template <class Op>
 class AscendRunner : public ms::pynative::PyboostRunner {
  public:
   // WorkspaceBytes refuses what the kernels cannot take, so it runs here, on the caller's thread.
-  explicit AscendRunner(const pyboost::Call &call)
+  explicit AscendRunner(Op op)
       : PyboostRunner(OpTraits<Op>::kName),
-        op_(MakeOp<Op>(call)),
+        op_(std::move(op)),
         workspace_bytes_(ascend::WorkspaceBytes(op_, ThisDevice())) {}
 
   size_t CalcWorkspace() override { return workspace_bytes_; }
@@ -36,15 +37,23 @@ class AscendRunner : public ms::pynative::PyboostRunner {
 };
 
 template <class Op>
-void RunOnAscend(const Call &call) {
+void RunOnAscend(Call &call) {
   BindDevice();
   StatusMonitor::Get().Raise();
-  std::make_shared<AscendRunner<Op>>(call)->Run(ContiguousInputs(call), call.outputs);
+  Op op = MakeOp<Op>(call, PutOnDevice);
+  if (FixedOutputs(call).size() == call.outputs.size()) {
+    std::make_shared<AscendRunner<Op>>(std::move(op))->Run(ContiguousInputs(call), call.outputs);
+  } else {
+    // A runner's own workspace goes back to the pool before the launch, where a result could be given it.
+    const Shape bytes{static_cast<int64_t>(ascend::WorkspaceBytes(op, ThisDevice()))};
+    ms::Tensor workspace(mindspore::kNumberTypeUInt8, bytes);
+    RunInline(call, op, [&](void *stream) { Enqueue(op, stream, PutOnDevice(workspace, bytes)); });
+  }
   if (WantsImmediateErrors()) Synchronize();
 }
 
 // Each is defined in ops/.
-#define GNN_DECLARE(Op, Primitive, Dispatch) void Dispatch##Customize(const Call &call);
+#define GNN_DECLARE(Op, Primitive, Dispatch) void Dispatch##Customize(Call &call);
 GNN_FOR_EACH_ASCEND_OP(GNN_DECLARE)
 #undef GNN_DECLARE
 

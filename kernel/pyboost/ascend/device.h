@@ -14,7 +14,7 @@ inline std::atomic<bool> device_in_use{false};
 
 // A MindSpore process drives one NPU.
 inline const ascend::Device &ThisDevice() {
-  static const ascend::Device device{VectorCores(mindspore::DeviceManagerConf::GetInstance()->device_id())};
+  static const ascend::Device device{VectorCores(mindspore::DeviceManagerConf::GetInstance()->device_id()), Fetch};
   device_in_use = true;
   return device;
 }

@@ -8,21 +8,18 @@ namespace {
 
 // The graph executor makes views dense before any kernel that is not one of its own strided ones.
 template <class Op>
-class AscendKernelMod : public mindspore::kernel::KernelMod {
+class AscendKernelMod : public GraphKernel<Op, mindspore::kernel::KernelMod> {
  public:
-  using KernelMod::Init;
-
-  bool Init(const KernelTensors &, const KernelTensors &) override { return true; }
   std::vector<mindspore::kernel::KernelAttr> GetOpSupport() override { return {}; }
   // MindSpore calls this on every custom kernel that it builds, and the base class throws.
   void set_fullname(const std::string &) override {}
 
   int Resize(const KernelTensors &inputs, const KernelTensors &outputs) override {
-    const int result = KernelMod::Resize(inputs, outputs);
+    const int result = mindspore::kernel::KernelMod::Resize(inputs, outputs);
     if (result != mindspore::kernel::KRET_OK) return result;
     const size_t bytes =
         WithMindSporeErrors([&] { return ascend::WorkspaceBytes(MakeOp<Op>(inputs, outputs), ThisDevice()); });
-    workspace_size_list_.assign(bytes > 0 ? 1 : 0, bytes);
+    this->workspace_size_list_.assign(bytes > 0 ? 1 : 0, bytes);
     return result;
   }
 

@@ -11,12 +11,9 @@ constexpr char kCompileAgain[] =
     "compile_cache.clear() on the Cell.";
 
 template <class Op>
-class CpuKernelMod : public mindspore::kernel::NativeCpuKernelMod {
+class CpuKernelMod : public GraphKernel<Op, mindspore::kernel::NativeCpuKernelMod> {
  public:
-  using NativeCpuKernelMod::Init;
-  using NativeCpuKernelMod::Launch;
-
-  bool Init(const KernelTensors &, const KernelTensors &) override { return true; }
+  using mindspore::kernel::NativeCpuKernelMod::Launch;
 
   // The shape rule has judged the dtypes. A list here would let MindSpore insert casts to match it.
   std::vector<mindspore::kernel::KernelAttr> GetOpSupport() override {

@@ -9,7 +9,9 @@ namespace gnn::pyboost {
 
 template <class Op>
 void RunOnCpu(Op &op) {
-  for (const Array *out : OpTraits<Op>::Outputs(op)) cpu::PreferHugePages(out->data, out->Bytes());
+  for (const Array *out : OpTraits<Op>::Outputs(op)) {
+    if (out->HasShape()) cpu::PreferHugePages(out->data, out->Bytes());
+  }
   cpu::Run(op);
 }
 

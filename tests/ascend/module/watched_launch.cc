@@ -1,5 +1,6 @@
 #include "tests/ascend/module/watched_launch.h"
 
+#include <algorithm>
 #include <string>
 
 #include "session.h"
@@ -27,7 +28,17 @@ void LaunchInSession(Op op, const Device &device, void *stream, void *workspace,
       if (field) map(name, *field, model::Role::kInput);
     }
   });
-  for (const Array *out : OpTraits<Op>::Outputs(op)) map("an output", *out, model::Role::kOutput);
+  for (const Array *out : OpTraits<Op>::Outputs(op)) {
+    if (out->HasShape()) map("an output", *out, model::Role::kOutput);
+  }
+  for (SizedArray *out : OpTraits<Op>::SizedOutputs(op)) {
+    if (out == nullptr || out->HasShape()) continue;
+    out->allocate = [&map, dtype = out->dtype, allocate = out->allocate](const Shape &shape) {
+      const Array sized{allocate(shape), dtype, shape};
+      map("an output", sized, model::Role::kOutput);
+      return sized.data;
+    };
+  }
   map_bytes("the workspace", workspace, WorkspaceBytes(op, device), model::Role::kWorkspace);
   map_bytes("the status block", status, kStatusBytes, model::Role::kState);
   Launch<Op>(op, device, stream, workspace, status);
@@ -36,9 +47,16 @@ void LaunchInSession(Op op, const Device &device, void *stream, void *workspace,
 }
 
 template <class Op>
-void LaunchOnStream(const Op &op, const Device &device, void *stream, void *workspace, void *status) {
+void LaunchOnStream(Op op, const Device &device, void *stream, void *workspace, void *status) {
   const auto kernel = [=] { LaunchInSession(op, device, stream, workspace, status); };
-  cann::AnswerOnDevice(OpTraits<Op>::kName, [&] { cann::Launch(stream, OpTraits<Op>::kName, kernel); });
+  const auto outputs = OpTraits<Op>::Outputs(op);
+  const bool waits = !std::all_of(outputs.begin(), outputs.end(), [](const Array *out) { return out->HasShape(); });
+  // The host code of an op that waits for a length cannot be put off, so it runs once the stream is empty.
+  cann::AnswerOnDevice(OpTraits<Op>::kName, [&] {
+    cann::Launch(stream, OpTraits<Op>::kName, waits ? cann::Task([] {}) : kernel);
+    if (waits && !cann::IsCapturing(stream)) cann::Progress(stream);
+  });
+  if (waits) kernel();
 }
 
 }  // namespace

@@ -2,6 +2,6 @@
 
 namespace gnn::pyboost {
 
-void AddSampleAscendCustomize(const Call &call) { RunOnAscend<AddSample>(call); }
+void AddSampleAscendCustomize(Call &call) { RunOnAscend<AddSample>(call); }
 
 }  // namespace gnn::pyboost

@@ -2,6 +2,6 @@
 
 namespace gnn::pyboost {
 
-void CooToCsrAscendCustomize(const Call &call) { RunOnAscend<CooToCsr>(call); }
+void CooToCsrAscendCustomize(Call &call) { RunOnAscend<CooToCsr>(call); }
 
 }  // namespace gnn::pyboost

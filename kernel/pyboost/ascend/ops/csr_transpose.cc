@@ -2,6 +2,6 @@
 
 namespace gnn::pyboost {
 
-void CsrTransposeAscendCustomize(const Call &call) { RunOnAscend<CsrTranspose>(call); }
+void CsrTransposeAscendCustomize(Call &call) { RunOnAscend<CsrTranspose>(call); }
 
 }  // namespace gnn::pyboost

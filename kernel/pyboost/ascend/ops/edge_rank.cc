@@ -2,6 +2,6 @@
 
 namespace gnn::pyboost {
 
-void EdgeRankAscendCustomize(const Call &call) { RunOnAscend<EdgeRank>(call); }
+void EdgeRankAscendCustomize(Call &call) { RunOnAscend<EdgeRank>(call); }
 
 }  // namespace gnn::pyboost

@@ -2,6 +2,6 @@
 
 namespace gnn::pyboost {
 
-void GatAttentionAscendCustomize(const Call &call) { RunOnAscend<GatAttention>(call); }
+void GatAttentionAscendCustomize(Call &call) { RunOnAscend<GatAttention>(call); }
 
 }  // namespace gnn::pyboost

@@ -2,6 +2,6 @@
 
 namespace gnn::pyboost {
 
-void IndexSizeAscendCustomize(const Call &call) { RunOnAscend<IndexSize>(call); }
+void IndexSizeAscendCustomize(Call &call) { RunOnAscend<IndexSize>(call); }
 
 }  // namespace gnn::pyboost

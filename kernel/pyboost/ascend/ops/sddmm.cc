@@ -2,6 +2,6 @@
 
 namespace gnn::pyboost {
 
-void SddmmAscendCustomize(const Call &call) { RunOnAscend<Sddmm>(call); }
+void SddmmAscendCustomize(Call &call) { RunOnAscend<Sddmm>(call); }
 
 }  // namespace gnn::pyboost

@@ -2,6 +2,6 @@
 
 namespace gnn::pyboost {
 
-void SegmentGatherAscendCustomize(const Call &call) { RunOnAscend<SegmentGather>(call); }
+void SegmentGatherAscendCustomize(Call &call) { RunOnAscend<SegmentGather>(call); }
 
 }  // namespace gnn::pyboost

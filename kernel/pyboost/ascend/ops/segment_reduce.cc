@@ -2,6 +2,6 @@
 
 namespace gnn::pyboost {
 
-void SegmentReduceAscendCustomize(const Call &call) { RunOnAscend<SegmentReduce>(call); }
+void SegmentReduceAscendCustomize(Call &call) { RunOnAscend<SegmentReduce>(call); }
 
 }  // namespace gnn::pyboost

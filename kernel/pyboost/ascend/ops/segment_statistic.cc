@@ -2,6 +2,6 @@
 
 namespace gnn::pyboost {
 
-void SegmentStatisticAscendCustomize(const Call &call) { RunOnAscend<SegmentStatistic>(call); }
+void SegmentStatisticAscendCustomize(Call &call) { RunOnAscend<SegmentStatistic>(call); }
 
 }  // namespace gnn::pyboost

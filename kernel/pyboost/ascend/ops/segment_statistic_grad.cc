@@ -2,6 +2,6 @@
 
 namespace gnn::pyboost {
 
-void SegmentStatisticGradAscendCustomize(const Call &call) { RunOnAscend<SegmentStatisticGrad>(call); }
+void SegmentStatisticGradAscendCustomize(Call &call) { RunOnAscend<SegmentStatisticGrad>(call); }
 
 }  // namespace gnn::pyboost

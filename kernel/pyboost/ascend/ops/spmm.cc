@@ -2,6 +2,6 @@
 
 namespace gnn::pyboost {
 
-void SpmmAscendCustomize(const Call &call) { RunOnAscend<Spmm>(call); }
+void SpmmAscendCustomize(Call &call) { RunOnAscend<Spmm>(call); }
 
 }  // namespace gnn::pyboost

@@ -41,6 +41,7 @@ aclError aclrtMalloc(void **memory, size_t bytes, aclrtMemMallocPolicy policy);
 aclError aclrtMallocHost(void **memory, size_t bytes);
 aclError aclrtMemset(void *memory, size_t capacity, int32_t value, size_t bytes);
 aclError aclrtMemsetAsync(void *memory, size_t capacity, int32_t value, size_t bytes, aclrtStream stream);
+aclError aclrtMemcpy(void *to, size_t capacity, const void *from, size_t bytes, aclrtMemcpyKind kind);
 aclError aclrtMemcpyAsync(void *to, size_t capacity, const void *from, size_t bytes, aclrtMemcpyKind kind,
                           aclrtStream stream);
 aclError aclrtCreateEventExWithFlag(aclrtEvent *event, uint32_t flag);
