@@ -1,11 +1,13 @@
 """A catalogue of valid calls that covers every public function and option, on a graph of any size."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import reference
 from support import REDUCTIONS, array, assert_close, is_float, run
+
+from ms_ops_gnn._generated import tables
 
 HEADS = 2
 # Arguments of Inputs that leave one of its sides empty.
@@ -37,7 +39,8 @@ class Inputs:
     def __init__(self, dtype="float32", index_dtype="int64", degrees=(2, 0, 4, 1, 0), width=3, cols=4, col=None):
         self.dtype, self.width, self.degrees = dtype, width, np.array(degrees, np.int64)
         self.rows, self.cols, self.edges = len(degrees), cols, int(self.degrees.sum())
-        self.padded_edges = self.edges + 2
+        self.padded_edges, self.padded_samples = self.edges + 2, 3 * self.rows + 1
+        self.nodes = np.arange(self.rows, dtype=index_dtype)[::-1].copy()
         rng = np.random.default_rng(self.edges)
         self.indptr = np.r_[0, self.degrees.cumsum()].astype(index_dtype)
         self.sorted_row = np.repeat(np.arange(self.rows), self.degrees).astype(index_dtype)
@@ -51,6 +54,12 @@ class Inputs:
     def factors(self):
         shape = (self.edges, self.width)
         return random_factors(np.random.default_rng(0), shape, self.dtype, self.degrees.max(initial=0))
+
+    @cached_property
+    def edge_chances(self):
+        return array(
+            np.random.default_rng(0).integers(1, 99, self.edges) / 8 * (np.arange(self.edges) % 4 != 3), self.dtype
+        )
 
     edge_features = cached_property(lambda self: self._values(1, self.edges, self.width))
     row_features = cached_property(lambda self: self._values(2, self.rows, self.width))
@@ -71,6 +80,9 @@ class Input:
     name: str
 
 
+_WITH_GRADIENTS = {name for op, names in tables.SERVES.items() if tables.DIFFERENTIABLE[op] for name in names}
+
+
 @dataclass
 class Call:
     name: str
@@ -79,7 +91,7 @@ class Call:
     @property
     def floats(self):
         """The arguments that have a gradient."""
-        return [key for key, value in self.arguments.items() if is_float(value)]
+        return [key for key, value in self.arguments.items() if is_float(value) and self.name in _WITH_GRADIENTS]
 
     @property
     def dtype(self):
@@ -166,6 +178,13 @@ def _structure():
     yield "ptr2ind", _inputs(indptr="indptr")
     yield "ptr2ind-sized", _inputs(indptr="indptr", output_size="edges")
     yield "coalesce_edges", _inputs(row="row", col="col")
+    sample = {**_inputs(indptr="indptr", indices="col", nodes="nodes"), "fanout": 2, "seed": 7}
+    raffle = {**sample, "fanout": 3, "replace": True}
+    yield "sample_neighbors_csr", sample
+    yield "sample_neighbors_csr-many", {**sample, "fanout": 100}
+    yield "sample_neighbors_csr-replace", {**raffle, "size": Input("padded_samples")}
+    yield "sample_neighbors_csr-raffle", {**raffle, "weight": Input("edge_chances")}
+    yield "sample_neighbors_csr-weight", {**sample, "weight": Input("edge_chances")}
 
 
 # A label is a function's name, then what sets the call apart.
@@ -193,3 +212,32 @@ def make_call(label, inputs=None):
     recipe = RECIPES[label].items()
     arguments = {key: getattr(inputs, value.name) if isinstance(value, Input) else value for key, value in recipe}
     return Call(function_of(label), arguments)
+
+
+def parts_of(result):
+    return result if isinstance(result, tuple) else (result,)
+
+
+@cache
+def static_shapes(label):
+    """Each result's shape, with -1 for a length that the reference varies with the values of the arguments."""
+    short = Inputs(degrees=(7, 0, 0, 0, 0))
+    short.indptr = short.indptr.clip(0, 5)
+    results = [parts_of(make_call(label, one).expected()) for one in (Inputs(), Inputs(degrees=(0, 0, 0, 0, 7)), short)]
+    return [
+        tuple(lengths[0] if len(set(lengths)) == 1 else -1 for lengths in zip(*(part.shape for part in parts)))
+        for parts in zip(*results)
+        if parts[0] is not None
+    ]
+
+
+def is_sized_by_data(label):
+    return any(-1 in shape for shape in static_shapes(label))
+
+
+def is_gather(label):
+    return RECIPES[label].get("src") == Input("row_features")
+
+
+# MindSpore cannot return a None among a gradient's auxiliary results.
+EVERY_CALL = [label for label in RECIPES if all(part is not None for part in parts_of(make_call(label).expected()))]

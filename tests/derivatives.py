@@ -9,15 +9,17 @@ import ms_ops_gnn
 _TOLERANCE = {"float32": 1e-4, "float64": 2e-6, "float16": 1e-2, "bfloat16": 6e-2}
 
 
-def float_result(name, result):
+def float_position(results):
+    return next(i for i, part in enumerate(results) if "float" in str(part.dtype).lower())
+
+
+def float_result(result):
     """The one result that has a gradient."""
-    if isinstance(result, tuple):
-        return result[2] if name == "coalesce_edges" else result[0]
-    return result
+    return result[float_position(result)] if isinstance(result, tuple) else result
 
 
 def _expected(call, floats):
-    out = float_result(call.name, call.replace(**dict(zip(call.floats, floats))).expected())
+    out = float_result(call.replace(**dict(zip(call.floats, floats))).expected())
     return np.where(np.isfinite(out), out, 0)
 
 
@@ -27,7 +29,7 @@ def _floats(call, dtype=None):
 
 def cotangent(call):
     """A seeded weight for each element of the result, 0 where that is not finite."""
-    out = float_result(call.name, call.expected())
+    out = float_result(call.expected())
     return array(np.random.default_rng(0).uniform(-1, 1, out.shape) * np.isfinite(out), call.dtype)
 
 
@@ -40,7 +42,7 @@ def as_function(call):
     """The call as a function of its float arguments."""
     function, names = getattr(ms_ops_gnn, call.name), call.floats
     fixed = to_tensors({key: value for key, value in call.arguments.items() if not is_float(value)})
-    return lambda *floats: float_result(call.name, function(**dict(zip(names, floats)), **fixed))
+    return lambda *floats: float_result(function(**dict(zip(names, floats)), **fixed))
 
 
 def gradients(call, weights):

@@ -9,7 +9,7 @@ from pathlib import Path
 import mindspore as ms
 import numpy as np
 from calls import RECIPES, Input, alias_of, make_call
-from derivatives import cotangent, directions
+from derivatives import cotangent, directions, float_position
 from mindspore.graph import api
 from mindspore.train import anf_ir_pb2
 from support import to_arrays
@@ -83,7 +83,8 @@ class Program:
             first, *rest = texts
             spelled.append(_spell(call.name, spelling, texts[first], ", ".join(f"{key}={texts[key]}" for key in rest)))
             if derivatives and call.floats:
-                part = "[2]" if call.name == "coalesce_edges" else "[0]" if "return_arg" in texts else ""
+                expected = call.expected()
+                part = f"[{float_position(expected)}]" if isinstance(expected, tuple) else ""
                 result, weights = f"results[{number}]{part}", self._argument(cotangent(call))
                 linear.append(f"({result} * {weights}).sum()")
                 curved.append(f"curved_loss({result}, {weights})")

@@ -6,6 +6,7 @@ Floats are computed and returned in float64. Input is taken to be valid.
 from functools import partial
 
 import numpy as np
+from sampling_reference import sample_neighbors_csr  # noqa: F401
 
 OUTSIDE = -1  # the segment of a position that indptr does not cover
 

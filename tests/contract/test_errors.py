@@ -3,14 +3,15 @@
 import numpy as np
 import pytest
 import reference
-from calls import DIFFERENTIABLE, FLOAT_ONLY, RECIPES, Inputs, make_call
+from calls import DIFFERENTIABLE, FLOAT_ONLY, RECIPES, Input, Inputs, is_gather, is_sized_by_data, make_call
 from derivatives import cotangent, gradients
 from support import INDEX_DTYPES, array, assert_close, ints, raises, run
 
 pytestmark = pytest.mark.eager
 
-INDEX_ARGUMENTS = {"indptr", "index", "indices", "row", "col"}
-SIZE_ARGUMENTS = {"dim_size", "output_size", "num_rows", "num_cols", "num_segments"}
+INDEX_ARGUMENTS = {"indptr", "index", "indices", "row", "col", "nodes"}
+BOUNDS = {"dim_size", "num_rows", "num_cols", "num_segments"}
+SIZE_ARGUMENTS = BOUNDS | {"output_size", "size"}
 
 
 def labels_with(*keys):
@@ -162,7 +163,7 @@ def test_bad_indptr(label):
         indptr = call.arguments["indptr"]
         refuses(call, ValueError, "indptr[0] = -1 is negative", indptr=with_entry(indptr, 0, -1))
         refuses(call, ValueError, "indptr[2] = 1 is below the 2 before it", indptr=with_entry(indptr, 2, 1))
-        if label not in ("gather_csr", "ptr2ind"):
+        if "indices" in call.arguments or not is_sized_by_data(label):
             length = call.arguments.get("output_size", 7)
             for value in (length + 1, np.iinfo(index_dtype).max):
                 refuses(
@@ -179,11 +180,8 @@ def test_index_out_of_range(label):
             values, limits = call.arguments[key], np.iinfo(index_dtype)
             for value in (-1, limits.min):
                 refuses(call, ValueError, f"{key}[0] = {value} is negative", **{key: with_entry(values, 0, value)})
-            bounded = (
-                key == "indices"
-                or call.name == "gather_coo"
-                or (SIZE_ARGUMENTS | {"optional_out"}) & set(call.arguments)
-            )
+            is_looked_up = is_gather(label) or (key == "indices" and call.floats)
+            bounded = is_looked_up or (BOUNDS | {"optional_out"}) & set(call.arguments)
             if bounded and key != "col":
                 size = 4 if key == "indices" else 5
                 # The middle one looks valid when cut to 32 bits.
@@ -193,7 +191,7 @@ def test_index_out_of_range(label):
         call.check()
 
 
-@pytest.mark.parametrize("label", [label for label in labels_with("index") if not label.startswith("scatter")])
+@pytest.mark.parametrize("label", [label for label in RECIPES if RECIPES[label].get("index") == Input("sorted_row")])
 def test_unsorted_coo_index(label):
     refuses(make_call(label), ValueError, "index[4] = 1 is below the 2 before it", index=ints([0, 0, 2, 2, 1, 2, 3]))
 

@@ -14,7 +14,13 @@ pytestmark = pytest.mark.eager
 
 
 def dtypes_of(label):
-    return DTYPES if label in ANY_DTYPE else FLOATS if label in DIFFERENTIABLE else ["float32"]
+    return (
+        DTYPES
+        if label in ANY_DTYPE
+        else FLOATS
+        if any(map(is_float, make_call(label).arguments.values()))
+        else ["float32"]
+    )
 
 
 def test_the_catalogue_covers_every_public_operator():

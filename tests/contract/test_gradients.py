@@ -3,7 +3,7 @@
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import DIFFERENTIABLE, EMPTY, Call, Inputs, make_call
+from calls import DIFFERENTIABLE, EMPTY, Call, Inputs, is_gather, make_call
 from derivatives import (
     as_function,
     assert_gradients_close,
@@ -65,7 +65,7 @@ def test_rows_outside_indptr_get_no_gradient(label):
     inputs.col[[0, -1]] = -5, 2**40
     call = make_call(label, inputs)
     for key in {"weight", "edge_scale"} & set(call.floats) or {"src"} & set(call.floats):
-        if call.name != "gather_csr":
+        if not is_gather(label):
             call.arguments[key][[0, -1]] = nan
     check_gradients(call)
 

@@ -3,28 +3,14 @@
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import RECIPES, Inputs, function_of
+from calls import EVERY_CALL, Inputs, static_shapes
 from derivatives import cotangent, gradients
 from graphs import Program, calls_of, compiled_graphs, nodes_of
 from support import assert_close, bits
 
 
-def is_sized_by_data(label):
-    name, given = function_of(label), {"indptr", "optional_out", "dim_size"}
-    if name in ("gather_csr", "ptr2ind"):
-        return "output_size" not in RECIPES[label]
-    if "softmax" in name or name == "gather_coo":
-        return False
-    return name == "coalesce_edges" or (name.startswith(("scatter", "segment")) and not given & set(RECIPES[label]))
-
-
-def expected_shape(result, open_axis):
-    open_axis = None if open_axis is None else open_axis % result.ndim
-    return tuple(-1 if axis == open_axis else length for axis, length in enumerate(result.shape))
-
-
 def test_static_shapes_are_exact_but_for_an_axis_sized_by_data():
-    program = Program(calls_of([label for label in RECIPES if label != "coalesce_edges"]), "package")
+    program = Program(calls_of(EVERY_CALL), "package")
     values = program.function("values")
 
     def flat_values(*arguments):
@@ -40,11 +26,9 @@ def test_static_shapes_are_exact_but_for_an_axis_sized_by_data():
     nodes = nodes_of(phase)
     shapes = {node.name: tuple(dim.size for dim in node.output_type.tensor_type.shape.dim) for node in nodes}
     outputs = iter(nodes[-1].input)
-    for label, call in program.calls.items():
-        open_axis = call.arguments.get("dim", 0) if is_sized_by_data(label) else None
-        expected = call.expected()
-        for part in expected if isinstance(expected, tuple) else (expected,):
-            assert shapes[next(outputs).name] == expected_shape(part, open_axis), label
+    for label in program.calls:
+        for shape in static_shapes(label):
+            assert shapes[next(outputs).name] == shape, label
     assert next(outputs, None) is None
 
 
@@ -69,9 +53,7 @@ def run_on_every_size(labels, name, rank_too):
 
 @pytest.mark.parametrize("rank_too", [False, True], ids=["dynamic_shape", "dynamic_rank"])
 def test_one_graph_serves_every_size(graph_mode, rank_too):
-    # Without weights coalesce_edges returns a None, which MindSpore cannot pass out of a dynamic gradient's has_aux.
-    labels = [label for label in RECIPES if label != "coalesce_edges"]
-    for program, (results, slopes) in run_on_every_size(labels, "values_and_gradients", rank_too):
+    for program, (results, slopes) in run_on_every_size(EVERY_CALL, "values_and_gradients", rank_too):
         for (label, call), result in zip(program.calls.items(), results):
             assert_close(result, call.expected(), call.dtype, label)
         for label, actual in program.split(slopes).items():
@@ -82,6 +64,7 @@ def test_one_graph_serves_every_size(graph_mode, rank_too):
 @pytest.mark.any_route
 def test_a_sample_with_dynamic_shapes(graph_mode):
     labels = ["segment_max_csr-start", "scatter_mean", "gather_csr", "spmm_csr-sum-weight", "coo_to_csr"]
+    labels.append("sample_neighbors_csr")
     for program, results in run_on_every_size(labels, "values", False):
         for (label, call), result in zip(program.calls.items(), results):
             assert_close(result, call.expected(), call.dtype, label)

@@ -5,7 +5,7 @@ from functools import cache
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import ANY_DTYPE, DIFFERENTIABLE, FUNCTIONS, RECIPES, Inputs, alias_of, function_of, make_call
+from calls import ANY_DTYPE, DIFFERENTIABLE, EVERY_CALL, FUNCTIONS, RECIPES, Inputs, alias_of, function_of, make_call
 from derivatives import (
     assert_gradients_close,
     cotangent,
@@ -38,10 +38,9 @@ SAMPLE = [
     "coo_to_csr",
     "csr_transpose",
     "ptr2ind",
+    "sample_neighbors_csr-weight",
     "add_sample",
 ]
-# MindSpore cannot return the None of an unweighted coalesce_edges among a gradient's auxiliary results.
-EVERY_CALL = [label for label in RECIPES if label != "coalesce_edges"]
 EVERY_FUNCTION = list({function_of(label): label for label in EVERY_CALL}.values())
 
 

@@ -5,7 +5,7 @@ import os
 import mindspore as ms
 import numpy as np
 from calls import DIFFERENTIABLE
-from derivatives import assert_gradients_close, cotangent, expected_gradients, float_result
+from derivatives import assert_gradients_close, cotangent, expected_gradients, float_position, float_result
 from graphs import Program
 from support import assert_close
 
@@ -55,11 +55,12 @@ class FloatProgram(Program):
         """The function from `floats` to each call's float result."""
         values, arguments = self.function("values"), tuple(self.arguments)
         slots = tuple(self.positions.index(i) if i in self.positions else None for i in range(len(arguments)))
-        names = tuple(call.name for call in self.calls.values())
+        expected = [call.expected() for call in self.calls.values()]
+        parts = tuple(float_position(result) if isinstance(result, tuple) else None for result in expected)
 
         def function(*floats):
             results = values(*[arguments[i] if slots[i] is None else floats[slots[i]] for i in range(len(slots))])
-            return tuple([float_result(names[i], results[i]) for i in range(len(names))])
+            return tuple([results[i] if parts[i] is None else results[i][parts[i]] for i in range(len(parts))])
 
         return function
 
@@ -67,7 +68,7 @@ class FloatProgram(Program):
         """`results` come from `of_floats`."""
         assert len(results) == len(self.calls)
         for (label, call), result in zip(self.calls.items(), results):
-            assert_close(result, float_result(call.name, call.expected()), call.dtype, label)
+            assert_close(result, float_result(call.expected()), call.dtype, label)
 
     def check_gradients(self, gradients):
         for label, actual in self.split(gradients).items():

@@ -18,7 +18,7 @@ def program(request):
 def expected_tangent(call, step=1e-6):
     def moved(distance):
         floats = {k: call.arguments[k] + distance * d.astype(np.float64) for k, d in zip(call.floats, directions(call))}
-        out = float_result(call.name, call.replace(**floats).expected())
+        out = float_result(call.replace(**floats).expected())
         return np.where(np.isfinite(out), out, 0)
 
     return (moved(step) - moved(-step)) / (2 * step)

@@ -1,9 +1,11 @@
 """ms.vmap gives each example what the reference gives it alone, and runs each primitive once."""
 
+import inspect
+
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import DIFFERENTIABLE, Call, Inputs, function_of, make_call
+from calls import DIFFERENTIABLE, Call, Inputs, function_of, is_sized_by_data, make_call
 from derivatives import assert_gradients_close, cotangent, expected_gradients
 from graphs import compiled_graphs, nodes_of
 from programs import SAMPLE, FloatProgram, groups
@@ -24,18 +26,21 @@ class Example(Inputs):
         return super()._values((self.number, seed), *shape)
 
 
-def sized(call, inputs):
-    """With no size left to the index's values."""
-    if call.name == "gather_csr":
-        return call.replace(output_size=inputs.padded_edges)
-    is_indexed = "index" in call.arguments and call.name not in ("gather_coo", "ind2ptr") and "softmax" not in call.name
-    return call.replace(dim_size=inputs.rows) if is_indexed and "optional_out" not in call.arguments else call
+def sizes_for(label, inputs):
+    """The arguments that leave no size to the index's values, where the function has them."""
+    parameters = inspect.signature(getattr(ms_ops_gnn, function_of(label))).parameters
+    sizes = {"output_size": inputs.padded_edges, "dim_size": inputs.rows}
+    return {key: size for key, size in sizes.items() if key in parameters and is_sized_by_data(label)}
 
 
 def examples_of(labels, dtype="float32", index_dtype="int64", with_sizes=True):
-    examples = [Example(number, dtype, index_dtype) for number in range(len(DEGREES))]
-    prepare = sized if with_sizes else lambda call, _: call
-    return [{label: prepare(make_call(label, inputs), inputs) for label in labels} for inputs in examples]
+    return [
+        {
+            label: make_call(label, inputs).replace(**(sizes_for(label, inputs) if with_sizes else {}))
+            for label in labels
+        }
+        for inputs in (Example(number, dtype, index_dtype) for number in range(len(DEGREES)))
+    ]
 
 
 # The batch axis of an argument, or None.
@@ -102,8 +107,8 @@ def of_example(batched, number):
     return tuple(of_example(part, number) for part in batched) if isinstance(batched, tuple) else batched[number]
 
 
-# The length of coalesce_edges' result depends on data, which MindSpore's vmap of a gradient does not take.
-SIZED = [label for label in DIFFERENTIABLE if not label.startswith("coalesce_edges")]
+# MindSpore's vmap of a gradient does not take a length that depends on data.
+SIZED = [label for label in DIFFERENTIABLE if not is_sized_by_data(label) or sizes_for(label, Inputs())]
 MIXTURES = [all_data, everything, first_data, last_data, all_indices]
 
 

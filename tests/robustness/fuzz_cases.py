@@ -5,6 +5,7 @@ import reference
 from support import DTYPES, FLOATS, INDEX_DTYPES, array
 
 from ms_ops_gnn._enums import COO, CSR, EDGE_DOT, LOGSUMEXP, MAX, MEAN, MIN, SCATTER, STD, STD_BIASED, SUM
+from ms_ops_gnn._generated import tables
 
 # As sizes, these are either invalid or far past any memory, so that no case fills it.
 EXTREMES = [-(2**31), 2**40, 2**40 + 1, 2**62, 2**63 - 1, -(2**63)]
@@ -28,7 +29,7 @@ class Fuzzer:
 
     def index(self, shape, size, ordered=False):
         values = self.rng.integers(0, size, shape)
-        return (np.sort(values) if ordered else values).astype(self.pick(*INDEX_DTYPES))
+        return (np.sort(values) if ordered else np.asarray(values)).astype(self.pick(*INDEX_DTYPES))
 
     def _segments(self):
         """The index arguments, and the shapes with a row per position and per segment."""
@@ -118,6 +119,20 @@ class Fuzzer:
         edges = self.length()
         return {"row": self.index(edges, 5), "col": self.index(edges, 5)}
 
+    def sample_neighbors(self):
+        rows, _, edges, graph, _ = self._graph()
+        nodes, seed = self.index(self.length() * (rows > 0), max(rows, 1)), self.index(self.pick((), 1), 99)
+        weight = self.pick(None, array(self.rng.integers(self.pick(-1, 0, 0, 0), 4, edges), self.pick(*FLOATS)))
+        options = {"fanout": self.pick(-1, 0, 1, 3, 40), "replace": self.pick(False, True)}
+        return {
+            **graph,
+            "nodes": nodes,
+            "seed": seed,
+            "weight": weight,
+            **options,
+            "size": self.pick(None, None, 9, 99),
+        }
+
     def _damage_array(self, value):
         how = self.pick("entry", "entry", "entry", "length", "length", "rank", "dtype", "kind")
         if how == "entry" and value.size and value.dtype.name in INDEX_DTYPES:
@@ -137,14 +152,14 @@ class Fuzzer:
             shape[axis] = self.pick(0, 1, shape[axis] + 1, max(shape[axis] - 1, 0))
         return np.resize(value, shape) if value.dtype.name in INDEX_DTYPES else self.data(shape, value.dtype.name)
 
-    def _damage(self, key, value):
+    def _damage(self, dtype, value):
         if isinstance(value, np.ndarray):
             return self._damage_array(value)
-        if key in ("with_arg", "mean"):
+        if dtype == "bool":
             return not value
-        if key == "negative_slope":
+        if dtype == "float":
             return self.pick(0.0, -1.0, float("nan"), float("inf"))
-        if key in ("layout", "dim", "size", "reduce", "kind", "op", "transpose_to", "num_rows", "num_cols"):
+        if dtype == "int":
             near = value if isinstance(value, int) and abs(value) < 99 else 0
             return self.pick(-1, 0, near - 1, near + 1, self.pick(*range(-5, 8)), self.pick(*EXTREMES), None, "text")
         return self.data(self.shape(0, 2), self.pick("float32", "int64"))
@@ -153,5 +168,5 @@ class Fuzzer:
         arguments = getattr(self, primitive)()
         for _ in range(self.pick(0, 1, 1, 1, 2, 3)):
             key = self.pick(*arguments)
-            arguments[key] = self._damage(key, arguments[key])
+            arguments[key] = self._damage(tables.ARGUMENTS[primitive][key], arguments[key])
         return arguments

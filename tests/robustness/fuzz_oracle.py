@@ -1,4 +1,4 @@
-"""Which arguments each primitive must accept, from the descriptions in kernel/common/ops.
+"""Which arguments each primitive must accept, from the descriptions in op_def.
 
 A function named after a primitive returns the shape of its first output, or raises Invalid, or raises Either where
 the answer depends on memory or is not promised.
@@ -223,3 +223,23 @@ def edge_rank(row, col):
         _tensor(index, INDEX_DTYPES, [1])
         _need(index.shape == row.shape and (index >= 0).all())
     return row.shape
+
+
+def sample_neighbors(indptr, indices, nodes, seed, weight, fanout, replace, size):
+    for index in (indptr, indices, nodes):
+        _tensor(index, INDEX_DTYPES, [1])
+    _tensor(seed, INDEX_DTYPES)
+    _need(len(indptr) > 0 and seed.size == 1 and isinstance(fanout, int) and fanout >= -1)
+    if weight is not None:
+        _tensor(weight, FLOATS)
+        _need(weight.shape == indices.shape)
+    _within(nodes, len(indptr) - 1)
+    for node in nodes:
+        _offsets(indptr[node : node + 2], len(indices))
+        _need(weight is None or (weight[indptr[node] : indptr[node + 1]].astype(float) >= 0).all())
+    size = None if size is None else _size(size)
+    if replace and fanout > 0:
+        _size(fanout)
+    edge_id = reference.sample_neighbors_csr(indptr, indices, nodes, fanout, replace, weight, seed.item())[2]
+    _need((indices[edge_id] >= 0).all() and (size is None or len(edge_id) <= size))
+    return (len(nodes) + 1,)

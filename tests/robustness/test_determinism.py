@@ -21,7 +21,7 @@ def outcome(call):
     result = call.run()
     if not call.floats:
         return bits(result)
-    weights = random_values(np.random.default_rng(0), float_result(call.name, result).shape, call.dtype)
+    weights = random_values(np.random.default_rng(0), float_result(result).shape, call.dtype)
     return bits((result, gradients(call, weights)))
 
 

@@ -30,7 +30,7 @@ def failing(call):
         raise AssertionError(call)
     return fail
 
-steps = [step(make_call(label)) for label in RECIPES if not label.startswith("ptr2ind")]
+steps = [step(make_call(label)) for label in RECIPES]
 steps += 8 * [
     failing(make_call("segment_max_csr").replace(indptr=ints([0, 9]))),
     failing(make_call("scatter_sum").replace(dim=7)),

@@ -3,9 +3,11 @@
 import mindspore as ms
 import numpy as np
 import pytest
+import reference
 from backend_plugin import Model
 from layer_reference import CHANNELS, EDGES, X, gcn, parameters_of, tensor
 from mindspore.common.initializer import Zero
+from support import assert_close, to_arrays, to_tensors
 
 import ms_ops_gnn
 from ms_ops_gnn import nn
@@ -44,6 +46,21 @@ def operator(bad_calls):
             assert net(ms.Tensor(src), ms.Tensor([0, call + 1, 7])).tolist() == src[[call, 6]].tolist()
             ms_ops_gnn.synchronize()
     assert MODEL.control.replays == 5
+
+
+class Sampled(ms.nn.Cell):
+    def construct(self, indptr, indices, nodes, seed):
+        return ms_ops_gnn.sample_neighbors_csr(indptr, indices, nodes, 2, seed=seed, size=8)
+
+
+def sample():
+    """A fixed size needs no wait for the device, and the seed is read there."""
+    net = captured(Sampled(), ([None], ms.int64), ([None], ms.int64), ([None], ms.int64), ([1], ms.int64))
+    graph = (np.array([0, 50, 51, 99]), np.arange(99) % 7, np.array([2, 1, 0]))
+    for seed in range(4):
+        sampled = to_arrays(net(*to_tensors(graph), ms.Tensor([seed])))
+        assert_close(sampled, reference.sample_neighbors_csr(*graph, 2, seed=seed, size=8))
+    assert MODEL.control.replays == 3
 
 
 class Pooled(ms.nn.Cell):

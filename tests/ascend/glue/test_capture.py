@@ -10,7 +10,12 @@ SCRIPT = f"import sys; sys.path.append({str(Path(__file__).parent)!r}); from cap
 
 @pytest.mark.parametrize(
     ("call", "errors"),
-    [("operator(bad_calls=(1, 4))", "deferred"), ("operator(bad_calls=(1, 4))", "immediate"), ("layer()", "deferred")],
+    [
+        ("operator(bad_calls=(1, 4))", "deferred"),
+        ("operator(bad_calls=(1, 4))", "immediate"),
+        ("layer()", "deferred"),
+        ("sample()", "deferred"),
+    ],
 )
 def test_capture(call, errors):
     script = f"{SCRIPT}{call}\nprint('refused:', MODEL.take_refusals())"

@@ -32,6 +32,7 @@ def every_primitive(edges, nodes, scores, row, col, indptr):
         gnn.coo_to_csr(row, col, 5),
         gnn.csr_transpose(indptr, col, 5),
         gnn.coalesce_edges(row, col, edges),
+        gnn.sample_neighbors_csr(indptr, col, row, 2, seed=0),
     )
 
 

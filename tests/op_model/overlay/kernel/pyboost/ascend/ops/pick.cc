@@ -1,0 +1,7 @@
+#include "kernel/pyboost/ascend/customize.h"
+
+namespace gnn::pyboost {
+
+void PickAscendCustomize(Call &call) { RunOnAscend<Pick>(call); }
+
+}  // namespace gnn::pyboost
