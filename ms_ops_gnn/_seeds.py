@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import hashlib
+import importlib
+import itertools
 import operator
-import threading
+import os
 from functools import cache
 from typing import Any, Optional, Union
 
 import mindspore as ms
 import numpy as np
 from mindspore import Tensor, ops
-from mindspore.common import seed as op_seeds
+from mindspore.common.api import _pynative_executor
 from mindspore.common.generator import default_generator
 from mindspore.graph.jit_context import jit_context
 
@@ -20,31 +22,63 @@ from ._compiling import is_compiling
 Seed = Optional[Union[int, Tensor]]
 
 _NARROW_INTEGERS = (ms.int8, ms.uint8, ms.int16, ms.uint16, ms.uint32)
-# ms.set_seed puts every counter of this table back to the number in its key.
-_COUNTER = ("ms_ops_gnn", 0)
-_lock = threading.Lock()
+
+
+class _Draws:
+    """Seeds that are a hash of what ms.set_seed and ms.manual_seed were last given, and of a count since either.
+
+    MindSpore's default generator cannot serve: ms.set_seed does not reach it, and a CPU graph ignores ms.manual_seed.
+    So the first draw puts a listener behind each of the two.
+    """
+
+    def __init__(self) -> None:
+        self.is_in_a_graph = False
+        self._restart_after(importlib.import_module("mindspore.common.seed"), "_reset_op_seed")
+        self._restart_after(default_generator, "manual_seed")
+        self._restart()
+
+    def _restart_after(self, owner: Any, name: str) -> None:
+        original = getattr(owner, name)
+
+        def listener(*args: Any, **kwargs: Any) -> Any:
+            self.wait()
+            result = original(*args, **kwargs)
+            self._restart()
+            return result
+
+        setattr(owner, name, listener)
+
+    def _restart(self) -> None:
+        is_manual = default_generator._generator.attrs["manual_seed"]
+        self._manual_seed, self._count = ms.initial_seed() if is_manual else None, itertools.count()
+
+    def wait(self) -> None:
+        """A compiled call can return before its graph has drawn."""
+        if self.is_in_a_graph:
+            _pynative_executor.sync()
+
+    def next(self) -> int:
+        """A running graph calls this, so it must not read a Tensor, which waits for that graph."""
+        seeds = (ms.get_seed(), self._manual_seed)
+        key = os.urandom(8) if seeds == (None, None) else (seeds, next(self._count))
+        return int.from_bytes(hashlib.blake2b(repr(key).encode(), digest_size=8).digest(), "little", signed=True)
+
+
+_draws = cache(_Draws)
 
 
 def _next_seed() -> int:
-    """A hash of what ms.set_seed and ms.manual_seed were last given, and of the number of draws since either.
-
-    MindSpore's default generator cannot serve: ms.set_seed does not reach it, and a CPU graph ignores ms.manual_seed.
-    """
-    state = default_generator._generator
-    with _lock:
-        # Each ms.manual_seed sets this attribute, and its lasting copy in `attrs`.
-        draws = 0 if vars(state).pop("manual_seed", False) else op_seeds._KERNEL_SEED.get(_COUNTER, 0)
-        op_seeds._KERNEL_SEED[_COUNTER] = draws + 1
-    is_unused = ms.get_seed() is not None and not state.attrs["manual_seed"]
-    key = (ms.get_seed(), None if is_unused else int(default_generator._seed.asnumpy()), draws)
-    return int.from_bytes(hashlib.blake2b(repr(key).encode(), digest_size=8).digest(), "little", signed=True)
+    _draws().wait()
+    return _draws().next()
 
 
 @ops.constexpr
 @cache
 def _seed_op() -> ops.Custom:
     """Its side effect keeps a graph from merging, dropping or reordering its calls."""
-    op = ops.Custom(lambda _: np.array([_next_seed()]), lambda _: (1,), lambda _: ms.int64, func_type="pyfunc")
+    draws = _draws()
+    draws.is_in_a_graph = True
+    op = ops.Custom(lambda _: np.array([draws.next()]), lambda _: (1,), lambda _: ms.int64, func_type="pyfunc")
     return op.add_prim_attr("side_effect_io", True)
 
 

@@ -176,6 +176,7 @@ def test_without_a_seed_each_call_draws_afresh_and_either_global_seed_repeats_th
         first = history(two_samples)
         assert len({*first, *history(two_samples)}) == 12
         for function in (compiled, two_samples, compiled):
+            compiled(*to_tensors(GRAPH))  # unread, so it may still be running
             reseed(3)
             assert history(function) == first
         reseed(4)
@@ -183,8 +184,11 @@ def test_without_a_seed_each_call_draws_afresh_and_either_global_seed_repeats_th
 
 
 def test_one_graph_serves_every_seed_and_fanout():
+    @ms.jit
+    def function(indptr, indices, nodes, fanout, seed):
+        return ms_ops_gnn.sample_neighbors_csr(indptr, indices, nodes, fanout, seed=seed)
+
     call = make_call(NAME, Inputs(degrees=(50, 0, 9)))
-    function = ms.jit(lambda *arguments: ms_ops_gnn.sample_neighbors_csr(*arguments[:4], seed=arguments[4]))
     graph = to_tensors(tuple(call.arguments.values())[:3])
     for variable in (ms.Tensor, ms.mutable):
         for fanout, seed in ((2, 1), (0, 1), (-1, 2), (40, 3), (2, 4)):

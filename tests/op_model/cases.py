@@ -29,18 +29,24 @@ def expected(limit, shape, x=X, mask=MASK):
 
 @pytest.mark.parametrize("shape", [(6,), (1, 2, 3)])
 def test_a_tuple_a_mask_and_results_of_any_length(mode, shape):
-    function = mode(lambda x, mask: x.pick(mask, 2.5, shape))
+    @mode
+    def function(x, mask):
+        return x.pick(mask, 2.5, shape)
+
     for mask in (MASK, np.zeros(6, bool), np.ones(6, bool)):
         assert_close(to_arrays(function(*to_tensors((X, mask)))), expected(2.5, shape, mask=mask))
 
 
 def test_an_empty_tuple(mode):
-    result = mode(lambda x, mask: x.pick(mask, 2.5, ()))(*to_tensors((X[:1], MASK[:1])))
+    result = mode(ms_ops_gnn.pick)(*to_tensors((X[:1], MASK[:1])), 2.5, ())
     assert_close(to_arrays(result), (ints([0]), [1], 1))
 
 
 def check_open_numbers():
-    function = ms.jit(lambda x, mask, limit, rows: ms_ops_gnn.pick(x, mask, limit, (rows, 1, 6 // rows)))
+    @ms.jit
+    def function(x, mask, limit, rows):
+        return ms_ops_gnn.pick(x, mask, limit, (rows, 1, 6 // rows))
+
     for limit, rows in ((2.5, 2), (9.0, 3)):
         result = function(*to_tensors((X, MASK)), ms.mutable(limit), ms.mutable(rows))
         assert_close(to_arrays(result), expected(limit, (rows, 1, -1)))
