@@ -13,7 +13,7 @@ from typing import Any, Optional, Union
 import mindspore as ms
 import numpy as np
 from mindspore import Tensor, ops
-from mindspore.common.api import _pynative_executor
+from mindspore.graph.api import _pynative_executor
 from mindspore.common.generator import default_generator
 from mindspore.graph.jit_context import jit_context
 
@@ -67,11 +67,6 @@ class _Draws:
 _draws = cache(_Draws)
 
 
-def _next_seed() -> int:
-    _draws().wait()
-    return _draws().next()
-
-
 @ops.constexpr
 @cache
 def _seed_op() -> ops.Custom:
@@ -91,11 +86,19 @@ def _as_tensor(caller: str, seed: Any) -> Tensor:
     return Tensor(np.array([operator.index(seed) % 2**64], np.uint64).view(np.int64))
 
 
+def _fresh_seed(caller: str) -> Tensor:
+    if jit_context() is not None:
+        raise ValueError(
+            f"{caller}: a trace would repeat one draw for ever. Pass a seed Tensor as an argument of the traced "
+            'function, or use capture_mode="ast"'
+        )
+    _draws().wait()
+    return _as_tensor(caller, _draws().next())
+
+
 def seed_tensor(caller: str, seed: Seed) -> Tensor:
     if isinstance(seed, Tensor):
         return seed.astype(ms.int64) if seed.dtype in _NARROW_INTEGERS else seed
     if seed is not None:
         return _as_tensor(caller, seed) if ops.isconstant(seed) else ops.scalar_to_tensor(seed, ms.int64)
-    if is_compiling() or jit_context() is not None:
-        return _seed_op()(_as_tensor(caller, 0))
-    return _as_tensor(caller, _next_seed())
+    return _seed_op()(_as_tensor(caller, 0)) if is_compiling() else _fresh_seed(caller)

@@ -8,7 +8,7 @@ import mindspore as ms
 from mindspore import Tensor, ops
 
 from .._enums import SCATTER, SUM
-from .._generated import native, primitives
+from .._generated import primitives
 from .._gradients.dtypes import reshape
 from .._shapes import shape_of
 from .axes import batch_at, example_shape, merged
@@ -126,7 +126,7 @@ def sddmm(
     offsets, sources, order = join(batch, indptr, indices, example_shape(b)[0], name)
     left, right, scale = _in_turn(a, batch), _in_turn(b, batch), reordered(_in_turn(edge_scale, batch), order, name)
     out = primitives.sddmm(left, right, offsets, sources, scale, None, None, None, *options)
-    restored = native.segment_reduce(out, order, name, layout=SCATTER, size=order.shape[0], reduce=SUM)[0]
+    restored = primitives.segment_reduce(out, order, None, SCATTER, 0, order.shape[0], SUM, False, name)[0]
     return _by_example(restored, batch)
 
 

@@ -9,7 +9,7 @@ from mindspore import Tensor, ops
 
 from .. import _stock
 from .._enums import CSR, SCATTER
-from .._generated import native, primitives
+from .._generated import primitives
 from .axes import batch_at, merged
 from .rule import Mapped
 
@@ -21,18 +21,18 @@ def numbers(first: int, count: int) -> Tensor:
 
 def take(table: Tensor, index: Tensor, caller: str) -> Tensor:
     """table[b, index[b, e]]. An entry outside its own example's range is an error."""
-    return native.segment_gather(table, index, caller, layout=SCATTER, dim=1)
+    return primitives.segment_gather(table, index, None, SCATTER, 1, None, False, caller)
 
 
 def spread(table: Tensor, indptr: Tensor, edges: int, caller: str) -> Tensor:
     """table[b, the row of edge e], or 0 outside indptr, which this checks."""
-    return native.segment_gather(table, indptr, caller, layout=CSR, size=edges)
+    return primitives.segment_gather(table, indptr, None, CSR, 0, edges, False, caller)
 
 
 def reordered(edges: Tensor | None, order: Tensor, caller: str) -> Any:
     if edges is None:
         return None
-    return native.segment_gather(edges, order, caller, layout=SCATTER)
+    return primitives.segment_gather(edges, order, None, SCATTER, 0, None, False, caller)
 
 
 def join(batch: int, indptr: Mapped, indices: Mapped, columns: int, caller: str) -> tuple[Tensor, Tensor, Tensor]:

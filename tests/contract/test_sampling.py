@@ -183,6 +183,11 @@ def test_without_a_seed_each_call_draws_afresh_and_either_global_seed_repeats_th
         assert not set(history(compiled)) & set(first)
 
 
+def test_a_trace_needs_a_seed(traceable):
+    with raises(ValueError, NAME, "Pass a seed Tensor"):
+        ms.jit(two_samples, capture_mode="trace")(*to_tensors(GRAPH))
+
+
 def test_one_graph_serves_every_seed_and_fanout():
     @ms.jit
     def function(indptr, indices, nodes, fanout, seed):
@@ -215,11 +220,15 @@ def test_a_training_step_on_a_sample(mode):
 
 
 def test_vmap_over_nodes_and_seeds():
-    call = make_call(f"{NAME}-replace")
-    indptr, indices, size = *to_tensors(tuple(call.arguments.values())[:2]), call.arguments["size"]
-    nodes, seeds = ints([[0, 2], [2, 1], [2, 2]]), ints([4, 5, 6])
-    mapped = ms.vmap(
-        lambda some, seed: ms_ops_gnn.sample_neighbors_csr(indptr, indices, some, 3, True, None, seed, size)
-    )
-    expected = [call.replace(nodes=some, seed=seed).expected() for some, seed in zip(nodes, seeds)]
-    assert_close(to_arrays(mapped(*to_tensors((nodes, seeds)))), tuple(map(np.stack, zip(*expected))))
+    def mapped(size):
+        def sample(indptr, indices, nodes, seed):
+            return ms_ops_gnn.sample_neighbors_csr(indptr, indices, nodes, 3, True, seed=seed, size=size)
+
+        return to_arrays(ms.vmap(sample, (None, None, 0, 0))(*to_tensors((*graph, nodes, seeds))))
+
+    call, nodes, seeds = make_call(f"{NAME}-replace"), ints([[0, 2], [2, 1], [2, 2]]), ints([4, 5, 6])
+    graph = call.arguments["indptr"], call.arguments["indices"]
+    expected = [call.replace(nodes=some, seed=seed, size=8).expected() for some, seed in zip(nodes, seeds)]
+    assert_close(mapped(8), tuple(map(np.stack, zip(*expected))))
+    with raises(ValueError, NAME, "under vmap it needs size"):
+        mapped(None)
