@@ -11,6 +11,12 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 ROOT = Path(__file__).resolve().parent
+sys.path.insert(0, str(ROOT))
+
+from tools import find_mindspore  # noqa: E402
+
+INSTALLED = find_mindspore.installed()
+VERSION = INSTALLED.version if INSTALLED else find_mindspore.DEFAULT
 
 
 class CMakeBuild(build_ext):
@@ -25,8 +31,18 @@ class CMakeBuild(build_ext):
             options.append("-GNinja")
         jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(min(16, len(os.sched_getaffinity(0))))
         subprocess.run(["cmake", "-S", str(ROOT), "-B", str(build), *options], check=True)
-        subprocess.run(["cmake", "--build", str(build), "--parallel", jobs], check=True)
+        if subprocess.run(["cmake", "--build", str(build), "--parallel", jobs], check=False).returncode != 0:
+            caveat = find_mindspore.caveat(VERSION)
+            sys.exit(f"ms_ops_gnn did not compile for MindSpore {VERSION}; the errors are above. {caveat}".strip())
         subprocess.run(["cmake", "--install", str(build), "--prefix", str(package), "--strip"], check=True)
 
 
-setup(ext_modules=[Extension("ms_ops_gnn._C", sources=[])], cmdclass={"build_ext": CMakeBuild})
+setup(
+    ext_modules=[Extension("ms_ops_gnn._C", sources=[])],
+    cmdclass={"build_ext": CMakeBuild},
+    # An installed MindSpore is compiled against where it lies: it may be a build that no index has.
+    setup_requires=[] if INSTALLED else [f"mindspore=={VERSION}"],
+    # The extension fits one version's C++ interface. MindSpore's wheel allows NumPy 2 but is built against NumPy 1:
+    # with NumPy 2 its first operator raises SystemError.
+    install_requires=[f"mindspore=={VERSION}", "numpy>=1.20,<2"],
+)

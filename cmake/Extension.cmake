@@ -1,15 +1,15 @@
 # ms_ops_gnn._C and the generated Python, installed into the package's folder.
 find_package(Python 3.9 REQUIRED COMPONENTS Interpreter Development.Module)
 
-execute_process(
-  COMMAND ${Python_EXECUTABLE} -c "import importlib.metadata as m; d = m.distribution('mindspore'); \
-print(d.locate_file('mindspore'), d.version, sep=';', end='')"
-  OUTPUT_VARIABLE mindspore RESULT_VARIABLE failed ERROR_QUIET)
+execute_process(COMMAND ${Python_EXECUTABLE} -m tools.find_mindspore WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+                OUTPUT_VARIABLE mindspore RESULT_VARIABLE failed)
 if(failed)
-  message(FATAL_ERROR "MindSpore is not installed for ${Python_EXECUTABLE}. Run: pip install mindspore==2.10.0")
+  message(FATAL_ERROR "There is no MindSpore to build for; the reason is above.")
 endif()
-list(GET mindspore 0 MINDSPORE_DIR)
-list(GET mindspore 1 MINDSPORE_VERSION)
+list(POP_FRONT mindspore MINDSPORE_DIR MINDSPORE_VERSION mindspore_number mindspore_caveat)
+if(mindspore_caveat)
+  message(WARNING "${mindspore_caveat}")
+endif()
 
 # The generator runs while configuring, and editing a YAML configures again.
 file(GLOB definitions CONFIGURE_DEPENDS op_def/*.yaml api_def/*.yaml tools/*.py ms_ops_gnn/_fallback/*.py
@@ -20,20 +20,26 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m tools.generate ${PROJECT_BINARY_
 if(failed)
   message(FATAL_ERROR "The generator failed; its message is above.")
 endif()
-file(CONFIGURE OUTPUT _generated/build_info.py CONTENT "MINDSPORE_VERSION = \"${MINDSPORE_VERSION}\"\n")
+file(CONFIGURE OUTPUT _generated/build_info.py
+     CONTENT "MINDSPORE_VERSION = \"${MINDSPORE_VERSION}\"\nCAVEAT = \"${mindspore_caveat}\"\n")
 
 # What a target needs to see MindSpore. There is no run path: `import mindspore` has loaded these libraries by then.
+# The folders and libraries are those of all versions together.
 add_library(gnn_mindspore INTERFACE)
 set(include ${MINDSPORE_DIR}/include)
 set(mindspore_includes include core/include core/mindrt/include core/mindrt ops ops/include ccsrc ccsrc/include)
 list(TRANSFORM mindspore_includes PREPEND ${include}/mindspore/)
 target_include_directories(gnn_mindspore INTERFACE ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/kernel/pyboost/shim)
-target_include_directories(gnn_mindspore SYSTEM INTERFACE ${include} ${include}/third_party
+target_include_directories(gnn_mindspore SYSTEM INTERFACE ${MINDSPORE_DIR} ${include} ${include}/third_party
                            ${include}/third_party/robin_hood_hashing ${mindspore_includes} ${Python_INCLUDE_DIRS})
-target_compile_definitions(gnn_mindspore INTERFACE ENABLE_FAST_HASH_TABLE=1)
-set(mindspore_libraries core hardware_abstract common pyboost pynative pynative_utils runtime_pipeline runtime_utils
-                        profiler ops_host)
-list(TRANSFORM mindspore_libraries PREPEND mindspore_)
+target_compile_definitions(gnn_mindspore INTERFACE ENABLE_FAST_HASH_TABLE=1 GNN_MINDSPORE=${mindspore_number})
+set(mindspore_libraries)
+foreach(name core hardware_abstract common pyboost pynative pynative_utils runtime_pipeline runtime_utils profiler ops_host
+             ops backend_common ms_backend frontend)
+  if(EXISTS ${MINDSPORE_DIR}/lib/libmindspore_${name}.so)
+    list(APPEND mindspore_libraries mindspore_${name})
+  endif()
+endforeach()
 target_link_directories(gnn_mindspore INTERFACE ${MINDSPORE_DIR}/lib)
 target_link_libraries(gnn_mindspore INTERFACE gnn_common ${mindspore_libraries})
 set(CMAKE_SKIP_RPATH ON)

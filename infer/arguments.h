@@ -11,7 +11,7 @@
 #include "generated/ops.h"
 #include "ir/tensor.h"
 #include "kernel/common/error.h"
-#include "utils/value_utils.h"
+#include "kernel/pyboost/mindspore.h"
 
 namespace gnn {
 
@@ -43,7 +43,7 @@ struct FromValues {
   }
   template <class T>
   static std::optional<T> ToScalar(const mindspore::ValuePtr &value) {
-    return mindspore::GetScalarValue<T>(value);
+    return ReadScalar<T>(value);
   }
 };
 
@@ -65,12 +65,12 @@ struct FromAbstracts {
     const mindspore::TypeId type = abstract->GetType()->type_id();
     const mindspore::ValuePtr value = abstract->GetValue();
     if constexpr (std::is_same_v<T, float>) {
-      if (type == mindspore::kNumberTypeFloat64) return mindspore::GetScalarValue<double>(value);
+      if (type == mindspore::kNumberTypeFloat64) return ReadScalar<double>(value);
     } else if constexpr (std::is_same_v<T, int64_t>) {
       // A size that was read from an int32 Tensor.
-      if (type == mindspore::kNumberTypeInt32) return mindspore::GetScalarValue<int32_t>(value);
+      if (type == mindspore::kNumberTypeInt32) return ReadScalar<int32_t>(value);
     }
-    return mindspore::GetScalarValue<T>(value);
+    return ReadScalar<T>(value);
   }
 };
 

@@ -14,11 +14,12 @@ from types import MethodType
 from typing import Any
 
 from mindspore import Tensor
-from mindspore.graph._parse import parser, standard_method
 
 from . import _C
 from ._bound_method import for_one_binding
+from ._mindspore import parser, standard_method
 
+_PREFIX = "_gnn_"
 _INTERPRETER = parser.eval_script.__code__
 
 
@@ -63,16 +64,28 @@ class _Method:
 
 def _look_up(name: str) -> str:
     method = vars(Tensor).get(name)
-    if not isinstance(method, _Method) or method.is_shared():
-        return ""
-    setattr(standard_method, f"_gnn_{name}", for_one_binding(name, method.function))
-    return f"_gnn_{name}"
+    return _PREFIX + name if isinstance(method, _Method) and not method.is_shared() else ""
+
+
+def _bind(attribute: str) -> Callable[..., Any]:
+    """The `__getattr__` of `standard_method`, which the compiler asks each time that it binds a method."""
+    name = attribute.removeprefix(_PREFIX)
+    if name == attribute:
+        raise AttributeError(f"module {standard_method.__name__!r} has no attribute {attribute!r}")
+    # A table that was filled at import still has a name that the program has taken since.
+    if not _look_up(name):
+        raise AttributeError(
+            f"Tensor.{name} cannot be compiled, because this program gives the name a meaning of its own. For "
+            f"ms_ops_gnn's, write ms.ops.{name}(tensor, ...)."
+        )
+    return for_one_binding(name, vars(Tensor)[name].function)
 
 
 def install(methods: dict[str, Callable[..., Any]]) -> None:
     for name, function in methods.items():
         setattr(Tensor, name, _Method(name, function))
-    if not _C.extend_method_table(_look_up):
+    standard_method.__getattr__ = _bind
+    if not _C.extend_method_table(filter(_look_up, methods), _look_up):
         warnings.warn(
             "With this build of MindSpore, ms_ops_gnn's Tensor methods cannot be compiled. In a graph, write "
             "ms_ops_gnn.segment_csr(x, ...) in place of x.segment_csr(...).",

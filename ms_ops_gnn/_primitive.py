@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from mindspore.graph.jit_context import jit_context
 from mindspore.ops.primitive import Primitive, prim_arg_register
+
+from ._mindspore import jit_context
 
 
 class GnnPrimitive(Primitive):

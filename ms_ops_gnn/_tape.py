@@ -11,13 +11,11 @@ from collections.abc import Callable
 from typing import Any
 
 from mindspore import nn
-from mindspore.graph.api import _pynative_executor
-from mindspore.ops.composite import base
-from mindspore.ops.function.grad import grad_func
 
 from . import _routing
+from ._mindspore import pynative_executor, wrap_recording
 
-_record = base._pynative_func_grad_forward
+_WATCHERS = {__name__, wrap_recording.__module__}
 _is_nested = False
 
 
@@ -29,18 +27,18 @@ def is_nested() -> bool:
 def _is_ours_to_mend(error: BaseException) -> bool:
     """A program that never calls this package is left as it is."""
     modules = {frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__)}
-    return _routing.has_been_called or any(name.startswith(f"{__package__}.") for name in modules - {__name__})
+    return _routing.has_been_called or any(name.startswith(f"{__package__}.") for name in modules - _WATCHERS)
 
 
-def _watched(fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+def _watched(record: Callable[..., Any], fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     global _is_nested
-    was_nested, _is_nested = _is_nested, _pynative_executor.grad_flag()
+    was_nested, _is_nested = _is_nested, pynative_executor.grad_flag()
     flags = {name: getattr(fn, name) for name in ("requires_grad", "is_top_cell") if isinstance(fn, nn.Cell)}
     try:
-        return _record(fn, *args, **kwargs)
+        return record(fn, *args, **kwargs)
     except BaseException as error:
         if _is_ours_to_mend(error):
-            _pynative_executor.clear_res()
+            pynative_executor.clear_res()
             for name, value in flags.items():
                 setattr(fn, name, value)
         raise
@@ -49,4 +47,4 @@ def _watched(fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
 
 
 def install() -> None:
-    base._pynative_func_grad_forward = grad_func._pynative_func_grad_forward = _watched
+    wrap_recording(_watched)

@@ -10,9 +10,10 @@ import mindspore as ms
 import numpy as np
 from calls import RECIPES, Input, alias_of, make_call
 from derivatives import cotangent, directions
-from mindspore.graph import api
 from mindspore.train import anf_ir_pb2
 from support import to_arrays
+
+from ms_ops_gnn._mindspore import api
 
 # The compiler reads a function's source, so it has to be in a file.
 _FOLDER = tempfile.TemporaryDirectory()

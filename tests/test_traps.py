@@ -15,11 +15,11 @@ INDPTR = ints([0, 1, 4])
 
 RACE = """
 import mindspore as ms, numpy as np, ms_ops_gnn
-indptr = ms.Tensor(np.arange(0, 20001, 10))
+indptr, two = ms.Tensor(np.arange(0, 20001, 10)), ms.Tensor(2.0, ms.float32)
 for value in range(1, 31):
     src = ms.Tensor(np.full((20000, 64), value, np.float32))
-    assert (ms.mint.mul(ms_ops_gnn.segment_sum_csr(src, indptr), 2).asnumpy() == 20 * value).all(), value
-    assert (ms_ops_gnn.segment_sum_csr(ms.mint.mul(src, 3), indptr).asnumpy() == 30 * value).all(), value
+    assert (ms.mint.mul(ms_ops_gnn.segment_sum_csr(src, indptr), two).asnumpy() == 20 * value).all(), value
+    assert (ms_ops_gnn.segment_sum_csr(ms.mint.mul(src, two), indptr).asnumpy() == 20 * value).all(), value
 """
 
 
@@ -30,10 +30,10 @@ def test_built_in_ops_and_ours_wait_for_each_other():
 
 TAPE_RACE = """
 import time, mindspore as ms, numpy as np, ms_ops_gnn
-indptr = ms.Tensor(np.arange(9))
+indptr, two = ms.Tensor(np.arange(9)), ms.Tensor(2.0, ms.float32)
 def chain(x, pause):
     for _ in range(5):
-        x = ms.mint.mul(x, 2)
+        x = ms.mint.mul(x, two)
         time.sleep(pause)
         x = ms_ops_gnn.segment_sum_csr(ms_ops_gnn.segment_max_csr(x, indptr), indptr)
     return x * x

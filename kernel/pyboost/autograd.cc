@@ -1,8 +1,6 @@
 #include "kernel/pyboost/autograd.h"
 
-#include "include/pynative/backward/function.h"
-#include "include/utils/convert_utils_py.h"
-#include "include/utils/pynative/grad_state.h"
+#include "kernel/pyboost/mindspore.h"
 #include "kernel/pyboost/pipeline.h"
 #include "pybind11/stl.h"
 

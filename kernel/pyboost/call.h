@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "include/pynative/utils/pyboost/custom/pyboost_extension.h"
 #include "infer/arguments.h"
+#include "kernel/pyboost/mindspore.h"
 
 namespace gnn::pyboost {
 

@@ -1,7 +1,7 @@
 #include "kernel/pyboost/eager.h"
 
-#include "include/pynative/backward/function.h"
 #include "kernel/pyboost/autograd.h"
+#include "kernel/pyboost/mindspore.h"
 #include "kernel/pyboost/pipeline.h"
 #include "utils/device_manager_conf.h"
 

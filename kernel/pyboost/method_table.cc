@@ -1,11 +1,11 @@
-// MindSpore does not export the table, only the function that reads it. So that function's callers are given ours.
+// Where MindSpore does not export the table, only the function that reads it, that function's callers are given ours.
 #include "kernel/pyboost/method_table.h"
 
 #include <string>
 
 #include "ir/dtype/type_id.h"
 #include "kernel/pyboost/imports.h"
-#include "utils/any.h"
+#include "kernel/pyboost/mindspore.h"
 
 namespace gnn::pyboost {
 namespace {
@@ -27,7 +27,11 @@ mindspore::Any GetMethod(const mindspore::TypeId &type, const std::string &name)
 
 }  // namespace
 
-bool ExtendMethodTable(pybind11::function lookup) {
+bool ExtendMethodTable(const pybind11::iterable &names, pybind11::function lookup) {
+  if (auto *const table = TensorMethodTable()) {
+    for (const auto name : names) table->emplace(name.cast<std::string>(), lookup(name).cast<std::string>());
+    return true;
+  }
   g_lookup = lookup.release();
   return RedirectImports(kGetMethod, reinterpret_cast<void *>(GetMethod), &g_get_stock_method);
 }

@@ -7,6 +7,7 @@ namespace gnn::pyboost {
 
 // For a Tensor method that its own table lacks, the compiler will ask `lookup(name)`. That gives the name of a function
 // in MindSpore's module `standard_method`, or "". False if this build of MindSpore cannot be made to ask.
-bool ExtendMethodTable(pybind11::function lookup);
+// A version that has only the table itself is given the answers for `names` now.
+bool ExtendMethodTable(const pybind11::iterable &names, pybind11::function lookup);
 
 }  // namespace gnn::pyboost

@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "include/runtime/pipeline/pipeline.h"
+#include "kernel/pyboost/mindspore.h"
 #include "pybind11/pybind11.h"
 
 namespace gnn::pyboost {

@@ -6,16 +6,16 @@ from collections.abc import Callable
 from typing import Any
 
 from mindspore._c_expression import MixedPrecisionType
-from mindspore.graph.api import _pynative_executor
 
 from ms_ops_gnn._compiling import is_compiling
+from ms_ops_gnn._mindspore import pynative_executor
 
 
 def _eagerly_uncast(function: Callable[..., Any], *args: Any) -> Any:
-    _pynative_executor.set_mixed_precision_type(MixedPrecisionType.NOTSET)
+    pynative_executor.set_mixed_precision_type(MixedPrecisionType.NOTSET)
     result = function(*args)
     # Not after an error, which may have made MindSpore empty this stack: popping it then crashes.
-    _pynative_executor.set_mixed_precision_type(MixedPrecisionType.NOTSET, False)
+    pynative_executor.set_mixed_precision_type(MixedPrecisionType.NOTSET, False)
     return result
 
 

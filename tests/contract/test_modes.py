@@ -15,11 +15,10 @@ from derivatives import (
     gradients,
 )
 from graphs import Program, calls_of, compiled_graphs, nodes_of
-from mindspore.graph import jit_trace
-from mindspore.graph.jit_context import set_jit_context
 from support import assert_close, available, bits, to_arrays
 
 import ms_ops_gnn
+from ms_ops_gnn._mindspore import jit_trace, set_jit_context
 
 SMALL = Inputs(width=2)
 # One call for each path through a primitive or a gradient rule.

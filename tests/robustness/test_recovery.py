@@ -4,11 +4,11 @@ import mindspore as ms
 import numpy as np
 import pytest
 from layer_reference import CHANNELS, EDGES, X, tensor
-from mindspore.graph.api import _pynative_executor
 from support import bits, to_arrays
 
 import ms_ops_gnn
 from ms_ops_gnn import nn
+from ms_ops_gnn._mindspore import pynative_executor
 
 GOOD, BAD = ms.Tensor(EDGES), ms.Tensor(np.where(EDGES == 5, 9, EDGES))
 
@@ -47,7 +47,7 @@ def test_the_next_eager_step_works(form, fault):
     for _ in range(2):
         with pytest.raises(ValueError):
             to_arrays(failing(*FAULTS[fault]()))
-        assert not _pynative_executor.grad_flag() and not net.requires_grad
+        assert not pynative_executor.grad_flag() and not net.requires_grad
         assert (net.first.bias * 1).dtype == ms.float32 and GOOD[1].shape == (10,)
         assert bits(to_arrays(step(*arguments()))) == first
     assert len(seen) == 3

@@ -1,7 +1,6 @@
 #include "kernel/pyboost/ascend/customize.h"
 
-#include "include/pynative/utils/runtime/op_runner.h"
-#include "include/runtime/hardware_abstract/device_context/device_context.h"
+#include "kernel/pyboost/mindspore.h"
 #include "kernel/pyboost/pipeline.h"
 
 namespace gnn::pyboost {

@@ -1,7 +1,7 @@
 // The Ascend graph kernels.
-#include "include/kernel/ascend/custom/kernel_mod_impl/custom_kernel_factory.h"
 #include "kernel/pyboost/ascend/device.h"
 #include "kernel/pyboost/kernel_tensors.h"
+#include "kernel/pyboost/mindspore.h"
 
 namespace gnn::pyboost {
 namespace {

@@ -1,0 +1,74 @@
+// Everything in C++ that depends on MindSpore's version, which GNN_MINDSPORE gives as 207 for 2.7 and 210 for 2.10.
+// A header that is not named here has the same path in every version.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#if GNN_MINDSPORE >= 208
+#include "include/kernel/ascend/custom/kernel_mod_impl/custom_kernel_factory.h"
+#include "include/pynative/backward/function.h"
+#include "include/pynative/utils/pyboost/custom/pyboost_extension.h"
+#include "include/pynative/utils/runtime/op_runner.h"
+#include "include/runtime/hardware_abstract/device_context/device_context.h"
+#include "include/runtime/pipeline/pipeline.h"
+#include "include/utils/convert_utils_py.h"
+#include "include/utils/pynative/grad_state.h"
+#else
+#include "include/common/pynative/grad_state.h"
+#include "include/common/utils/convert_utils_py.h"
+#include "kernel/ascend/custom/kernel_mod_impl/custom_kernel_factory.h"
+#include "pyboost/custom/pyboost_extension.h"
+#include "pynative/backward/function.h"
+#include "runtime/hardware_abstract/device_context/device_context.h"
+#include "runtime/pipeline/pipeline.h"
+#include "runtime/pynative/op_runner.h"
+#endif
+#include "ops/ops_frontend_func_impl.h"
+#include "utils/any.h"
+#include "utils/value_utils.h"
+
+#if GNN_MINDSPORE < 208
+// Its header, frontend/jit/ps/resource.h, would bring in the whole compiler.
+namespace mindspore::pipeline {
+HashMap<int64_t, HashMap<std::string, Any>> &GetMethodMap();
+}
+#endif
+
+namespace gnn {
+
+// Empty for a value that a graph leaves open.
+//
+// Call no function of MindSpore's that returns a std::optional of a number, such as GetScalarValue, or the free
+// GetValueWithCheck that uses it. The wheels before 2.10 were built by GCC 7, which returns one in memory where later
+// compilers use registers: the call links, and is given the wrong arguments.
+template <class T>
+std::optional<T> ReadScalar(const mindspore::ValuePtr &value) {
+  T scalar{};
+  if (!mindspore::GetScalarValuePtr<T>(value, &scalar)) return std::nullopt;
+  return scalar;
+}
+
+// A tuple or list of ints, with `open` for each element that a graph leaves open. Empty if even its length is open.
+// `source` is a ValuePtr or an AbstractBasePtr; only the latter knows the length of a tuple with open elements.
+template <class Source>
+std::optional<std::vector<int64_t>> ReadInts(const Source &source, int64_t open) {
+  const auto array = mindspore::GetArrayValue<int64_t>(source);
+  if (!array) return std::nullopt;
+  std::vector<int64_t> ints(array->size());
+  for (size_t i = 0; i < ints.size(); ++i) ints[i] = array->IsValueUnknown(i) ? open : (*array)[i];
+  return ints;
+}
+
+// The compiler's table of Tensor methods, or null in the versions that export only the function that reads it.
+inline mindspore::HashMap<std::string, mindspore::Any> *TensorMethodTable() {
+#if GNN_MINDSPORE < 208
+  return &mindspore::pipeline::GetMethodMap().at(mindspore::kObjectTypeTensorType);
+#else
+  return nullptr;
+#endif
+}
+
+}  // namespace gnn

@@ -1,0 +1,38 @@
+"""Everything in Python that depends on MindSpore's version. Its other private parts are the same in each."""
+
+from __future__ import annotations
+
+import importlib.util
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from mindspore.ops.composite import base
+from mindspore.ops.function.grad import grad_func
+
+if importlib.util.find_spec("mindspore.graph._parse"):  # from 2.9
+    from mindspore.graph import api, jit_trace
+    from mindspore.graph._parse import parser, standard_method
+    from mindspore.graph.jit_context import jit_context, set_jit_context
+else:
+    from mindspore._extends.parse import parser, standard_method
+    from mindspore.common import api, jit_trace
+    from mindspore.common.jit_context import jit_context, set_jit_context
+
+__all__ = ["api", "jit_context", "jit_trace", "parser", "pynative_executor", "set_jit_context", "standard_method", "wrap_recording"]
+
+pynative_executor = api._pynative_executor
+
+
+def wrap_recording(wrapper: Callable[..., Any]) -> None:
+    """Makes each forward pass of an eager gradient of `fn` a call of `wrapper(record, fn, *args, **kwargs)`."""
+    if hasattr(base, "_pynative_func_grad_forward"):
+        wrapped = partial(wrapper, base._pynative_func_grad_forward)
+        base._pynative_func_grad_forward = grad_func._pynative_func_grad_forward = wrapped
+        return
+
+    def wrap(method: Callable[..., Any]) -> Callable[..., Any]:
+        return lambda self, /, *args, **kwargs: wrapper(partial(method, self), *args, **kwargs)
+
+    for owner in base.GradOperation, base._Grad:
+        owner._pynative_forward_run = wrap(owner._pynative_forward_run)
