@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import importlib
+import warnings
 from importlib import metadata
 
-_REBUILD = "pip install --force-reinstall --no-deps --no-build-isolation --no-cache-dir ."
+_REBUILD = "pip install --force-reinstall --no-deps --no-cache-dir ."
 
 
 def _check_numpy() -> None:
@@ -30,10 +31,18 @@ def _check_mindspore(built_for: str) -> None:
         )
 
 
+def _try_untested(caveat: str) -> None:
+    try:
+        importlib.import_module("._install", __package__)
+    except (AttributeError, ImportError) as error:
+        raise ImportError(f"This MindSpore lacks a part that ms_ops_gnn needs ({error}). {caveat}") from error
+    warnings.warn(f"{caveat} To check values and gradients, run: python -m ms_ops_gnn", stacklevel=3)
+
+
 def load() -> None:
     try:
-        from ._generated.build_info import MINDSPORE_VERSION
-    except ModuleNotFoundError:
+        from ._generated.build_info import CAVEAT, MINDSPORE_VERSION
+    except ImportError:
         raise ImportError(
             "ms_ops_gnn was imported from a checkout that is not built. Run `pip install -e .` there, "
             "or leave the checkout to use an installed copy."
@@ -45,9 +54,12 @@ def load() -> None:
     try:
         extension = importlib.import_module("._C", __package__)
     except ImportError as error:
+        advice = CAVEAT or f"In a checkout, run: {_REBUILD}"
         raise ImportError(
-            f"ms_ops_gnn's extension does not fit this Python or this MindSpore build. In a checkout, run: {_REBUILD}"
+            f"ms_ops_gnn's extension does not fit this Python or this MindSpore build. {advice}"
         ) from error
+    if CAVEAT:
+        _try_untested(CAVEAT)
     # These raise for a wrong environment variable: better now than in the first operator.
     extension.instruction_set()
     extension.get_num_threads()

@@ -19,20 +19,31 @@ else:
     from mindspore.common import api, jit_trace
     from mindspore.common.jit_context import jit_context, set_jit_context
 
-__all__ = ["api", "jit_context", "jit_trace", "parser", "pynative_executor", "set_jit_context", "standard_method", "wrap_recording"]
+__all__ = [
+    "api",
+    "jit_context",
+    "jit_trace",
+    "parser",
+    "pynative_executor",
+    "set_jit_context",
+    "standard_method",
+    "wrap_recording",
+]
 
 pynative_executor = api._pynative_executor
+
+# What runs the forward pass of an eager gradient: one function from 2.9, and two methods before.
+_record = getattr(base, "_pynative_func_grad_forward", None)
+_methods = {} if _record else {owner: owner._pynative_forward_run for owner in (base.GradOperation, base._Grad)}
 
 
 def wrap_recording(wrapper: Callable[..., Any]) -> None:
     """Makes each forward pass of an eager gradient of `fn` a call of `wrapper(record, fn, *args, **kwargs)`."""
-    if hasattr(base, "_pynative_func_grad_forward"):
-        wrapped = partial(wrapper, base._pynative_func_grad_forward)
-        base._pynative_func_grad_forward = grad_func._pynative_func_grad_forward = wrapped
-        return
 
     def wrap(method: Callable[..., Any]) -> Callable[..., Any]:
         return lambda self, /, *args, **kwargs: wrapper(partial(method, self), *args, **kwargs)
 
-    for owner in base.GradOperation, base._Grad:
-        owner._pynative_forward_run = wrap(owner._pynative_forward_run)
+    if _record:
+        base._pynative_func_grad_forward = grad_func._pynative_func_grad_forward = partial(wrapper, _record)
+    for owner, method in _methods.items():
+        owner._pynative_forward_run = wrap(method)

@@ -1,6 +1,8 @@
 """In an environment that cannot run the package, the import says what to do."""
 
+import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import mindspore as ms
@@ -8,6 +10,7 @@ import pytest
 from support import run_python
 
 import ms_ops_gnn
+from ms_ops_gnn import _C
 
 IMPORT = """
 import sys
@@ -53,6 +56,39 @@ def test_an_extension_that_does_not_load(tmp_path):
     (tmp_path / "mindspore.py").touch()  # the real one takes seconds to import, and is not used
     message = import_error(tmp_path)
     assert "does not fit this Python" in message and "pip install --force-reinstall" in message
+
+
+CAVEAT = "ms_ops_gnn has not been tested with this."
+
+
+@pytest.fixture
+def untested(tmp_path):
+    """A copy of the package that was built for a version which the tests have not run on."""
+    copy_package(tmp_path)
+    (tmp_path / "ms_ops_gnn" / Path(_C.__file__).name).symlink_to(_C.__file__)
+    with (tmp_path / "ms_ops_gnn/_generated/build_info.py").open("a") as build_info:
+        build_info.write(f"CAVEAT = {CAVEAT!r}\n")
+    return tmp_path
+
+
+def test_an_untested_mindspore_that_fits_warns(untested):
+    show_warnings = "import warnings; warnings.showwarning = lambda message, *_: print('warning:', message)"
+    lines = run_python("-c", f"{show_warnings}{IMPORT}print(ms_ops_gnn.scatter.__name__)", untested).splitlines()
+    assert any(line.startswith(f"warning: {CAVEAT}") for line in lines) and lines[-1] == "scatter"
+
+
+def test_an_untested_mindspore_that_lacks_a_part(untested):
+    remove = "import mindspore; del mindspore.ops._vmap.vmap_base.vmap_rules_getters"
+    message = run_python("-c", remove + IMPORT, untested)
+    assert "vmap_rules_getters" in message and CAVEAT in message
+
+
+def test_no_call_into_mindspore_returns_an_optional_number():
+    """Such a call works on 2.10 alone: see ReadScalar. Only a template's symbol shows what it returns."""
+    command = ["nm", "--dynamic", "--undefined-only", "--demangle", _C.__file__]
+    symbols = subprocess.check_output(command, text=True)
+    assert " U bool mindspore::GetScalarValuePtr<long>" in symbols
+    assert not re.findall(r" U std::optional<[\w ]+> mindspore::.*", symbols)
 
 
 WRONG_VARIABLES = """

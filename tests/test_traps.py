@@ -61,6 +61,13 @@ def test_views_are_read_as_views():
     assert_equal(to_arrays(gradient), [[1, 3], [2, 4], [2, 4], [2, 4]])
 
 
+@pytest.mark.parametrize("view", [lambda x: x.reshape(4, 2), lambda x: x.permute(1, 0)], ids=["dense", "strided"])
+def test_a_view_keeps_its_history(view):
+    """ToTensorPtr."""
+    gradient = ms.grad(lambda x: ms_ops_gnn.segment_sum_csr(view(x * 2), ms.Tensor(INDPTR)))(ms.Tensor(SRC.T.copy()))
+    assert_equal(to_arrays(gradient), np.full((2, 4), 2))
+
+
 def test_an_eager_call_is_on_the_tape():
     """Recording."""
     gradient = ms.grad(ms_ops_gnn.segment_max_csr)(ms.Tensor(SRC), ms.Tensor(INDPTR))

@@ -15,12 +15,6 @@ using mindspore::tensor::TensorPtrList;
 
 bool IsFloatTensor(const TensorPtr &tensor) { return IsFloat(MakeArray(tensor->data_type(), {}).dtype); }
 
-TensorPtr ToTensorPtr(const py::object &object) {
-  const auto tensor = object.cast<ms::Tensor>();
-  tensor.ConvertStubNodeToTensor();
-  return tensor.tensor();
-}
-
 // When a built-in op's backward pass is given a view, it drops the view's history, and the second derivative is
 // silently zero. So while the backward pass is itself being recorded, a view is replaced by a product.
 TensorPtr ToGradient(const py::object &grad) {

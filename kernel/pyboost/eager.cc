@@ -24,9 +24,7 @@ const char *TypeName(py::handle object) { return Py_TYPE(object.ptr())->tp_name;
 
 ValuePtr ToTensor(py::handle object) {
   if (!IsTensor(object)) return MakeValue(std::string(TypeName(object)));
-  const auto tensor = object.cast<ms::Tensor>();
-  tensor.ConvertStubNodeToTensor();
-  return tensor.tensor();
+  return ToTensorPtr(object);
 }
 
 ValuePtr ToInt(py::handle object, const ops::OpInputArg &arg, const std::string &caller) {

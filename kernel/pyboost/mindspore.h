@@ -62,6 +62,15 @@ std::optional<std::vector<int64_t>> ReadInts(const Source &source, int64_t open)
   return ints;
 }
 
+// A Python Tensor itself, view or not. Left alone, 2.7 would give a dense copy of a view, without its history: the
+// gradient would be silently zero.
+inline mindspore::tensor::TensorPtr ToTensorPtr(pybind11::handle object) {
+  const auto tensor = object.cast<ms::Tensor>();
+  tensor.SetNeedContiguous(false);
+  tensor.ConvertStubNodeToTensor();
+  return tensor.tensor();
+}
+
 // The compiler's table of Tensor methods, or null in the versions that export only the function that reads it.
 inline mindspore::HashMap<std::string, mindspore::Any> *TensorMethodTable() {
 #if GNN_MINDSPORE < 208
