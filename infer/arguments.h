@@ -12,7 +12,7 @@
 #include "ir/kernel_tensor_value.h"
 #include "ir/tensor.h"
 #include "kernel/common/error.h"
-#include "utils/value_utils.h"
+#include "kernel/pyboost/mindspore.h"
 
 namespace gnn {
 
@@ -45,7 +45,7 @@ struct FromValues {
   }
   template <class T>
   static std::optional<T> ToScalar(const mindspore::ValuePtr &value) {
-    return mindspore::GetScalarValue<T>(value);
+    return ReadScalar<T>(value);
   }
   static std::optional<Shape> ToInts(const mindspore::ValuePtr &value) {
     if (const auto *packed = value->cast_ptr<mindspore::KernelTensorValue>()) {
@@ -78,12 +78,12 @@ struct FromAbstracts {
     const mindspore::TypeId type = abstract->GetType()->type_id();
     const mindspore::ValuePtr value = abstract->GetValue();
     if constexpr (std::is_same_v<T, float>) {
-      if (type == mindspore::kNumberTypeFloat64) return mindspore::GetScalarValue<double>(value);
+      if (type == mindspore::kNumberTypeFloat64) return ReadScalar<double>(value);
     } else if constexpr (std::is_same_v<T, int64_t>) {
       // A size that was read from an int32 Tensor.
-      if (type == mindspore::kNumberTypeInt32) return mindspore::GetScalarValue<int32_t>(value);
+      if (type == mindspore::kNumberTypeInt32) return ReadScalar<int32_t>(value);
     }
-    return mindspore::GetScalarValue<T>(value);
+    return ReadScalar<T>(value);
   }
   template <class Pointer>
   static std::optional<Shape> ToInts(const Pointer &abstract) {

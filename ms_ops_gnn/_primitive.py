@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from mindspore.graph.jit_context import jit_context
 from mindspore.ops.primitive import Primitive, prim_arg_register
+
+from ._mindspore import jit_context
 
 
 class GnnPrimitive(Primitive):

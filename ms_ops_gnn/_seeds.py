@@ -13,11 +13,10 @@ from typing import Any, Optional, Union
 import mindspore as ms
 import numpy as np
 from mindspore import Tensor, ops
-from mindspore.graph.api import _pynative_executor
 from mindspore.common.generator import default_generator
-from mindspore.graph.jit_context import jit_context
 
 from ._compiling import is_compiling
+from ._mindspore import jit_context, pynative_executor
 
 Seed = Optional[Union[int, Tensor]]
 
@@ -55,7 +54,7 @@ class _Draws:
     def wait(self) -> None:
         """A compiled call can return before its graph has drawn."""
         if self.is_in_a_graph:
-            _pynative_executor.sync()
+            pynative_executor.sync()
 
     def next(self) -> int:
         """A running graph calls this, so it must not read a Tensor, which waits for that graph."""

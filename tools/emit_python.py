@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import takewhile
 
 from .schema import Api, Arg, Op, Overload, telling_positions
 
@@ -14,14 +13,10 @@ def _names(op: Op) -> str:
     return ", ".join(arg.name for arg in op.inputs)
 
 
-def _signature(op: Op, with_caller: bool) -> str:
-    """The leading tensors go by position and the rest by keyword, with the struct's defaults."""
-    leading = list(takewhile(lambda arg: arg.dtype == "tensor" and not arg.optional, op.inputs))
-    keywords = [
-        arg.name if arg.dtype == "tensor" and not arg.optional else f"{arg.name}={_default(arg)!r}"
-        for arg in op.inputs[len(leading) :]
-    ]
-    return ", ".join([*(arg.name for arg in leading), *["caller"] * with_caller, *["*"] * bool(keywords), *keywords])
+def _signature(op: Op) -> str:
+    """The arguments in their order, with the struct's defaults after the last tensor that is required."""
+    required = max(i for i, arg in enumerate(op.inputs) if arg.dtype == "tensor" and not arg.optional)
+    return ", ".join(arg.name if i <= required else f"{arg.name}={_default(arg)!r}" for i, arg in enumerate(op.inputs))
 
 
 def _default(arg: Arg) -> object:
@@ -42,14 +37,6 @@ class {op.primitive}(GnnPrimitive):
 
 def primitives(ops: list[Op]) -> str:
     return f"{HEADER}from .. import _C\nfrom .._primitive import GnnPrimitive\n" + "".join(map(_primitive, ops))
-
-
-def native(ops: list[Op]) -> str:
-    """Each primitive as a function that takes keywords."""
-    return f"{HEADER}from . import primitives\n" + "".join(
-        f"\n\ndef {op.name}({_signature(op, True)}):\n    return primitives.{op.name}({_names(op)}, caller)\n"
-        for op in ops
-    )
 
 
 def _bprop(op: Op) -> str:
@@ -96,7 +83,7 @@ def _route(name: str, op: Op, py_method: tuple[str, str] | None, caller: str, nu
         otherwise = "    return None" if op.differentiable else call(f"{op.name}_on_host", " " * 4)
     return f"""
 
-def {name}({_signature(op, caller == "caller")}):
+def {name}({"caller, " * (caller == "caller")}{_signature(op)}):
     if is_native({caller}, {number}):
 {call(op.name, " " * 8)}
 {otherwise}
@@ -121,8 +108,7 @@ def _routes_of(api: Api) -> str:
         return text
     text += f"\n\ndef {api.name}(*args):\n"
     for i, overload in enumerate(api.overloads):
-        args = ", ".join(f"{arg.name}=args[{position}]" for position, arg in enumerate(overload.op.inputs))
-        text += f"    if {_matches(overload, api.overloads[i + 1 :])}:\n        return {names[i]}({args})\n"
+        text += f"    if {_matches(overload, api.overloads[i + 1 :])}:\n        return {names[i]}(*args)\n"
     return text + f'    raise TypeError("{api.name}: no overload takes these arguments")\n'
 
 

@@ -45,7 +45,6 @@ def generate(root: Path, output: Path) -> None:
         "generated/bindings.h": emit_cpp.bindings(ops),
         "_generated/__init__.py": emit_python.HEADER,
         "_generated/primitives.py": emit_python.primitives(ops),
-        "_generated/native.py": emit_python.native(ops),
         "_generated/bprops.py": emit_python.bprops(ops),
         "_generated/routes.py": emit_python.routes(apis),
         "_generated/stages.py": emit_python.stages(ops),

@@ -1,8 +1,6 @@
 #include "kernel/pyboost/autograd.h"
 
-#include "include/pynative/backward/function.h"
-#include "include/utils/convert_utils_py.h"
-#include "include/utils/pynative/grad_state.h"
+#include "kernel/pyboost/mindspore.h"
 #include "kernel/pyboost/pipeline.h"
 #include "pybind11/stl.h"
 
@@ -16,12 +14,6 @@ using mindspore::tensor::TensorPtr;
 using mindspore::tensor::TensorPtrList;
 
 bool IsFloatTensor(const TensorPtr &tensor) { return IsFloat(MakeArray(tensor->data_type(), {}).dtype); }
-
-TensorPtr ToTensorPtr(const py::object &object) {
-  const auto tensor = object.cast<ms::Tensor>();
-  tensor.ConvertStubNodeToTensor();
-  return tensor.tensor();
-}
 
 // When a built-in op's backward pass is given a view, it drops the view's history, and the second derivative is
 // silently zero. So while the backward pass is itself being recorded, a view is replaced by a product.

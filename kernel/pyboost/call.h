@@ -5,8 +5,8 @@
 #include <iterator>
 #include <vector>
 
-#include "include/pynative/utils/pyboost/custom/pyboost_extension.h"
 #include "infer/arguments.h"
+#include "kernel/pyboost/mindspore.h"
 
 namespace gnn::pyboost {
 

@@ -3,7 +3,6 @@
 
 #include <vector>
 
-#include "include/runtime/hardware_abstract/device_context/device_context_manager.h"
 #include "include/runtime/hardware_abstract/kernel_base/kernel.h"
 #include "include/runtime/hardware_abstract/kernel_base/kernel_tensor.h"
 #include "infer/arguments.h"
@@ -25,9 +24,7 @@ struct FromKernelTensors : FromAbstracts {
 // MindSpore's own kernels allocate an upper bound instead, which a neighbour search does not have.
 inline void *Reallocate(mindspore::kernel::KernelTensor *tensor, const Shape &shape) {
   mindspore::device::DeviceAddress *const address = tensor->device_address().get();
-  const auto &pool = mindspore::device::DeviceContextManager::GetInstance()
-                         .GetOrCreateDeviceContext({address->GetDeviceType(), address->device_id()})
-                         ->device_res_manager_;
+  const auto &pool = mindspore::runtime::OpRunner::GetDeviceContext(address->GetDeviceType())->device_res_manager_;
   pool->FreeMemory(address);
   const int64_t bytes = MakeArray(tensor->dtype_id(), shape).Bytes();
   tensor->SetShapeVector(shape);

@@ -25,7 +25,5 @@ def reduce_by_index(
     size = dim_size
     if optional_out is None or dim_size is not None:
         size = size_or_implied(caller, "dim_size", dim_size, index, layout)
-    result = route(
-        src, index, optional_out=optional_out, layout=layout, dim=dim, size=size, reduce=reduce, with_arg=with_arg
-    )
+    result = route(src, index, optional_out, layout, dim, size, reduce, with_arg)
     return result if with_arg else result[0]

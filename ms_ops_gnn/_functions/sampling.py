@@ -32,13 +32,8 @@ def sample_neighbors_csr(
         size: A fixed length for the last two results, which then end in -1.
     """
     caller = "sample_neighbors_csr"
+    count, length = required_size(caller, "fanout", fanout), checked_size(caller, "size", size)
+    repeats = to_flag(caller, "replace", replace)
     return routes.sample_neighbors_csr(
-        indptr,
-        indices,
-        nodes,
-        seed_tensor(caller, seed),
-        weight=weight,
-        fanout=required_size(caller, "fanout", fanout),
-        replace=to_flag(caller, "replace", replace),
-        size=checked_size(caller, "size", size),
+        indptr, indices, nodes, seed_tensor(caller, seed), weight, count, repeats, length
     )

@@ -7,7 +7,7 @@ from typing import Any
 from mindspore import Tensor, ops
 
 from .._enums import CSR, LOG_SOFTMAX, LOGSUMEXP, PROD_OTHERS, SOFTMAX, STD, SUM
-from .._generated import native, primitives
+from .._generated import primitives
 from .._stock import ones_like, zeros_like
 from .dtypes import cast_like, keep_where, widen
 from .rule import Grads, Needs, Prepared, gradient, unread
@@ -19,13 +19,13 @@ Segments = tuple[Tensor, int, int, Any, str]
 
 def _sum(rows: Tensor, segments: Segments) -> Tensor:
     index, layout, dim, size, caller = segments
-    return native.segment_reduce(rows, index, caller, layout=layout, dim=dim, size=size, reduce=SUM)[0]
+    return primitives.segment_reduce(rows, index, None, layout, dim, size, SUM, False, caller)[0]
 
 
 def _spread(values: Tensor, rows: Tensor, segments: Segments) -> Tensor:
     index, layout, dim, _, caller = segments
     length = axis_length(rows, index, layout, dim)
-    return native.segment_gather(values, index, caller, layout=layout, dim=dim, size=length)
+    return primitives.segment_gather(values, index, None, layout, dim, length, False, caller)
 
 
 def _total(rows: Tensor, segments: Segments) -> Tensor:

@@ -23,7 +23,7 @@ def _pool(caller: str, x: Tensor, batch: Tensor | None, size: int | None, reduce
     require_tensor(caller, "batch", batch, INDEX_DTYPES, "int32 or int64")
     if batch.ndim == 1 and differ(batch.shape[0], x.shape[dim]):
         raise ValueError(f"{caller}: batch has {batch.shape[0]} entries, but x has {x.shape[dim]} nodes")
-    count = stages.index_size(batch, "scatter", layout=SCATTER) if size is None else checked_size(caller, "size", size)
+    count = stages.index_size("scatter", batch, SCATTER) if size is None else checked_size(caller, "size", size)
     return _checked.scatter(x, batch, dim, count, reduce, caller + ": batch[{}] = {}")
 
 

@@ -15,11 +15,11 @@ from derivatives import (
     gradients,
 )
 from graphs import Program, calls_of, compiled_graphs, nodes_of
-from mindspore.graph import jit_trace
-from mindspore.graph.jit_context import set_jit_context
 from support import assert_close, available, bits, to_arrays
 
 import ms_ops_gnn
+
+pytestmark = pytest.mark.usefixtures("traceable")
 
 SMALL = Inputs(width=2)
 # One call for each path through a primitive or a gradient rule.
@@ -42,14 +42,6 @@ SAMPLE = [
     "add_sample",
 ]
 EVERY_FUNCTION = list({function_of(label): label for label in EVERY_CALL}.values())
-
-
-@pytest.fixture(autouse=True)
-def traceable(monkeypatch):
-    """Trace capture reads the source of every caller, which `python -m` lacks, and stays switched on if it fails."""
-    monkeypatch.setattr(jit_trace, "_get_caller_lines", lambda: ([__file__], [1]))
-    yield
-    set_jit_context(None)
 
 
 @cache
@@ -125,6 +117,19 @@ def test_the_other_options_in_a_graph():
 def test_a_sample_in_a_graph(request, mode):
     program = Program(calls_of(SAMPLE, SMALL), "method")
     check_against_reference(program, *program.run(in_mode(request, mode, program, "values_and_gradients")))
+
+
+class _OwnGradient(ms.nn.Cell):
+    def construct(self, x, indptr):
+        return x * 2
+
+    def bprop(self, x, indptr, out, dout):
+        return ms_ops_gnn.segment_sum_csr(dout, indptr, x), indptr
+
+
+def test_a_function_inside_a_users_bprop():
+    gradient = ms.jit(ms.grad(_OwnGradient()))(ms.Tensor([1.0, 2.0]), ms.Tensor([0, 0, 2]))
+    assert_close(to_arrays(gradient), [1, 4])
 
 
 def check_second(program, slopes):

@@ -1,4 +1,4 @@
-"""The model in release_0_1.mindir, which holds every primitive and enum value. Running this file exports it."""
+"""The models in release_*.mindir, which hold every primitive and enum value. Running this file exports the newest."""
 
 import sys
 
@@ -11,6 +11,8 @@ from support import assert_close, to_arrays, to_tensors
 import ms_ops_gnn
 from ms_ops_gnn import _enums
 from ms_ops_gnn._generated import primitives
+
+SIZES = (Inputs(), Inputs(degrees=(0, 9, 3), width=5, cols=7))
 
 
 def public_calls(gnn, edges, x, src, dst, row, col):
@@ -70,19 +72,41 @@ def arguments_of(inputs):
     return inputs.edge_scores, inputs.col_heads, inputs.col_scores, inputs.row_scores, inputs.row, inputs.col
 
 
-def export(path):
-    examples = to_tensors(arguments_of(Inputs()))
+def export(path, model=Model, arguments=arguments_of):
+    examples = to_tensors(arguments(Inputs()))
     opened = [ms.Tensor(shape=[None] * example.ndim, dtype=example.dtype) for example in examples]
-    ms.export(Model(), *opened, file_name=str(path), file_format="MINDIR")
+    ms.export(model(), *opened, file_name=str(path), file_format="MINDIR")
 
 
 def check(path):
     """Runs an exported file on graphs of two sizes."""
     model = ms.nn.GraphCell(ms.load(str(path)))
-    for inputs in (Inputs(), Inputs(degrees=(0, 9, 3), width=5, cols=7)):
+    for inputs in SIZES:
         arguments = arguments_of(inputs)
         assert_close(to_arrays(tuple(model(*to_tensors(arguments)))), expected(*arguments))
 
 
+def samples(gnn, indptr, indices, nodes, weight, seed):
+    sample = gnn.sample_neighbors_csr
+    return sample(indptr, indices, nodes, 2, False, None, seed) + sample(
+        indptr, indices, nodes, 2, True, weight, seed, 11
+    )
+
+
+class Sampler(ms.nn.Cell):
+    def construct(self, indptr, indices, nodes, weight, seed):
+        return samples(ms_ops_gnn, indptr, indices, nodes, weight, seed)
+
+
+def sampler_arguments(inputs):
+    return inputs.indptr, inputs.col, inputs.nodes, inputs.edge_chances, np.array([inputs.edges])
+
+
+def check_sampler(path):
+    model = ms.nn.GraphCell(ms.load(str(path)))
+    for arguments in map(sampler_arguments, SIZES):
+        assert_close(to_arrays(tuple(model(*to_tensors(arguments)))), samples(reference, *arguments))
+
+
 if __name__ == "__main__":
-    export(sys.argv[1])
+    export(sys.argv[1], Sampler, sampler_arguments)

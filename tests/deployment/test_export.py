@@ -6,7 +6,9 @@ from pathlib import Path
 import exported_model
 from support import run_python
 
-# Never export this file again: that today's code opens it is the test. A release that adds a primitive adds a file.
+from ms_ops_gnn._generated.tables import PRIMITIVES
+
+# Never export these files again: that today's code opens them is the test. A release that adds a primitive adds a file.
 RELEASED = Path(__file__).with_name("release_0_1.mindir")
 
 LOAD = """
@@ -28,7 +30,11 @@ def test_a_released_file_still_runs():
     exported_model.check(RELEASED)
 
 
-def test_the_released_file_holds_twelve_primitives_and_no_path():
-    content = RELEASED.read_bytes()
-    assert len(set(re.findall(rb"REF::(Gnn[A-Za-z]+)", content))) == 12
+def test_a_released_sampler_still_draws_the_same():
+    exported_model.check_sampler(RELEASED.with_name("release_0_2.mindir"))
+
+
+def test_the_released_files_hold_every_primitive_and_no_path():
+    content = b"".join(path.read_bytes() for path in RELEASED.parent.glob("release_*.mindir"))
+    assert set(re.findall(rb"REF::(Gnn[A-Za-z]+)", content)) == {name.encode() for name in PRIMITIVES.values()}
     assert not re.search(rb"\.py\b|site-packages", content)
