@@ -6,7 +6,6 @@ import shlex
 import subprocess
 import tempfile
 import timeit
-from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 
@@ -15,29 +14,28 @@ import numpy as np
 from benchmarks.libraries import Forms, Run
 from benchmarks.problem import Problem
 
-_VARIANTS = 14
-
 
 def describe() -> dict[str, str]:
     return {}
 
 
 @cache
-def _kernel() -> Callable[..., int]:
+def _kernels() -> ctypes.CDLL:
     with tempfile.TemporaryDirectory() as folder:
         flags = ["-std=c++17", "-O3", "-march=native", "-fopenmp", "-shared", "-fPIC", "-Wno-psabi"]
         source, library = str(Path(__file__).with_name("stream.cc")), f"{folder}/stream.so"
         subprocess.run([*shlex.split(os.environ.get("CXX", "c++")), *flags, source, "-o", library], check=True)
-        stream = ctypes.CDLL(library).Stream
-    stream.argtypes = [ctypes.c_void_p, ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int]
-    return stream
+        kernels = ctypes.CDLL(library)
+    kernels.Stream.argtypes = [ctypes.c_void_p, ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int]
+    return kernels
 
 
 def _runner(problem: Problem) -> Run:
     sizes = problem.traffic()
     buffers = [np.ones(size + 64, np.uint8) for size in sizes]  # Touched, or every page would be the same zero page.
     source, output = (buffer.ctypes.data + -buffer.ctypes.data % 64 for buffer in buffers)
-    variants = [partial(_kernel(), source, sizes[0], output, sizes[1], variant) for variant in range(_VARIANTS)]
+    stream, count = _kernels().Stream, _kernels().CountVariants()
+    variants = [partial(stream, source, sizes[0], output, sizes[1], variant) for variant in range(count)]
     best = min(variants, key=lambda variant: min(timeit.repeat(variant, number=1, repeat=5)))
 
     def run() -> list[np.ndarray]:

@@ -3,6 +3,7 @@
 #include <omp.h>
 
 #include <cstdint>
+#include <iterator>
 
 #ifdef __AVX__
 #include <immintrin.h>
@@ -53,15 +54,18 @@ Vector StreamShare(const Vector *source, int64_t reads, Vector *output, int64_t 
   return seen[0] | seen[1];
 }
 
+constexpr decltype(&StreamShare<1, 1, false>) kVariants[] = {
+    StreamShare<1, 1, false>, StreamShare<1, 2, false>, StreamShare<4, 1, false>, StreamShare<4, 2, false>,
+    StreamShare<4, 0, false>, StreamShare<8, 2, false>, StreamShare<8, 0, false>, StreamShare<1, 1, true>,
+    StreamShare<1, 2, true>,  StreamShare<4, 1, true>,  StreamShare<4, 2, true>,  StreamShare<4, 0, true>,
+    StreamShare<8, 2, true>,  StreamShare<8, 0, true>};
+
 }  // namespace
+
+extern "C" int CountVariants() { return std::size(kVariants); }
 
 // Buffers are aligned to 64 bytes. The result depends on every byte read, so that no read can be optimised away.
 extern "C" int64_t Stream(const void *source, int64_t read_bytes, void *output, int64_t write_bytes, int variant) {
-  constexpr decltype(&StreamShare<1, 1, false>) kVariants[] = {
-      StreamShare<1, 1, false>, StreamShare<1, 2, false>, StreamShare<4, 1, false>, StreamShare<4, 2, false>,
-      StreamShare<4, 0, false>, StreamShare<8, 2, false>, StreamShare<8, 0, false>, StreamShare<1, 1, true>,
-      StreamShare<1, 2, true>,  StreamShare<4, 1, true>,  StreamShare<4, 2, true>,  StreamShare<4, 0, true>,
-      StreamShare<8, 2, true>,  StreamShare<8, 0, true>};
   int64_t bits = 0;
 #pragma omp parallel reduction(| : bits)
   {
