@@ -37,10 +37,12 @@ def _arguments() -> argparse.Namespace:
     add("--without", nargs="+", default=[], choices=list(_PEERS), help="peers to leave out")
     add("--verbose", "-v", action="store_true", help="print every peer's time, or why it failed")
     add("--threads", type=int, default=2, help="the cores that every library gets (default: 2)")
-    add("--graphs", type=Path, default=Path("../shared/data"), metavar="FOLDER", help="cora, pubmed and github.npz")
+    graphs = "holds cora.npz, pubmed.npz and github.npz, which docs/performance.md says how to get"
+    add("--graphs", type=Path, default=Path("../shared/data"), metavar="FOLDER", help=graphs)
     add("--shrink", type=int, default=1, metavar="N", help="divide generated graphs' sizes by N, to try the benchmark")
     add("--output", type=Path, default=Path("build/bench/results.json"), help="the chart goes beside it, as .png")
     add("--markdown", type=Path, metavar="JSON", help="measure nothing: print a results file as Markdown tables")
+    add("--summary", type=Path, metavar="JSON", help="measure nothing: print the tables of docs/performance.md")
     arguments = parser.parse_args()
     if not 1 <= arguments.threads <= len(os.sched_getaffinity(0)):
         parser.error(f"--threads must be from 1 to the {len(os.sched_getaffinity(0))} cores of this machine")
@@ -73,10 +75,29 @@ def _measure(arguments: argparse.Namespace, arena: Arena) -> dict[str, list[figu
     return sections
 
 
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        results = json.loads(path.read_text())
+        return {key: results[key] for key in ("machine", "sections")}
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        sys.exit(f"Cannot read {path} as a results file: {type(error).__name__}: {error}")
+
+
+def _exit_if_ours_failed(results: dict[str, Any]) -> None:
+    rows = [row for section in results["sections"].values() for row in section]
+    if failures := [failure for row in rows for failure in figures.our_failures(row)]:
+        sys.exit("\n".join(["ms_ops_gnn failed, so the figures above leave out:", *failures]))
+
+
 def main() -> None:
     arguments, start = _arguments(), time.perf_counter()
     if arguments.markdown:
-        print(report.markdown(json.loads(arguments.markdown.read_text())))
+        print(report.markdown(_read(arguments.markdown)))
+        return
+    if arguments.summary:
+        results = _read(arguments.summary)
+        print(report.summary(results))
+        _exit_if_ours_failed(results)
         return
     # Workers inherit this. It is the only thread limit that JAX obeys.
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: arguments.threads])
@@ -93,14 +114,12 @@ def main() -> None:
     results = {"machine": _machine(arguments.threads) | arena.versions, "sections": sections}
     arguments.output.parent.mkdir(parents=True, exist_ok=True)
     arguments.output.write_text(json.dumps(results, indent=1))
-    print()
+    print(f"\n{report.summary(results)}")
     for verdict in targets.judge(results):
         print(f"{'met   ' if verdict.met else 'MISSED'}  {verdict.target}. Measured: {verdict.measured}")
     also = " and its chart" if chart.draw(results, arguments.output.with_suffix(".png")) else ""
     print(f"\nWrote {arguments.output}{also} after {time.perf_counter() - start:.0f} s")
-    failures = [failure for rows in sections.values() for row in rows for failure in figures.our_failures(row)]
-    if failures:
-        sys.exit("\n".join(["ms_ops_gnn failed, so the targets above leave out:", *failures]))
+    _exit_if_ours_failed(results)
 
 
 if __name__ == "__main__":

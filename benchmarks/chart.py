@@ -1,26 +1,16 @@
 """The grid as one chart: each case's speed over its fastest peer."""
 
 import importlib.util
-import math
 from pathlib import Path
 from typing import Any
 
 from benchmarks import figures
-
-_FAMILIES = {
-    "segment": "CSR reduce",
-    "gather": "gather",
-    "softmax": "CSR softmax",
-    "scatter": "scatter",
-    "spmm": "spmm",
-    "sddmm": "sddmm",
-    "attention": "attention",
-}
+from benchmarks.figures import FAMILIES
 
 
 def draw(results: dict[str, Any], path: Path) -> bool:
     """Returns whether it drew anything."""
-    rows = [row for row in results["sections"].get("grid", []) if not math.isnan(figures.speedup(row))]
+    rows = figures.compared(results)
     if not rows or not importlib.util.find_spec("matplotlib"):  # Only the peers' environment has it.
         return False
     from matplotlib.figure import Figure
@@ -29,7 +19,7 @@ def draw(results: dict[str, Any], path: Path) -> bool:
     axes = figure.add_subplot()
     for backward, label, colour, offset in (False, "forward", "C0", -0.13), (True, "with backward", "C1", 0.13):
         chosen = [row for row in rows if row["backward"] == backward]
-        heights = [list(_FAMILIES).index(row["op"].partition("_")[0]) + offset for row in chosen]
+        heights = [list(FAMILIES).index(figures.family(row)) + offset for row in chosen]
         axes.scatter([figures.speedup(row) for row in chosen], heights, color=colour, alpha=0.7, label=label)
     leads = [figures.speedup(row) for row in rows]
     mean = figures.geometric_mean(leads)
@@ -39,8 +29,8 @@ def draw(results: dict[str, Any], path: Path) -> bool:
     axes.set_xlim(min(*leads, 1) / 1.3, max(*leads, 1) * 1.3)
     axes.xaxis.set_major_formatter("{x:g}x")
     axes.set_xlabel("speed over the fastest peer of each case (right of 1x: ms_ops_gnn is faster)")
-    axes.set_yticks(range(len(_FAMILIES)), list(_FAMILIES.values()))
-    axes.set_ylim(len(_FAMILIES) - 0.5, -0.5)
+    axes.set_yticks(range(len(FAMILIES)), list(FAMILIES.values()))
+    axes.set_ylim(len(FAMILIES) - 0.5, -0.5)
     axes.grid(axis="x", alpha=0.3)
     machine = results["machine"]
     axes.set_title(f"{len(rows)} cases; {machine['cpu']}, {machine['threads']} threads, {machine['instruction set']}")

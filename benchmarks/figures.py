@@ -5,6 +5,19 @@ from typing import Any
 
 Row = dict[str, Any]
 OURS = "ms_ops_gnn"
+FAMILIES = {
+    "segment": "CSR reduce",
+    "gather": "gather",
+    "softmax": "CSR softmax",
+    "scatter": "scatter",
+    "spmm": "spmm",
+    "sddmm": "sddmm",
+    "attention": "attention",
+}
+
+
+def family(row: Row) -> str:
+    return row["op"].partition("_")[0]
 
 
 def best(row: Row, name: str = OURS) -> float:
@@ -22,6 +35,11 @@ def fastest_peer(row: Row, containing: str = "") -> tuple[str, float]:
 
 def speedup(row: Row, containing: str = "") -> float:
     return fastest_peer(row, containing)[1] / best(row)
+
+
+def compared(results: dict[str, Any]) -> list[Row]:
+    """The grid's cases in which both ms_ops_gnn and a peer gave the right result."""
+    return [row for row in results["sections"].get("grid", []) if not math.isnan(speedup(row))]
 
 
 def share_of_limit(row: Row, name: str = OURS) -> float:

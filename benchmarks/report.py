@@ -89,14 +89,56 @@ def progress(section: str, row: Row, with_header: bool, every_peer: bool) -> str
 
 
 def _table(title: str, rows: list[Cells]) -> str:
+    if not rows:
+        return f"## {title}\n\nNone.\n"
     titles = list(dict.fromkeys(title for row in rows for title in row))
     body = [_line([row.get(title, "-") for title in titles]) for row in rows]
     return "\n".join([f"## {title}\n", _line(titles), "|---" * len(titles) + "|", *body, ""])
 
 
 def markdown(results: dict[str, Any]) -> str:
+    """Every measurement."""
     tables = [_table("Machine", [{"": name, "value": str(value)} for name, value in results["machine"].items()])]
     for section, rows in results["sections"].items():
         title, cells = _TABLES[section]
         tables.append(_table(title, [{"case": row["name"], **cells(row)} for row in rows]))
     return "\n".join(tables)
+
+
+def _family(name: str, rows: list[Row]) -> Cells:
+    leads = [figures.speedup(row) for row in rows]
+    return {
+        "family": name,
+        "cases": str(len(leads)),
+        "geometric mean": f"{figures.geometric_mean(leads):.2f}",
+        "range": f"{min(leads):.2f} to {max(leads):.2f}",
+        "losses": str(sum(lead < 1 for lead in leads)),
+    }
+
+
+def _loss(row: Row) -> Cells:
+    return {"case": row["name"], **{title: cell for title, cell in _grid(row).items() if "limit" not in title}}
+
+
+def _step(row: Row) -> Cells:
+    return {"model": f"{row['op'].upper()}, {row['graph']}, width {row['width']}", **_every_time(row)}
+
+
+def _machine(machine: dict[str, Any]) -> Cells:
+    rest = dict(machine)
+    cells = {"CPU": rest.pop("cpu"), "cache": f"{rest.pop('cache_bytes') / 2**20:g} MiB"}
+    cells |= {name: str(rest.pop(name, "-")) for name in ("threads", "instruction set")}
+    return cells | {"libraries": ", ".join(f"{name} {version}" for name, version in rest.items())}
+
+
+def summary(results: dict[str, Any]) -> str:
+    """The tables of docs/performance.md, under its headings."""
+    tables = []
+    if grid := figures.compared(results):
+        groups = {name: [row for row in grid if figures.family(row) == key] for key, name in figures.FAMILIES.items()}
+        families = [_family(name, rows) for name, rows in (groups | {"**all**": grid}).items() if rows]
+        losses = [_loss(row) for row in grid if figures.speedup(row) < 1]
+        tables += [_table("Speed over the fastest peer", families), _table("Where it loses", losses)]
+    if steps := results["sections"].get("training"):
+        tables.append(_table("A training step", [_step(row) for row in steps]))
+    return "\n".join([*tables, _table("Machine", [_machine(results["machine"])])])
