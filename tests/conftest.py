@@ -42,17 +42,6 @@ def graph_mode():
 
 
 @pytest.fixture
-def traceable(monkeypatch):
-    """Trace capture reads the source of every caller, which `python -m` lacks, and stays switched on if it fails."""
-    from ms_ops_gnn._mindspore import jit_trace, set_jit_context
-
-    monkeypatch.setattr(jit_trace, "_get_caller_lines", lambda: ([__file__], [1]))
-    monkeypatch.setattr(jit_trace, "_using_trace", False)
-    yield
-    set_jit_context(None)
-
-
-@pytest.fixture
 def restore_threads():
     import ms_ops_gnn  # Here, so that tests which do not need the built package run without it.
 

@@ -18,8 +18,7 @@ from graphs import Program, calls_of, compiled_graphs, nodes_of
 from support import assert_close, available, bits, to_arrays
 
 import ms_ops_gnn
-
-pytestmark = pytest.mark.usefixtures("traceable")
+from ms_ops_gnn._mindspore import jit_trace, set_jit_context
 
 SMALL = Inputs(width=2)
 # One call for each path through a primitive or a gradient rule.
@@ -42,6 +41,14 @@ SAMPLE = [
     "add_sample",
 ]
 EVERY_FUNCTION = list({function_of(label): label for label in EVERY_CALL}.values())
+
+
+@pytest.fixture(autouse=True)
+def traceable(monkeypatch):
+    """Trace capture reads the source of every caller, which `python -m` lacks, and stays switched on if it fails."""
+    monkeypatch.setattr(jit_trace, "_get_caller_lines", lambda: ([__file__], [1]))
+    yield
+    set_jit_context(None)
 
 
 @cache

@@ -183,9 +183,11 @@ def test_without_a_seed_each_call_draws_afresh_and_either_global_seed_repeats_th
         assert not set(history(compiled)) & set(first)
 
 
-def test_a_trace_needs_a_seed(traceable):
+def test_a_trace_needs_a_seed(monkeypatch):
+    """A real trace that fails would stay switched on for the tests that follow."""
+    monkeypatch.setattr(ms_ops_gnn._seeds, "jit_context", object)
     with raises(ValueError, NAME, "Pass a seed Tensor"):
-        ms.jit(two_samples, capture_mode="trace")(*to_tensors(GRAPH))
+        two_samples(*to_tensors(GRAPH))
 
 
 def test_one_graph_serves_every_seed_and_fanout():
