@@ -117,6 +117,7 @@ def _extremum_grads(
             weight_grad = cast_like(reshape(_first_rows(sums, edges * heads, caller), shape_of(weight)), grad)
     if needs[0]:
         sums = primitives.segment_reduce(widen(scaled), sources, None, SCATTER, 0, nodes + 1, SUM, False, caller)[0]
+        sources, scaled = None, None  # so that an eager call frees them before the copy
         x_grad = cast_like(_first_rows(sums, nodes, caller), grad)
     return x_grad, weight_grad
 
