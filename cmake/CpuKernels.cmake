@@ -1,10 +1,22 @@
-# gnn_cpu: the CPU kernels, compiled once per instruction set and chosen at load time (kernel/cpu/runtime/isa.cc).
+# gnn_cpu: the CPU kernels, compiled for each instruction set and chosen at load time (kernel/cpu/runtime/isa.cc).
 find_package(Threads REQUIRED)
 
-file(GLOB runtime_sources CONFIGURE_DEPENDS kernel/cpu/runtime/*.cc)
-file(GLOB kernel_sources CONFIGURE_DEPENDS kernel/cpu/engine/*.cc kernel/cpu/ops/*.cc)
-add_library(gnn_cpu STATIC ${runtime_sources})
+# What holds no vectors is compiled once, and so is a kernel in ops/scalar.
+file(GLOB shared_sources CONFIGURE_DEPENDS kernel/cpu/runtime/*.cc kernel/cpu/engine/view/*.cc
+     kernel/cpu/engine/index/*.cc kernel/cpu/engine/plan/*.cc)
+file(GLOB scalar_kernels CONFIGURE_DEPENDS kernel/cpu/ops/scalar/*.cc)
+file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS kernel/cpu/*.cc)
+list(REMOVE_ITEM kernel_sources ${shared_sources} ${scalar_kernels})
+
+set(kernel_flags -fwrapv -fno-math-errno -fno-trapping-math -ffp-contract=fast -ftree-vectorize -Wno-psabi
+                 $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+
+add_library(gnn_cpu STATIC ${shared_sources} ${scalar_kernels})
 target_link_libraries(gnn_cpu PUBLIC gnn_common Threads::Threads)
+target_compile_options(gnn_cpu PRIVATE ${kernel_flags})
+# The standard headers take longer to parse than these files do. Ops stay apart, so that their names need not differ.
+set_target_properties(gnn_cpu PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(${scalar_kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 set(isas baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -32,9 +44,7 @@ foreach(isa IN LISTS isas)
   target_link_libraries(gnn_cpu_${isa} PRIVATE gnn_common)
   string(TOUPPER ${isa} upper)
   target_compile_definitions(gnn_cpu_${isa} PRIVATE GNN_ISA=${isa} GNN_ISA_${upper})
-  target_compile_options(gnn_cpu_${isa} PRIVATE ${${isa}_flags} -fwrapv -fno-math-errno -fno-trapping-math
-                                                -ffp-contract=fast -ftree-vectorize -Wno-psabi
-                                                $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+  target_compile_options(gnn_cpu_${isa} PRIVATE ${${isa}_flags} ${kernel_flags})
   target_precompile_headers(gnn_cpu_${isa} PRIVATE <algorithm> <cmath> <functional> <memory> <optional> <string> <vector>
                             kernel/cpu/simd/vec.h)
   target_compile_definitions(gnn_cpu PUBLIC GNN_WITH_${upper})

@@ -21,8 +21,8 @@ target_link_libraries(cpu_tests PRIVATE cpu_trials)
 if(GNN_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   set(lighter -fno-sanitize=null,alignment,object-size,pointer-overflow,vptr -fno-sanitize-address-use-after-scope
               --param=asan-instrumentation-with-call-threshold=0)
-  foreach(name reduce_runs table)
-    set_source_files_properties(${PROJECT_SOURCE_DIR}/kernel/cpu/engine/${name}.cc DIRECTORY ${PROJECT_SOURCE_DIR}
+  foreach(name general table)
+    set_source_files_properties(${PROJECT_SOURCE_DIR}/kernel/cpu/engine/reduce/${name}.cc DIRECTORY ${PROJECT_SOURCE_DIR}
                                 PROPERTIES COMPILE_OPTIONS "${lighter}" SKIP_PRECOMPILE_HEADERS ON)
   endforeach()
 endif()
@@ -39,10 +39,10 @@ if(GNN_SANITIZE MATCHES thread OR CMAKE_CROSSCOMPILING_EMULATOR)
   set(left_out -ThreadsAfterFork)
 endif()
 
-# Whatever this CPU is, each tuning of kernel/cpu/runtime/processor.h is forced in turn.
+# Whatever this CPU is, each tuning of kernel/cpu/engine/tuning.h is forced in turn.
 set(cores other)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  list(APPEND cores intel zen5)
+  list(APPEND cores intel)
 endif()
 
 foreach(isa IN LISTS GNN_ISAS)

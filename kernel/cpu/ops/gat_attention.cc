@@ -1,13 +1,18 @@
 #include "kernel/common/ops/gat_attention.h"
 
 #include "kernel/cpu/engine/kernel.h"
-#include "kernel/cpu/engine/put_rows.h"
-#include "kernel/cpu/engine/softmax.h"
+#include "kernel/cpu/engine/reduce/reduction.h"
+#include "kernel/cpu/engine/statistics/softmax.h"
 
 namespace gnn::cpu::GNN_ISA {
 namespace {
 
-constexpr int64_t kTileScores = 1 << 13, kResultElements = 1 << 14;
+struct PlannedAttention {
+  const GatAttention &op;
+  Matrix out;
+  // Of the weighted sum of the neighbours.
+  ReductionPlan plan;
+};
 
 // One pass over the edges: a tile's scores become weights in the cache and are used at once. The parts of a long row
 // are each normalised alone, then merged by their shares of the running softmax.
@@ -20,13 +25,14 @@ class Worker {
   };
   static constexpr bool kMayWritePositions = false;
 
-  Worker(const GatAttention &op, const Segments &, const Tiling &tiling)
-      : op_(op),
-        columns_(op.indices, op.caller, "indices"),
-        x_(op.x),
-        score_src_(op.score_src),
-        score_dst_(op.score_dst),
-        out_(Matrix(op.out).PastCache()),
+  Worker(const PlannedAttention &planned, const Segments &, const Tiling &tiling)
+      : op_(planned.op),
+        plan_(planned.plan),
+        columns_(op_.indices, op_.caller, "indices"),
+        x_(op_.x),
+        score_src_(op_.score_src),
+        score_dst_(op_.score_dst),
+        out_(planned.out),
         heads_(score_src_.width),
         softmax_(tiling, heads_, SoftmaxUse::kRatios),
         picks_(tiling.rows + kLookAhead),
@@ -34,13 +40,14 @@ class Worker {
         values_(tiling.runs * x_.width) {}
 
   void Whole(const Tile &tile) {
-    if (CanStreamRuns(Reduce::kSum, x_, false, heads_, out_)) return Attend(tile, out_.Row(tile.first_segment));
-    Attend(tile);
-    StoreRows(out_, tile.SegmentRows(), values_.get());
+    char *const out = out_.Row(tile.first_segment);
+    if (plan_.sink == Sink::kStream) return Attend(tile, values_.get(), out);
+    Attend(tile, plan_.sink == Sink::kOutput ? reinterpret_cast<A *>(out) : values_.get());
+    if (plan_.sink == Sink::kScratch) StoreRows(out_, tile.SegmentRows(), values_.get());
   }
 
   Summary Summarise(const Tile &tile) {
-    Attend(tile);
+    Attend(tile, values_.get());
     return {softmax_.Summary(), {values_.get(), values_.get() + x_.width}};
   }
 
@@ -60,7 +67,7 @@ class Worker {
   }
 
  private:
-  void Attend(const Tile &tile, char *stream = nullptr) {
+  void Attend(const Tile &tile, A *values, char *stream = nullptr) {
     const Rows neighbours = columns_.Pick(op_.x.shape[0], tile.first_position, tile.Positions(), picks_.get());
     A *const weights = softmax_.x(), *const spare = softmax_.spare();
     LoadRows(score_src_, neighbours, weights);
@@ -70,16 +77,17 @@ class Worker {
       Store(weights + i, LeakyRelu(row_score + Load(weights + i), slope));
     });
     softmax_.Measure(tile, weights);
-    softmax_.Softmax(tile, PutIn(weights));
+    softmax_.Softmax(tile);
     if (op_.edge_scale) {
       LoadRows(Matrix(*op_.edge_scale), tile.PositionRows(), spare);
       ForEachVector<A>(tile.Positions() * heads_,
                        [=](int64_t i) GNN_LAMBDA { Store(weights + i, Load(weights + i) * Load(spare + i)); });
     }
-    ReduceRuns<A>(Reduce::kSum, tile, {x_, neighbours, weights, heads_}, {0, values_.get(), nullptr, stream});
+    ReduceRuns<A>(plan_, tile, {x_, neighbours, weights, heads_}, {0, values, nullptr, stream});
   }
 
   const GatAttention &op_;
+  const ReductionPlan &plan_;
   const Indices columns_;
   const Matrix x_, score_src_, score_dst_, out_;
   const int64_t heads_;
@@ -94,9 +102,13 @@ GNN_CPU_KERNEL(GatAttention, op) {
   const Segments graph = GraphRows(op.indptr, op.indices, op.caller);
   const int64_t heads = op.x.shape[1], width = heads * op.x.shape[2];
   if (width == 0) return CheckColumns(graph, Indices(op.indices, op.caller, "indices"), op.x.shape[0]);
-  Tiling tiling(graph, width, kTileScores, 1, kResultElements);
-  tiling.rows = Tiling(graph, heads, kTileScores, 64).rows;
-  WithFloatAccumulator(op.x.dtype, [&](auto zero) { ReduceTiles<Worker<decltype(zero)>>(graph, tiling, op); });
+  Tiling tiling(graph, width, {kAttentionTileScores, 1, kAttentionTileResults});
+  tiling.rows = Tiling(graph, heads, {kAttentionTileScores, 64}).rows;
+  const Matrix out = OutputOfPicks(op.out);
+  ReductionFacts facts{Reduce::kSum, Matrix(op.x), out};
+  facts.is_picked = true, facts.heads = heads, facts.may_stage = false;
+  const PlannedAttention planned{op, out, PlanReduction(facts, kIsa)};
+  WithFloatAccumulator(op.x.dtype, [&](auto zero) { ReduceTiles<Worker<decltype(zero)>>(graph, tiling, planned); });
 }
 
 }  // namespace gnn::cpu::GNN_ISA

@@ -1,13 +1,13 @@
 #include "kernel/common/ops/sddmm.h"
 
 #include "kernel/cpu/engine/kernel.h"
-#include "kernel/cpu/engine/spread.h"
+#include "kernel/cpu/engine/rows/copy.h"
+#include "kernel/cpu/engine/rows/prefetch.h"
+#include "kernel/cpu/engine/rows/spread.h"
 #include "kernel/cpu/simd/reducer.h"
 
 namespace gnn::cpu::GNN_ISA {
 namespace {
-
-constexpr int64_t kTileElements = 2048;
 
 // The most lanes that a dot product is left in, to be summed later with its neighbours'. It halves the widest vectors.
 template <class A>
@@ -53,31 +53,28 @@ enum class Heads {
 };
 
 // The plan's lanes of products, for each edge and each kVectors of its columns. With kVectors 0 it loops over a head.
-// `a` has a row for each run, and `next_a` is where the next tile's come from.
+// `a` has a row for each run.
 template <class T, int kVectors, Heads kHeads, class A = Acc<T>>
-void MultiplyHeads(const Tile &tile, const A *a, const char *next_a, const Matrix &b, const Rows rows,
-                   const DotPlan<A> &plan, A *out) {
+void MultiplyHeads(const Tile &tile, const A *a, const Matrix &b, const Rows rows, const DotPlan<A> &plan, A *out) {
   constexpr bool kOneHead = kHeads == Heads::kOne;
   constexpr int kLeft = kHeads == Heads::kPacked ? kLanes<A> : kMostLanes<A>;
   const int64_t features = kVectors ? kVectors * kLanes<A> : plan.columns, whole = features / kLanes<A> * kLanes<A>;
   const int64_t width = kOneHead ? features : b.width, step = width * sizeof(T);
-  const int64_t prefetched = std::min<int64_t>(step, 16 * kCacheLine);
   const auto *const base = reinterpret_cast<const T *>(b.data), *const end = reinterpret_cast<const T *>(b.end);
-  const int64_t *const later = rows.picks + b.Lead();
-  const PickPrefetch prefetch = b.Prefetcher();
+  const PickPrefetch prefetch(b, rows);
   const auto in_tail = Iota<Int<A>>() < static_cast<Int<A>>(features - whole);
   for (int64_t run = 0, i = 0, runs = tile.runs; run < runs; ++run, a += width) {
-    prefetch.Row(next_a, run * step, prefetched);
-    rows.PrefetchNextPicks(i), rows.PrefetchNextPicks(i + 8);
     Vec<A> held[kVectors + 1];
     if constexpr (kOneHead) Unroll<kVectors>([&](auto j) GNN_LAMBDA { held[j] = Load(a + j * kLanes<A>); });
     for (const int64_t stop = tile.bounds[run + 1]; i < stop; ++i) {
       const T *const row = base + rows.picks[i] * width;
-      const int64_t next = later[i] * step;
-      kVectors > 0 ? prefetch.Lines(base, next + step - 1) : prefetch.Row(base, next, prefetched);
+      if constexpr (kOneHead && kVectors > 0) {
+        prefetch.Row<kVectors * sizeof(Stored<T>)>(i);
+      } else {
+        prefetch.Row(i, step);
+      }
       int64_t head = 0;
       do {
-        prefetch.Lines<kVectors * sizeof(Stored<T>)>(base, next + head * sizeof(T));
         Vec<A> sum{};
         if constexpr (kHeads == Heads::kPacked) {
           sum = SumGroups<A, kVectors>([=](int64_t j) GNN_LAMBDA { return Load(a + j) * Load(row + j); }, head);
@@ -159,7 +156,7 @@ class Worker {
                    : one_head      ? MultiplyHeads<T, 1 << i, Heads::kOne>
                                    : MultiplyHeads<T, 1 << i, Heads::kMany>;
       });
-      multiply(tile, by_run_.get(), a_.Row(tile.first_segment + tile.runs), b_, neighbours, plan_, spare_.get());
+      multiply(tile, by_run_.get(), b_, neighbours, plan_, spare_.get());
     });
     SumGroups(spare_.get(), plan_.group, count, results_.get());
   }
@@ -200,14 +197,14 @@ class Worker {
 GNN_CPU_KERNEL(Sddmm, op) {
   const Segments graph = GraphRows(op.indptr, op.indices, op.caller);
   const Matrix a(op.a), out(op.out);
-  graph.ZeroOutside(out, op.out.shape[0]);
+  ZeroOutside(graph, out, op.out.shape[0]);
   const int64_t features = op.op == EdgeOp::kDot ? op.a.shape.back() : 1;
   WithFloatAccumulator(op.a.dtype, [&](auto zero) {
     using A = decltype(zero);
-    Tiling tiling(graph, a.width, kTileElements, 1);
+    Tiling tiling(graph, a.width, {kSddmmTileElements, 1});
     // A long dot product's scratch is a few lanes per result, however wide the rows.
     const DotPlan<A> plan(features, a.width);
-    if (!plan.is_flat) tiling.rows = Tiling(graph, out.width * plan.group, 2 * kTileElements, 1).rows;
+    if (!plan.is_flat) tiling.rows = Tiling(graph, out.width * plan.group, {2 * kSddmmTileElements, 1}).rows;
     MapTiles(graph, tiling, [&] { return Worker<A>(op, tiling, features); });
   });
 }

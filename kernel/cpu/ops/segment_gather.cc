@@ -1,14 +1,12 @@
 #include "kernel/common/ops/segment_gather.h"
 
-#include "kernel/cpu/engine/cells.h"
 #include "kernel/cpu/engine/kernel.h"
-#include "kernel/cpu/engine/spread.h"
+#include "kernel/cpu/engine/rows/cells.h"
+#include "kernel/cpu/engine/rows/copy.h"
+#include "kernel/cpu/engine/rows/spread.h"
 
 namespace gnn::cpu::GNN_ISA {
 namespace {
-
-// A tile is assembled in the first-level cache, and leaves it in one sequential copy.
-constexpr int64_t kTileBytes = 16 << 10;
 
 // Calls body(T{}) with an unsigned type of `bytes`: a gather moves bits and never looks at them.
 template <class Body>
@@ -45,7 +43,7 @@ void PlaceWinners(const Tile &tile, const Matrix &source, const Matrix &args, ch
 }
 
 void StreamByOffsets(const Matrix &source, const Matrix &out, const Segments &segments) {
-  const Tiling tiling(segments, source.width, 16 * kTileBytes, 1, kTileBytes);
+  const Tiling tiling(segments, source.width, {16 * kGatherTileBytes, 1, kGatherTileBytes});
   MapTiles(segments, tiling, [&] {
     return [&, picks = Buffer<int64_t>(tiling.rows + kLookAhead)](const Tile &tile) {
       SegmentNumbers(tile, picks.get());
@@ -58,7 +56,7 @@ void StreamByOffsets(const Matrix &source, const Matrix &out, const Segments &se
 void GatherByOffsets(const Matrix &source, const Matrix &args, const Matrix &out, const Segments &segments) {
   if (!args && CanStreamRows(out)) return StreamByOffsets(source, out, segments);
   const int64_t bytes = source.RowBytes();
-  const Tiling tiling(segments, source.width, kTileBytes / source.element_bytes, 1);
+  const Tiling tiling(segments, source.width, {kGatherTileBytes / source.element_bytes, 1});
   MapTiles(segments, tiling, [&] {
     return
         [&, rows = Buffer<char>(tiling.runs * bytes), scratch = Buffer<char>(tiling.rows * bytes)](const Tile &tile) {
@@ -78,13 +76,13 @@ void KeepWinners(const Matrix &source, const Matrix &args, Rows rows, int64_t fi
   WithBitsAndArgs(source, args, [&](auto bits, const auto *all_args) {
     using T = decltype(bits);
     using I = std::decay_t<decltype(*all_args)>;
-    const int64_t width = source.width, stride = args.stride, lead = args.Lead();
-    const PickPrefetch prefetch = args.Prefetcher();
+    const int64_t width = source.width, stride = args.stride;
+    const PickPrefetch prefetch(args, rows);
     for (int64_t i = 0, position = first; i < rows.count; ++position) {
       for (const int64_t end = i + cells; i < end; ++i) {
         const I *const arg = all_args + rows.picks[i] * stride;
         T *const out = reinterpret_cast<T *>(scratch) + i * width;
-        if (width > 1) prefetch.Row(all_args, rows.picks[i + lead] * stride * sizeof(I), width * sizeof(I));
+        if (width > 1) prefetch.Row(i, width * sizeof(I));
         for (int64_t column = 0; column < width; ++column) out[column] &= -T{arg[column] == static_cast<I>(position)};
       }
     }
@@ -95,10 +93,10 @@ void KeepWinners(const Matrix &source, const Matrix &args, Rows rows, int64_t fi
 void GatherByIndex(const SegmentGather &op, const Array &src, const Grouping &grouping, int64_t outer) {
   const CellBlock block(grouping, op.index, op.caller, outer, 0, grouping.groups);
   const int64_t offset = outer * grouping.segments * grouping.RowStride(), groups = grouping.groups;
-  const Matrix source(src, offset, grouping.features), out = block.Of(op.out, grouping.length);
+  const Matrix source(src, offset, grouping.features, grouping.features), out = block.Of(op.out, grouping.length);
   const bool is_streamed = !op.arg && groups == 1 && CanStreamRows(out);
   const int64_t bytes = out.RowBytes() + groups * 8;
-  const int64_t tile_rows = std::clamp<int64_t>(kTileBytes / (is_streamed ? 16 : bytes), 1, grouping.length);
+  const int64_t tile_rows = std::clamp<int64_t>(kGatherTileBytes / (is_streamed ? 16 : bytes), 1, grouping.length);
   ParallelRanges(grouping.length, 2 * bytes, [&](int64_t first, int64_t end) {
     const Buffer<int64_t> picks(tile_rows * groups + kLookAhead);
     const Buffer<char> scratch(is_streamed ? 0 : tile_rows * out.RowBytes());
@@ -110,7 +108,9 @@ void GatherByIndex(const SegmentGather &op, const Array &src, const Grouping &gr
         continue;
       }
       CopyRowsIn(source, rows, scratch.get());
-      if (op.arg) KeepWinners(source, Matrix(*op.arg, offset, grouping.features), rows, first, groups, scratch.get());
+      if (op.arg)
+        KeepWinners(source, Matrix(*op.arg, offset, grouping.features, grouping.features), rows, first, groups,
+                    scratch.get());
       CopyRowsOut(out, {first, count}, scratch.get());
     }
   });
@@ -121,7 +121,7 @@ template <class A>
 void DivideSource(const SegmentGather &op, const Grouping &grouping, const Array &divided, const char *rows_name) {
   const auto divide = [&](int64_t lane, const Segments &segments) {
     const Matrix source(op.src, grouping, lane, grouping.segments), out(divided, grouping, lane, grouping.segments);
-    const int64_t width = source.width, tile_rows = std::max<int64_t>(1, kTileBytes / sizeof(A) / width);
+    const int64_t width = source.width, tile_rows = std::max<int64_t>(1, kGatherTileBytes / sizeof(A) / width);
     ParallelRanges(grouping.segments, 2 * source.RowBytes(), [&](int64_t first, int64_t end) {
       const Buffer<A> values(std::min(tile_rows, end - first) * width);
       for (; first < end; first += tile_rows) {
@@ -153,7 +153,7 @@ GNN_CPU_KERNEL(SegmentGather, op) {
   }
   const auto gather = [&](int64_t lane, const Segments &segments) {
     const Matrix out(op.out, grouping, lane, grouping.length);
-    segments.ZeroOutside(out, grouping.length);
+    ZeroOutside(segments, out, grouping.length);
     GatherByOffsets(Matrix(src, grouping, lane, grouping.segments),
                     op.arg ? Matrix(*op.arg, grouping, lane, grouping.segments) : Matrix(), out, segments);
   };

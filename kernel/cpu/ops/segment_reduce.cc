@@ -1,17 +1,17 @@
 #include "kernel/common/ops/segment_reduce.h"
 
 #include "kernel/cpu/engine/kernel.h"
-#include "kernel/cpu/engine/reduction.h"
-#include "kernel/cpu/engine/table_scatter.h"
+#include "kernel/cpu/engine/reduce/reduction.h"
+#include "kernel/cpu/engine/reduce/table_scatter.h"
 
 namespace gnn::cpu::GNN_ISA {
 
 GNN_CPU_KERNEL(SegmentReduce, op) {
   const Grouping grouping = op.Problem();
-  if (TryTableScatter(op, grouping)) return;
+  const ReductionPlan plan = PlanOf(op, grouping);
+  if (plan.tables > 0) return RunTableScatter(plan, op, grouping);
   ForEachLane(grouping, op.index, op.caller, Need::kOffsetsAndOrder, [&](int64_t lane, const Segments &segments) {
-    const auto by_segment = [&](const Array &array) { return Matrix(array, grouping, lane, grouping.segments); };
-    RunReduction({Matrix(op.src, grouping, lane, grouping.length), OutputOf(op, grouping, by_segment)}, segments);
+    RunReduction(plan, LaneOf(op, grouping, lane), segments);
   });
 }
 

@@ -1,8 +1,8 @@
 #include "kernel/common/ops/segment_statistic.h"
 
 #include "kernel/cpu/engine/kernel.h"
-#include "kernel/cpu/engine/statistics.h"
-#include "kernel/cpu/engine/table_softmax.h"
+#include "kernel/cpu/engine/statistics/statistics.h"
+#include "kernel/cpu/engine/statistics/table_softmax.h"
 
 namespace gnn::cpu::GNN_ISA {
 
@@ -13,7 +13,7 @@ GNN_CPU_KERNEL(SegmentStatistic, op) {
   const auto run = is_std ? RunStd : op.kind == Statistic::kProdOthers ? RunProdOthers : RunSoftmax;
   ForEachLane(grouping, op.index, op.caller, NeedOf(op.kind), [&](int64_t lane, const Segments &segments) {
     const Matrix out(op.out, grouping, lane, IsPerSegment(op.kind) ? grouping.segments : grouping.length);
-    if (!IsPerSegment(op.kind)) segments.ZeroOutside(out, grouping.length);
+    if (!IsPerSegment(op.kind)) ZeroOutside(segments, out, grouping.length);
     run({op.kind, Matrix(op.src, grouping, lane, grouping.length), {}, out}, segments);
   });
 }

@@ -1,8 +1,8 @@
 #include "kernel/common/ops/spmm.h"
 
+#include "kernel/cpu/engine/index/transpose.h"
 #include "kernel/cpu/engine/kernel.h"
-#include "kernel/cpu/engine/reduction.h"
-#include "kernel/cpu/engine/transpose.h"
+#include "kernel/cpu/engine/reduce/reduction.h"
 
 namespace gnn::cpu::GNN_ISA {
 
@@ -10,14 +10,14 @@ GNN_CPU_KERNEL(Spmm, op) {
   const Segments graph = GraphRows(op.indptr, op.indices, op.caller);
   const Indices columns(op.indices, op.caller, "indices");
   const int64_t edges = columns.count, rows = op.x.shape[0];
-  Reduction reduction{
-      Matrix(op.x),
-      {op.reduce, Matrix(op.out).PastCache(), {}, op.with_arg ? Matrix(op.arg).PastCache() : Matrix(), edges},
-      columns,
-      rows};
+  Reduction reduction{Matrix(op.x),
+                      {op.reduce, OutputOfPicks(op.out), {}, op.with_arg ? OutputOfPicks(op.arg) : Matrix(), edges},
+                      columns,
+                      rows};
   if (op.weight) reduction.weights = Matrix(*op.weight);
   const bool has_work = reduction.source.width > 0;
-  if (!op.transpose_to) return has_work ? RunReduction(reduction, graph) : CheckColumns(graph, columns, rows);
+  if (!op.transpose_to)
+    return has_work ? RunReduction(reduction.Plan(), reduction, graph) : CheckColumns(graph, columns, rows);
 
   Transposed transposed;
   OwnedIndices own_offsets, own_rows, own_order;
@@ -36,7 +36,7 @@ GNN_CPU_KERNEL(Spmm, op) {
   reduction.weight_order = transposed.order;
   reduction.weight_rows = edges;
   if (op.reduce == Reduce::kMean) reduction.output.reduce = Reduce::kSum, reduction.source_lengths = graph.offsets;
-  if (has_work) RunReduction(reduction, {transposed.offsets});
+  if (has_work) RunReduction(reduction.Plan(), reduction, {transposed.offsets});
 }
 
 }  // namespace gnn::cpu::GNN_ISA

@@ -1,8 +1,11 @@
 #include "kernel/cpu/runtime/buffer.h"
 
+#include "kernel/common/error.h"
 #include "kernel/cpu/runtime/pages.h"
 
 namespace gnn::cpu {
+
+void FailNoScratch(const std::string &caller) { FailValue(caller, "there is not enough memory for scratch space"); }
 
 RawBuffer::RawBuffer(int64_t bytes) {
   if (bytes == 0) return;

@@ -3,11 +3,15 @@
 #include <cstdint>
 #include <cstdlib>
 #include <memory>
+#include <string>
 
 namespace gnn::cpu {
 
 // Every Buffer has this much room after its elements, so that a vector may run past the last one.
 constexpr int64_t kBufferSlack = 128;
+
+// Reports a std::bad_alloc as an error of the op that `caller` called.
+[[noreturn]] void FailNoScratch(const std::string &caller);
 
 // Uninitialised scratch memory, aligned to a cache line. Throws std::bad_alloc.
 class RawBuffer {

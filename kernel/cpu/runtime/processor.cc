@@ -15,19 +15,15 @@ Core Detect() {
   if (const char *const forced = std::getenv("_MS_OPS_GNN_CORE")) {
     const std::string_view name = forced;
     if (name == "intel") return Core::kIntel;
-    if (name == "zen5") return Core::kZen5;
     if (name == "other") return Core::kOther;
     // This runs while the library loads, where nothing could catch an exception.
-    std::fprintf(stderr, "_MS_OPS_GNN_CORE must be intel, zen5 or other, got '%s'\n", forced);
+    std::fprintf(stderr, "_MS_OPS_GNN_CORE must be intel or other, got '%s'\n", forced);
     std::exit(EXIT_FAILURE);
   }
 #if defined(__x86_64__)
-  constexpr unsigned kZen5Family = 0x1a;
-  unsigned a = 0, maker = 0, b = 0, c = 0, d = 0;
-  __get_cpuid(0, &a, &maker, &c, &d);
-  __get_cpuid(1, &a, &b, &c, &d);
+  unsigned leaves = 0, maker = 0, c = 0, d = 0;
+  __get_cpuid(0, &leaves, &maker, &c, &d);
   if (maker == signature_INTEL_ebx) return Core::kIntel;
-  if (maker == signature_AMD_ebx && (a >> 8 & 0xf) + (a >> 20 & 0xff) >= kZen5Family) return Core::kZen5;
 #endif
   return Core::kOther;
 }

@@ -1,17 +1,17 @@
-// What tuning needs to know of the CPU beyond its instruction set: how its cores wait for memory.
+// What the kernels know of the CPU. Only kernel/cpu/engine/tuning.h may ask who made it.
 #pragma once
+
+#include "kernel/cpu/runtime/isa.h"
 
 namespace gnn::cpu {
 
-enum class Core {
-  // The hardware prefetcher runs only a few lines ahead in a page, but follows many pages.
-  kIntel,
-  // AMD's, from Zen 5 on. The first-level cache can wait for about a hundred lines at once, and others' for 12 to 24.
-  kZen5,
-  kOther,
-};
+constexpr int kCacheLine = 64;
+constexpr int kMostVectorBytes = 64;
+constexpr int VectorBytes(Isa isa) { return isa == Isa::kAvx512 ? kMostVectorBytes : isa == Isa::kAvx2 ? 32 : 16; }
 
-// So that any machine can test each tuning, _MS_OPS_GNN_CORE may name one: intel, zen5 or other.
+enum class Core { kIntel, kOther };
+
+// So that any machine can test each tuning, _MS_OPS_GNN_CORE may name one: intel or other.
 extern const Core kCore;
 
 }  // namespace gnn::cpu

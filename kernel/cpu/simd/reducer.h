@@ -31,6 +31,13 @@ GNN_INLINE auto Beats(V later, V earlier) {
   return (holds == 0) & (earlier == earlier);
 }
 
+// One NaN for all, so that a result's bits depend neither on its loop nor on which of two NaNs was the first operand.
+template <class A>
+GNN_INLINE Vec<A> OneNaN(Vec<A> value) {
+  if constexpr (std::is_floating_point_v<A>) return value == value ? value : Splat(kNaN<A>);
+  return value;
+}
+
 // kReduce is sum, mul, min or max. With kArg it also keeps the position of each extremum.
 template <class A, Reduce kReduce, bool kArg, int kCount = kLanes<A>>
 struct Reducer {
@@ -70,11 +77,23 @@ struct Reducer {
     }
   }
 
-  // One NaN for all, so that the bits depend neither on kArg nor on which of two NaNs was the first operand.
-  GNN_INLINE Values Result() const {
-    if constexpr (std::is_floating_point_v<A>) return value == value ? value : Splat(kNaN<A>);
+  GNN_INLINE Values Result() const { return OneNaN<A>(value); }
+};
+
+// Reverses the order of values, or leaves it, so that one loop for a max serves a min too. It undoes itself.
+template <class A, Reduce kReduce>
+class Mirror {
+ public:
+  explicit Mirror(Reduce reduce) : bits_(Splat(reduce == Reduce::kMin ? kReversing : Int<A>{0})) {}
+
+  GNN_INLINE Vec<A> operator()(Vec<A> value) const {
+    if constexpr (kReduce == Reduce::kMax) return BitCast<Vec<A>>(BitCast<Vec<Int<A>>>(value) ^ bits_);
     return value;
   }
+
+ private:
+  static constexpr Int<A> kReversing = std::is_integral_v<A> ? -1 : std::numeric_limits<Int<A>>::min();
+  Vec<Int<A>> bits_;
 };
 
 // Each vector is rows of kColumns. Row i of the result is the reduction of vector i's rows, in no particular order.

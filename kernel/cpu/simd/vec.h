@@ -12,19 +12,21 @@
 #include <arm_neon.h>
 #endif
 
-#define GNN_INLINE inline __attribute__((always_inline))
-#define GNN_LAMBDA __attribute__((always_inline))
+#include "kernel/cpu/runtime/processor.h"
+#include "kernel/cpu/simd/unroll.h"
 
 namespace gnn::cpu::GNN_ISA {
 
 #if defined(GNN_ISA_AVX512)
-constexpr int kVectorBytes = 64;
+constexpr Isa kIsa = Isa::kAvx512;
 #elif defined(GNN_ISA_AVX2)
-constexpr int kVectorBytes = 32;
+constexpr Isa kIsa = Isa::kAvx2;
+#elif defined(GNN_ISA_NEON)
+constexpr Isa kIsa = Isa::kNeon;
 #else
-constexpr int kVectorBytes = 16;
+constexpr Isa kIsa = Isa::kBaseline;
 #endif
-constexpr int kCacheLine = 64;
+constexpr int kVectorBytes = VectorBytes(kIsa);
 
 template <class T, int kCount>
 struct VectorOf {
@@ -57,55 +59,6 @@ GNN_INLINE V LoadAs(const void *from) {
 template <class V>
 GNN_INLINE void StoreAs(void *to, const V &value) {
   std::memcpy(to, &value, sizeof(value));
-}
-
-// The first half of the lanes from memory, and zeros.
-template <class T>
-GNN_INLINE Vec<T> LoadHalf(const T *from) {
-#if defined(GNN_ISA_AVX512)
-  return BitCast<Vec<T>>(_mm512_maskz_broadcast_f32x8(0xff, LoadAs<__m256>(from)));
-#else
-  Vec<T> value{};
-  std::memcpy(&value, from, kVectorBytes / 2);
-  return value;
-#endif
-}
-
-// The first `count` lanes of the vector at `low`, and the rest of that at `high`. No other lane is read.
-GNN_INLINE Vec<float> LoadSplit(const float *low, const float *high, int64_t count) {
-#if defined(GNN_ISA_AVX512)
-  const auto is_low = static_cast<__mmask16>((1 << count) - 1);
-  return _mm512_mask_loadu_ps(_mm512_maskz_loadu_ps(~is_low, high), is_low, low);
-#else
-  Vec<float> value{};
-  for (int i = 0; i < kLanes<float>; ++i) value[i] = (i < count ? low : high)[i];
-  return value;
-#endif
-}
-
-// body(0) ... body(kCount - 1), each argument a compile-time constant.
-template <class Body, int... kIndices>
-GNN_INLINE void Unroll(Body &&body, std::integer_sequence<int, kIndices...>) {
-  (body(std::integral_constant<int, kIndices>{}), ...);
-}
-template <int kCount, class Body>
-GNN_INLINE void Unroll(Body &&body) {
-  Unroll(body, std::make_integer_sequence<int, kCount>{});
-}
-
-// body(i, keys[i]) for each i below `count`, for a body that stores to an address made from its key. Several keys are
-// read before any such store: where speculative store bypass is off, as on many virtual machines, a load waits for the
-// address of every earlier store, and a plain loop would run one iteration at a time.
-template <int kAtOnce = 8, class Key, class Body>
-GNN_INLINE void ForEachKey(const Key *keys, int64_t count, Body body) {
-  int64_t i = 0;
-  for (; i + kAtOnce <= count; i += kAtOnce) {
-    int64_t held[kAtOnce];
-    Unroll<kAtOnce>([&](auto j) GNN_LAMBDA { held[j] = keys[i + j]; });
-    asm volatile("" : : : "memory");
-    Unroll<kAtOnce>([&](auto j) GNN_LAMBDA { body(i + j, held[j]); });
-  }
-  for (; i < count; ++i) body(i, keys[i]);
 }
 
 template <class T>

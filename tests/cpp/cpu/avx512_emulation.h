@@ -37,17 +37,6 @@ __m256i ToHalves(__mmask16 mask, __m512 floats) {
 inline __m512 Greater(__mmask16 mask, __m512 a, __m512 b) { return ZeroMasked(mask, a > b ? a : b); }
 inline __m512 Less(__mmask16 mask, __m512 a, __m512 b) { return ZeroMasked(mask, a < b ? a : b); }
 
-inline __m512 Twice(__mmask16 mask, __m256 half) {
-  __m512 floats{};
-  for (int i = 0; i < 16; ++i) floats[i] = half[i % 8];
-  return ZeroMasked(mask, floats);
-}
-
-inline __m512 LoadOver(__m512 floats, __mmask16 mask, const float *from) {
-  for (int i = 0; i < 16; ++i) floats[i] = mask >> i & 1 ? from[i] : floats[i];
-  return floats;
-}
-
 inline __m512i Extend(__m256i half) {
   __m512i whole{};
   std::memcpy(&whole, &half, sizeof(half));
@@ -81,9 +70,6 @@ inline void Stream(float *to, __m512 value) {
 #define _mm512_maskz_cvtph_ps avx512_emulation::FromHalves
 #define _mm512_maskz_max_ps avx512_emulation::Greater
 #define _mm512_maskz_min_ps avx512_emulation::Less
-#define _mm512_maskz_broadcast_f32x8 avx512_emulation::Twice
-#define _mm512_mask_loadu_ps avx512_emulation::LoadOver
-#define _mm512_maskz_loadu_ps(mask, from) avx512_emulation::LoadOver(__m512{}, mask, from)
 #define _mm512_castsi256_si512 avx512_emulation::Extend
 #define _mm512_maskz_permutexvar_epi16 avx512_emulation::PermuteWords
 #define _mm512_test_epi32_mask avx512_emulation::Test

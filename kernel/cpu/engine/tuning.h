@@ -1,0 +1,197 @@
+// Every threshold of the CPU engine, and all that depends on who made the CPU.
+//
+// A special path stays only if it gains 10% on some case. Each "gain" is the time without it over the time with it, in
+// one run on two cores of a Zen 3 with AVX2 unless another CPU is named. Cases are named as in benchmarks/cases.py.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include "kernel/common/enums.h"
+#include "kernel/cpu/engine/view/rows.h"
+#include "kernel/cpu/runtime/processor.h"
+#include "kernel/cpu/simd/unroll.h"
+
+namespace gnn::cpu {
+
+// ---- Caches
+
+// Whether an array outgrows the second-level cache, so that prefetching pays.
+GNN_INLINE constexpr bool IsLarge(int64_t bytes) { return bytes >= 512 << 10; }
+
+// Whether rows picked at random from it often come from memory.
+GNN_INLINE constexpr bool IsFar(int64_t bytes) { return bytes >= 8 << 20; }
+
+// ---- Streaming: stores that bypass the cache
+
+// An output this large will not be in the cache when it is next read.
+// Gain 1.58 on segment_max/pubmed/w256 by way of scratch. Skipping the scratch gains 1.56 more on gather/github/w64,
+// and 1.12 on spmm_mean/powerlaw/w33.
+GNN_INLINE constexpr bool IsStreamed(int64_t bytes) { return bytes >= 16 << 20; }
+
+// Smaller results would push the rows that they are picked from out of the last-level cache.
+// Gain 1.16 on spmm_mean/powerlaw/w33.
+GNN_INLINE constexpr bool IsStreamedAfterPicks(int64_t bytes) { return bytes >= 4 << 20; }
+
+// ---- Prefetching
+
+// How far ahead of a sequential read: beyond the reach of the hardware's own prefetcher, which 2 to 4 KiB disturbs.
+// Gain 1.12 on segment_max/github/w16, 1.13 on scatter_sum/github/w16, and 1.14 on the edge_scale of an sddmm.
+constexpr int64_t kStreamAhead = 8192;
+
+// Intel's prefetcher runs only a few lines ahead in a page, but follows many pages. Gain 1.3 on large CSR reductions,
+// on Ice Lake.
+GNN_INLINE bool SpreadsStreams() { return kCore == Core::kIntel; }
+
+// By a line's place in its page, how far on lies the line to prefetch when it is read. Together they ask for every line
+// once, but from eight pages in turn, each an eighth further through than the next. The table is there twice over.
+constexpr int kPageLines = 4096 / kCacheLine;
+inline constexpr auto kSpreadLeads = [] {
+  constexpr int kPages = 8, kShare = kPageLines / kPages;
+  std::array<int32_t, 2 * kPageLines> leads{};
+  for (int i = 0; i < 2 * kPageLines; ++i) {
+    const int line = i % kPageLines, page = line % kPages;
+    leads[i] = kStreamAhead + (page * kPageLines + (kPages - 1 - page) * kShare + line / kPages - line) * kCacheLine;
+  }
+  return leads;
+}();
+
+// How many picks ahead a row is prefetched.
+// Gain 1.46 on spmm_sum/github/w64, 1.55 on sddmm/github/w64, and 1.42 on a gather by an unsorted index at that size.
+constexpr int64_t kPickLead = 20;
+
+// The hardware follows a longer row by itself.
+constexpr int64_t kMostPrefetchedBytes = 16 * kCacheLine;
+
+// So many copies of rows this short are in flight at once that they do their own prefetching.
+// Reading their keys ahead instead gains 1.39 on a gather by an unsorted index, github/w1.
+constexpr int64_t kMostUnprefetchedBytes = 16;
+GNN_INLINE constexpr bool PrefetchesCopies(int64_t array_bytes, int64_t row_bytes) {
+  return row_bytes <= kMostUnprefetchedBytes ? IsFar(array_bytes) : IsLarge(array_bytes);
+}
+
+// ---- Tiles
+
+constexpr int64_t kMostTileRows = 2048, kMostTileRuns = 1024;
+
+struct TileSize {
+  // About this many elements are read, in at least this many rows, for at most this many elements of results.
+  int64_t elements, fewest_rows, results = 4096;
+};
+
+// Rows that are read where they lie need no scratch, and nor do streamed results.
+constexpr TileSize kReductionTile{1 << 17, 64, 1 << 13}, kStreamedTile{1 << 17, 64, 1 << 17};
+// Long enough that each quarter is a stream.
+constexpr TileSize kQuartersTile{1 << 18, 64, 1 << 14};
+// These keep their scratch in the first-level cache.
+constexpr TileSize kStagedTile{1 << 12, 16}, kExactMeanTile{1 << 12, 8}, kStatisticTile{1 << 12, 64};
+constexpr int64_t kGatherTileBytes = 16 << 10, kSddmmTileElements = 2048;
+constexpr int64_t kAttentionTileScores = 1 << 13, kAttentionTileResults = 1 << 14;
+
+// Several passes over wide rows take this much at a time, so that memory is still read nearly in order.
+constexpr int64_t kPassBytes = 32 << 10;
+
+// A hub has more than one in this many of all positions, which bounds the scratch for the hubs' summaries.
+constexpr int64_t kHubShare = 256, kFewestHubTiles = 4;
+
+// ---- The loops over runs
+
+// The widest row, a power of two, that is packed several to a vector.
+// Gain 3.2 on segment_sum/github/w1, and 2.2 on w4.
+constexpr int MostPackedColumns(Isa isa, Reduce reduce, int64_t accumulator_bytes) {
+  return reduce == Reduce::kMul ? 0 : accumulator_bytes == 8 ? 1 : VectorBytes(isa) / 8;
+}
+
+// Picked rows up to this long are copied side by side, to be packed.
+// Gain 1.40 on spmm_sum/github/w1, and 1.29 on w2.
+constexpr int64_t kMostStagedBytes = 8;
+
+// Whether consecutive rows are read as four streams. Gain 1.15 on segment_sum/github/w64, and 1.37 on even/w256. One
+// stream keeps memory busy with AVX-512, and with Intel's spread prefetches; narrower vectors have not been measured.
+constexpr bool HasQuarters(Isa isa) { return isa == Isa::kAvx2; }
+GNN_INLINE bool SuitsQuarters(Isa isa, int64_t source_bytes, int64_t element_bytes, int64_t width) {
+  return HasQuarters(isa) && kCore != Core::kIntel && source_bytes >= 32 << 20 && element_bytes <= 4 &&
+         width * element_bytes >= (element_bytes == 2 ? 4 : 2) * kCacheLine;
+}
+
+// A loop holds a row's running results in registers, so it is built once for each count of vectors that it takes in
+// one pass. Those copies are most of the time that a build takes, and so only the loops in most use have every count.
+struct VectorCounts {
+  static constexpr int kMost = 8;
+  // Bit n - 1 stands for n vectors.
+  unsigned bits;
+
+  GNN_INLINE constexpr bool Has(int64_t vectors) const { return vectors <= kMost && (bits >> (vectors - 1) & 1); }
+};
+
+enum class Use { kRare, kCommon, kHot };
+
+// Args take half of the registers. The baseline runs only where the CPU has none of the other instruction sets.
+constexpr VectorCounts BuiltCounts(Isa isa, Use use, bool with_arg) {
+  constexpr unsigned kByUse[] = {0b11, 0b10001011, 0b11111111};
+  const int level = std::max(static_cast<int>(use) - (isa == Isa::kBaseline), 0);
+  return {kByUse[level] & (with_arg ? 0b1111u : 0b11111111u)};
+}
+
+// ---- Special paths with no threshold
+//
+//   Loop::kWide                            1.44  segment_sum/even/w256
+//   Sink::kOutput                          1.30  spmm_sum/pubmed/w32
+//   Weights::kPerRow                       1.50  spmm_weighted/hub/w64
+//   Weights::kFewHeads                     1.12  spmm_weighted/github/w32 with 8 heads
+//   a softmax tried without its maximum    1.52  softmax/github/w1
+//   prefetching what is Upcoming           1.11  softmax/hub/w16
+//   sddmm unrolled by vectors              1.35  sddmm/github/w64
+//   sddmm with several heads to a vector   1.61  sddmm/github/w16 with 4 heads
+//   prefetching the args of a gather       1.20  the gradient of scatter_max/github/w16
+//   prefetching an index of full shape     1.17  scatter_sum/pubmed/w64
+
+// ---- Scatters
+
+// Sorting costs the same at any width, and then no row of the output is touched twice. That pays for long rows, and for
+// shorter ones if they are few to a segment or the tables would outgrow the cache.
+// Tables gain 2.2 on scatter_sum/github/w16.
+constexpr bool IsBetterSorted(int64_t length, int64_t segments, int64_t features) {
+  return features > 32 && (features > 128 || length < 8 * segments || segments > (3 << 20) / features);
+}
+
+// Whether sorting the rows by comparison costs less than counting them into all segments.
+constexpr bool SortsByComparison(int64_t length, int64_t segments) { return segments / 16 > length; }
+
+// A table costs about as much to clear and merge as two rows per segment do to fold in.
+constexpr int64_t CountTables(int64_t lanes, int64_t length, int64_t segments, int64_t features) {
+  const int64_t most = std::min(length * features >> 16, length / std::max<int64_t>(segments, 1) / 2) / lanes;
+  return most < 2 ? 1 : std::clamp<int64_t>(most / 8 / 2 * 2, 2, 16);
+}
+
+// Whether float sums of one column go to doubles, which need no counts.
+// Gain 1.83 on scatter_sum/github/w1.
+constexpr bool SumsElements(int64_t length, int64_t segments) { return length >= 4 * segments; }
+
+// Whether rows of a table often come from memory. There are usually two tables.
+GNN_INLINE constexpr bool IsFarTable(int64_t rows, int64_t row_bytes) { return IsFar(2 * rows * row_bytes); }
+
+// How many rows ahead a table's are prefetched.
+// Gain 1.58 on scatter_sum/github/w64, and 1.97 on one column of a far table.
+GNN_INLINE constexpr int64_t TableLead(int64_t row_bytes) { return std::clamp<int64_t>(2560 / row_bytes, 6, 32); }
+
+// Rows up to this long are prefetched all the way to the first level. Gain 1.10 on scatter_max/github/w4.
+constexpr int kMostTinyBytes = 16;
+
+// The loop is unrolled for rows of 1, 2, ... vectors, in this many powers of two. Gain 1.26 on scatter_sum/github/w8.
+constexpr int kFixedPitches = 2;
+
+// A row up to this long is folded into a table as one vector of just its size.
+constexpr int MostShortBytes(Isa isa) { return isa == Isa::kAvx512 ? 32 : 16; }
+
+// Neighbouring groups are taken together, so that whole cache lines of the source are used.
+constexpr int64_t kTableBlockColumns = 16;
+
+// Up to this width a scatter's softmax uses tables too; beyond it, the extra passes cost more than the sort.
+// Gain 1.97 on scatter_softmax/github/w4.
+constexpr bool SuitsTableSoftmax(int64_t length, int64_t segments, int64_t features) {
+  return features <= 32 && segments <= 4 * length;
+}
+
+}  // namespace gnn::cpu
