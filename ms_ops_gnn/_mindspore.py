@@ -17,7 +17,19 @@ if importlib.util.find_spec("mindspore.graph._parse"):  # from 2.9
 else:
     from mindspore._extends.parse import parser, standard_method
     from mindspore.common import api, jit_trace
-    from mindspore.common.jit_context import jit_context, set_jit_context
+    from mindspore.common.jit_context import jit_context as _tracer
+    from mindspore.common.jit_context import set_jit_context
+
+    def jit_context() -> None:
+        """Refuses a trace. One that slices by (6,) and then by (5,) records (6,) twice, and says nothing."""
+        if _tracer() is not None:
+            # Otherwise every later call would count as traced.
+            set_jit_context(None)
+            raise RuntimeError(
+                'ms_ops_gnn: before MindSpore 2.9, ms.jit(capture_mode="trace") can give an operator the arguments of '
+                'an earlier one. Use capture_mode="ast", the default.'
+            )
+
 
 __all__ = [
     "api",

@@ -13,6 +13,11 @@ cd "$work"
 for typed in py.typed _C.pyi _generated/exports.py; do
   test -f "unpacked/ms_ops_gnn/$typed" || { echo "the wheel lacks $typed"; exit 1; }
 done
+built_for=$(sed -n 's/^MINDSPORE_VERSION = "\(.*\)"/\1/p' unpacked/ms_ops_gnn/_generated/build_info.py)
+if ! grep -qxF "Requires-Dist: mindspore==$built_for" unpacked/*.dist-info/METADATA; then
+  echo "the wheel does not require MindSpore $built_for, which it was built for"
+  exit 1
+fi
 readelf -d unpacked/ms_ops_gnn/*.so > dynamic.txt
 if grep -E 'RPATH|RUNPATH|NEEDED.*\[/' dynamic.txt; then
   echo "the wheel names a library by its path"

@@ -1,8 +1,6 @@
 """In an environment that cannot run the package, the import says what to do."""
 
-import re
 import shutil
-import subprocess
 from pathlib import Path
 
 import mindspore as ms
@@ -81,14 +79,6 @@ def test_an_untested_mindspore_that_lacks_a_part(untested):
     remove = "import mindspore; del mindspore.ops._vmap.vmap_base.vmap_rules_getters"
     message = run_python("-c", remove + IMPORT, untested)
     assert "vmap_rules_getters" in message and CAVEAT in message
-
-
-def test_no_call_into_mindspore_returns_an_optional_number():
-    """Such a call works on 2.10 alone: see ReadScalar. Only a template's symbol shows what it returns."""
-    command = ["nm", "--dynamic", "--undefined-only", "--demangle", _C.__file__]
-    symbols = subprocess.check_output(command, text=True)
-    assert " U bool mindspore::GetScalarValuePtr<long>" in symbols
-    assert not re.findall(r" U std::optional<[\w ]+> mindspore::.*", symbols)
 
 
 WRONG_VARIABLES = """

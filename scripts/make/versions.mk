@@ -8,8 +8,7 @@ VERSION_BUILD := build/versions/cmake
 # A copy of the checkout, so that neither the tests nor their child processes see the package that is built in place.
 VERSION_TREE = build/versions/$*
 DEV_MINDSPORE = $(shell sed -n 's/^mindspore==//p' requirements-dev.txt)
-version_python = $(if $(filter $(1),$(DEV_MINDSPORE)),$(PYTHON),$(abspath $(VERSION_ENVS))/$(1)/bin/python)
-VERSION_PYTHON = $(call version_python,$*)
+VERSION_PYTHON = $(if $(filter $*,$(DEV_MINDSPORE)),$(PYTHON),$(abspath $(VERSION_ENVS))/$*/bin/python)
 
 .PHONY: test-versions
 
@@ -31,3 +30,27 @@ version-build-%: version-env-%
 	rm -rf $(VERSION_TREE) && mkdir $(VERSION_TREE)
 	tar -c --exclude='*.so' --exclude=_generated --exclude=__pycache__ ms_ops_gnn tests tools pyproject.toml | tar -xC $(VERSION_TREE)
 	cmake --install $(VERSION_BUILD) --prefix $(VERSION_TREE)/ms_ops_gnn > /dev/null
+
+# Above all, whatever rests on MindSpore's private parts: the tape, Tensor methods, errors, and values read in a graph.
+VERSION_TESTS ?= tests/test_versions.py tests/test_traps.py tests/methods/test_method_spellings.py \
+  tests/methods/test_bystanders.py tests/robustness/test_recovery.py \
+  $(addprefix tests/contract/test_,gradients.py literal_cases.py errors.py graph_errors.py::test_refused_at_compile_time \
+    graph_shapes.py::test_a_sample_with_dynamic_shapes modes.py::test_pynative modes.py::test_a_sample_in_a_graph \
+    modes.py::test_second_derivatives_in_graph_mode) \
+  $(addprefix tests/layers/test_layer_,grid.py::test_an_eager_second_derivative_survives_views_around_a_layer \
+    grid.py::test_a_long_row_is_normalised_under_to_float values.py::test_on_edge_index) \
+  $(addprefix tests/deployment/test_,transforms.py::test_vjp export.py::test_a_released_file_still_runs \
+    vmap.py::test_grad_of_vmap)
+VERSION_ASCEND_TESTS ?= $(addprefix tests/ascend/glue/test_,kernel_mods.py status.py training.py) \
+  tests/contract/test_gradients.py::test_first_derivative tests/test_traps.py::test_a_view_keeps_its_history
+VERSION_PYTEST = -m pytest -q -p no:cacheprovider -m "not large and not sweep" $(PYTEST_ARGS)
+# With no bytecode, MindSpore takes several times as long to import, in each of many processes.
+IN_VERSION_TREE = cd $(VERSION_TREE) && PYTHONDONTWRITEBYTECODE= PYTHONPYCACHEPREFIX=$(abspath build/versions/bytecode)
+
+version-cpu-%: version-build-%
+	$(IN_VERSION_TREE) MS_DEV_LAUNCH_BLOCKING=1 $(VERSION_PYTHON) $(VERSION_PYTEST) \
+	  --numprocesses=$(JOBS) --dist=worksteal $(VERSION_TESTS)
+
+version-ascend-%: version-build-%
+	$(IN_VERSION_TREE) MS_DEV_LAUNCH_BLOCKING=0 MS_OPS_GNN_MODEL_BUILD=$(abspath $(VERSION_BUILD)) \
+	  $(VERSION_PYTHON) tests/ascend/on_backend.py $(VERSION_PYTEST) $(VERSION_ASCEND_TESTS)

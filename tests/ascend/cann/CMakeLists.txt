@@ -12,9 +12,11 @@ target_link_options(cann PRIVATE LINKER:-Bsymbolic-functions)
 file(GLOB operators CONFIGURE_DEPENDS stock/ops/*.cc)
 set_source_files_properties(${operators} PROPERTIES COMPILE_OPTIONS -O0)
 
-# One library answers under every name that MindSpore asks for.
+# One library answers under every name that MindSpore asks for. Only 2.7 and 2.8 ask for those from acl_dvpp_mpi on.
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/lib64 ${CMAKE_CURRENT_BINARY_DIR}/opp)
-foreach(name acl_op_compiler acl_tdt_channel ascend_hal c_sec ge_runner graph hccl msprofiler nnopbase opapi platform runtime)
+foreach(name acl_op_compiler acl_tdt_channel ascend_hal c_sec ge_runner graph hccl msprofiler nnopbase opapi platform runtime
+             acl_dvpp_mpi acl_dvpp_op aoe_executor cann_kb compress error_manager hcom_graph_adaptor
+             hcom_opskernel_builder host_cpu_engine opskernel ra register slice)
   file(CREATE_LINK libascendcl.so ${CMAKE_CURRENT_BINARY_DIR}/lib64/lib${name}.so SYMBOLIC)
 endforeach()
 file(CONFIGURE OUTPUT compiler/version.info CONTENT "Version=9.1.0\n")

@@ -16,7 +16,7 @@ IGNORED = re.compile(
 )
 LOOKED_UP = {"aclnnInit", "aclnnFinalize", "HcclSetConfig", "ReleaseHugeMem"}
 LOOKED_UP |= {"InitHugeMemThreadLocal", "UnInitHugeMemThreadLocal"}
-LINKED = re.compile(r"acl|rt[A-Z]|hal[A-Z]|Hccl|Hcom|__gcov|_Z(NK?|T[VI]N)(2ge|4domi|4gert)")
+LINKED = re.compile(r"acl|rt[A-Z]|hal[A-Z]|Hccl|Hcom|(Initial|Final)ize$|__gcov|_Z(NK?|T[VI]N)(2ge|4domi|4gert)")
 LIBRARIES = [
     "libmindspore_ge_backend.so",
     "plugin/libmindspore_ascend.so.*",

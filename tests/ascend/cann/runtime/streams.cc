@@ -107,6 +107,7 @@ aclError aclrtLaunchCallback(void (*callback)(void *), void *argument, int, aclr
 aclError aclrtCreateEventExWithFlag(aclrtEvent *event, uint32_t flag) {
   return AnswerOnDevice(__func__, [&] { *event = &events.emplace_back(Event{flag}); });
 }
+aclError aclrtCreateEvent(aclrtEvent *event) { return aclrtCreateEventExWithFlag(event, ACL_EVENT_SYNC); }
 aclError aclrtCreateEventWithFlag(aclrtEvent *event, uint32_t flag) { return aclrtCreateEventExWithFlag(event, flag); }
 
 aclError aclrtRecordEvent(aclrtEvent handle, aclrtStream stream) {
