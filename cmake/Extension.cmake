@@ -34,8 +34,8 @@ target_include_directories(gnn_mindspore SYSTEM INTERFACE ${MINDSPORE_DIR} ${inc
                            ${include}/third_party/robin_hood_hashing ${mindspore_includes} ${Python_INCLUDE_DIRS})
 target_compile_definitions(gnn_mindspore INTERFACE ENABLE_FAST_HASH_TABLE=1 GNN_MINDSPORE=${mindspore_number})
 set(mindspore_libraries)
-foreach(name core hardware_abstract common pyboost pynative pynative_utils runtime_pipeline runtime_utils profiler ops_host
-             ms_backend frontend)
+foreach(name core hardware_abstract common pyboost pynative pynative_utils runtime_pipeline runtime_utils profiler
+             ops_host ms_backend frontend)
   if(EXISTS ${MINDSPORE_DIR}/lib/libmindspore_${name}.so)
     list(APPEND mindspore_libraries mindspore_${name})
   endif()

@@ -1,4 +1,4 @@
-"""Everything in Python that depends on MindSpore's version. Its other private parts are the same in each."""
+"""Everything in Python that depends on MindSpore's version."""
 
 from __future__ import annotations
 

@@ -15,7 +15,8 @@ VERSION_PYTHON = $(if $(filter $*,$(DEV_MINDSPORE)),$(PYTHON),$(abspath $(VERSIO
 # One at a time, because they share a build folder. That is what compiles the kernels only once.
 test-versions: env ## Build for each supported MindSpore and run a sample of the tests, on CPU and the Ascend stand-in
 	@failed=; for version in $(MINDSPORE_VERSIONS); do \
-	  $(MAKE) --no-print-directory --jobs=1 --keep-going $(VERSION_DEVICES:%=version-%-$$version) || failed="$$failed $$version"; \
+	  $(MAKE) --no-print-directory --jobs=1 --keep-going $(VERSION_DEVICES:%=version-%-$$version) \
+	    || failed="$$failed $$version"; \
 	done; test -z "$$failed" || { echo "Failed on MindSpore$$failed"; exit 1; }
 
 version-env-%: env
@@ -28,15 +29,16 @@ version-build-%: version-env-%
 	  -DGNN_ISAS=baseline "-DCMAKE_CXX_FLAGS_RELEASE=-O0 -DNDEBUG" -DGNN_ASCEND_MODEL=ON $(CMAKE_ARGS)
 	cmake --build $(VERSION_BUILD) --parallel $(JOBS) --target _C $(if $(filter ascend,$(VERSION_DEVICES)),model_2201)
 	rm -rf $(VERSION_TREE) && mkdir $(VERSION_TREE)
-	tar -c --exclude='*.so' --exclude=_generated --exclude=__pycache__ ms_ops_gnn tests tools pyproject.toml | tar -xC $(VERSION_TREE)
+	tar -c --exclude='*.so' --exclude=_generated --exclude=__pycache__ ms_ops_gnn tests tools pyproject.toml \
+	  | tar -xC $(VERSION_TREE)
 	cmake --install $(VERSION_BUILD) --prefix $(VERSION_TREE)/ms_ops_gnn > /dev/null
 
 # Above all, whatever rests on MindSpore's private parts: the tape, Tensor methods, errors, and values read in a graph.
 VERSION_TESTS ?= tests/test_versions.py tests/test_traps.py tests/methods/test_method_spellings.py \
   tests/methods/test_bystanders.py tests/robustness/test_recovery.py \
-  $(addprefix tests/contract/test_,gradients.py literal_cases.py errors.py graph_errors.py::test_refused_at_compile_time \
-    graph_shapes.py::test_a_sample_with_dynamic_shapes modes.py::test_pynative modes.py::test_a_sample_in_a_graph \
-    modes.py::test_second_derivatives_in_graph_mode) \
+  $(addprefix tests/contract/test_,gradients.py literal_cases.py errors.py \
+    graph_errors.py::test_refused_at_compile_time graph_shapes.py::test_a_sample_with_dynamic_shapes \
+    modes.py::test_pynative modes.py::test_a_sample_in_a_graph modes.py::test_second_derivatives_in_graph_mode) \
   $(addprefix tests/layers/test_layer_,grid.py::test_an_eager_second_derivative_survives_views_around_a_layer \
     grid.py::test_a_long_row_is_normalised_under_to_float values.py::test_on_edge_index) \
   $(addprefix tests/deployment/test_,transforms.py::test_vjp export.py::test_a_released_file_still_runs \

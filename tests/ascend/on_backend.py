@@ -45,6 +45,7 @@ def environment(options):
         "MS_OPS_GNN_TEST_SKIP_DTYPES": "float64",
         "STAND_IN_ARCH": arch,
         "STAND_IN_CHIP": chip,
+        "STAND_IN_VERSION": (cann / "compiler" / "version.info").read_text().strip().removeprefix("Version="),
         "STAND_IN_CORES": str(options.cores),
         "STAND_IN_KERNELS": "" if options.no_kernels else str(kernels),
         **({"STAND_IN_VERBOSE": "1"} if options.verbose else {}),

@@ -19,4 +19,10 @@ foreach(name acl_op_compiler acl_tdt_channel ascend_hal c_sec ge_runner graph hc
              hcom_opskernel_builder host_cpu_engine opskernel ra register slice)
   file(CREATE_LINK libascendcl.so ${CMAKE_CURRENT_BINARY_DIR}/lib64/lib${name}.so SYMBOLIC)
 endforeach()
-file(CONFIGURE OUTPUT compiler/version.info CONTENT "Version=9.1.0\n")
+
+# MindSpore warns, and waits three seconds, if the version is not one that it knows.
+set(cann_version 9.1.0)
+if(MINDSPORE_VERSION VERSION_LESS 2.10)
+  set(cann_version 8.5.0)
+endif()
+file(CONFIGURE OUTPUT compiler/version.info CONTENT "Version=${cann_version}\n")

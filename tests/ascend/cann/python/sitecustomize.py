@@ -10,7 +10,7 @@ ARCH, CHIP = os.environ["STAND_IN_ARCH"], os.environ["STAND_IN_CHIP"]
 # MindSpore imports names from CANN's Python packages for kernels of its own, which no test here compiles.
 CANN_PACKAGES = ("te", "tbe", "topi", "impl")
 MODULES = {
-    "te.version": {"version": "9.1.0"},
+    "te.version": {"version": os.environ["STAND_IN_VERSION"]},
     "ms_ops_gnn._generated.ascend_build": {"ARCH": KERNELS and ARCH, "CHIPS": (CHIP,), "COMPILER": "the host model"},
 }
 
