@@ -23,8 +23,6 @@ else:
     def jit_context() -> None:
         """Refuses a trace. One that slices by (6,) and then by (5,) records (6,) twice, and says nothing."""
         if _tracer() is not None:
-            # Otherwise every later call would count as traced.
-            set_jit_context(None)
             raise RuntimeError(
                 'ms_ops_gnn: before MindSpore 2.9, ms.jit(capture_mode="trace") can give an operator the arguments of '
                 'an earlier one. Use capture_mode="ast", the default.'

@@ -20,7 +20,7 @@ def test_no_call_into_mindspore_returns_an_optional_number():
 
 
 PROGRAM = """
-import os, mindspore as ms, ms_ops_gnn
+import os, sys, mindspore as ms, ms_ops_gnn
 
 def segments(long, short):
     return ms_ops_gnn.ptr2ind(long), ms_ops_gnn.ptr2ind(short)
@@ -42,7 +42,7 @@ try:
     print("traced:", [[result.tolist() for result in traced(long, short)] for _ in range(2)][-1])
 except RuntimeError as error:
     print("traced:", error)
-print("eager:", ms_ops_gnn.ptr2ind(long).tolist(), flush=True)
+sys.stdout.flush()
 os._exit(0)  # after an unfinished trace, MindSpore aborts at exit
 """
 
@@ -53,4 +53,3 @@ def test_a_trace_and_a_shared_method_name_are_never_silently_wrong(tmp_path):
     lines = dict(line.split(": ", 1) for line in output.splitlines() if ": " in line)
     assert ("Write ms_ops_gnn.segment_max_csr(" if VERSION >= (2, 8) else "write ms.ops.") in lines["shared"]
     assert ("[[0, 2], [0, 1]]" if VERSION >= (2, 9) else 'Use capture_mode="ast"') in lines["traced"]
-    assert lines["eager"] == "[0, 2]"

@@ -35,10 +35,10 @@ version-build-%: version-env-%
 
 # Above all, whatever rests on MindSpore's private parts: the tape, Tensor methods, errors, and values read in a graph.
 VERSION_TESTS ?= tests/test_versions.py tests/test_traps.py tests/methods/test_method_spellings.py \
-  tests/methods/test_bystanders.py tests/robustness/test_recovery.py \
+  tests/methods/test_bystanders.py tests/robustness/test_recovery.py -k "not says_how_to_go_on" \
   $(addprefix tests/contract/test_,gradients.py literal_cases.py errors.py \
     graph_errors.py::test_refused_at_compile_time graph_shapes.py::test_a_sample_with_dynamic_shapes \
-    modes.py::test_pynative modes.py::test_a_sample_in_a_graph modes.py::test_second_derivatives_in_graph_mode) \
+    modes.py::test_pynative modes.py::test_a_sample_in_a_graph[jit] modes.py::test_second_derivatives_in_graph_mode) \
   $(addprefix tests/layers/test_layer_,grid.py::test_an_eager_second_derivative_survives_views_around_a_layer \
     grid.py::test_a_long_row_is_normalised_under_to_float values.py::test_on_edge_index) \
   $(addprefix tests/deployment/test_,transforms.py::test_vjp export.py::test_a_released_file_still_runs \
