@@ -5,11 +5,10 @@
 #include <vector>
 
 #include "kernel/common/sampling.h"
-#include "kernel/cpu/engine/indices.h"
+#include "kernel/cpu/engine/index/indices.h"
 #include "kernel/cpu/engine/kernel.h"
-#include "kernel/cpu/runtime/buffer.h"
 
-namespace gnn::cpu::GNN_ISA {
+namespace gnn::cpu {
 namespace {
 
 // What a read at random costs, and a step of the generator.
@@ -133,7 +132,7 @@ void TakeNeighbors(const Indices &indices, const T *edges, int64_t begin, int64_
 
 }  // namespace
 
-GNN_CPU_KERNEL(SampleNeighbors, op) {
+GNN_SCALAR_KERNEL(SampleNeighbors, op) {
   const Indices indptr(op.indptr, op.caller, "indptr"), indices(op.indices, op.caller, "indices");
   const Indices nodes(op.nodes, op.caller, "nodes");
   const int64_t rows = indptr.count - 1, weights_each = op.weight ? indices.count / std::max<int64_t>(rows, 1) : 0;
@@ -173,4 +172,4 @@ GNN_CPU_KERNEL(SampleNeighbors, op) {
   }
 }
 
-}  // namespace gnn::cpu::GNN_ISA
+}  // namespace gnn::cpu
