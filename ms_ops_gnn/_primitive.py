@@ -13,10 +13,13 @@ class GnnPrimitive(Primitive):
     """A native node in a graph, and a pyboost call outside one."""
 
     _eager: Any
+    _takes_tuples = False
 
     @prim_arg_register
     def __init__(self) -> None:
         self._run = self._eager.run
+        if self._takes_tuples:  # or a CPU graph would make each item an argument of its own
+            self.add_prim_attr("input_real_tuple", True)
 
     def on_host(self) -> GnnPrimitive:
         """Makes this instance run the CPU kernel, whatever the current device is."""

@@ -24,12 +24,13 @@ def _default(arg: Arg) -> object:
 
 
 def _primitive(op: Op) -> str:
+    tuples = "    _takes_tuples = True\n" if any(arg.dtype == "tuple[int]" for arg in op.args) else ""
     on_host = "" if op.differentiable else f"{op.name}_on_host = {op.primitive}().on_host()\n"
     return f"""
 
 class {op.primitive}(GnnPrimitive):
     _eager = _C.{op.name}
-
+{tuples}
 
 {op.name} = {op.primitive}()
 {on_host}"""

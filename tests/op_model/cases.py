@@ -71,6 +71,7 @@ def test_a_tuple_of_open_length_is_refused():
         ms.jit(ms_ops_gnn.pick)(*to_tensors((X, MASK)), 2.5, ms.mutable((2, 3), dynamic_len=True))
 
 
+@pytest.mark.legacy_kernels("ZerosLike")
 @pytest.mark.parametrize(("second", "third"), [(True, False), (False, True), (True, True)])
 def test_a_gradient_on_a_later_result(mode, second, third):
     def loss(x, mask):
