@@ -40,7 +40,7 @@ class Rule:
 
     def __init__(self, op: str, function: Callable[..., Grads], prepare: Prepare) -> None:
         self.function, self._prepare = function, prepare
-        self._named = namedtuple(op, ARGUMENTS[op])  # type: ignore[misc]
+        self._named: Any = namedtuple(op, ARGUMENTS[op])  # type: ignore[misc]
         self._is_tensor = [dtype == "tensor" for dtype in ARGUMENTS[op].values()]
 
     def prepare(self, arguments: tuple[Any, ...]) -> Prepared:
