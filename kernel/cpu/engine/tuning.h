@@ -34,6 +34,9 @@ GNN_INLINE constexpr bool IsStreamed(int64_t bytes) { return bytes >= 16 << 20; 
 // Gain 1.16 on spmm_mean/powerlaw/w33.
 GNN_INLINE constexpr bool IsStreamedAfterPicks(int64_t bytes) { return bytes >= 4 << 20; }
 
+// A shorter row is repeated over its segment faster in scratch. Gain 1.18 on gather/hub/w16.
+constexpr int64_t kFewestStreamedRepeatBytes = kCacheLine + 1;
+
 // ---- Prefetching
 
 // How far ahead of a sequential read: beyond the reach of the hardware's own prefetcher, which 2 to 4 KiB disturbs.

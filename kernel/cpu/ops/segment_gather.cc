@@ -54,7 +54,8 @@ void StreamByOffsets(const Matrix &source, const Matrix &out, const Segments &se
 }
 
 void GatherByOffsets(const Matrix &source, const Matrix &args, const Matrix &out, const Segments &segments) {
-  if (!args && CanStreamRows(out)) return StreamByOffsets(source, out, segments);
+  if (!args && CanStreamRows(out) && out.RowBytes() >= kFewestStreamedRepeatBytes)
+    return StreamByOffsets(source, out, segments);
   const int64_t bytes = source.RowBytes();
   const Tiling tiling(segments, source.width, {kGatherTileBytes / source.element_bytes, 1});
   MapTiles(segments, tiling, [&] {

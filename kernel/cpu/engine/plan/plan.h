@@ -32,7 +32,7 @@ enum class Loop {
   // These take runs of positions, a tile at a time.
   kGeneral,    // any rows, with weights and args, in as many passes over the columns as the registers need
   kWide,       // consecutive rows too wide for one such pass, with no weights and no args
-  kQuarters,   // the same of any length from two cache lines, when they come from memory: four streams at once
+  kQuarters,   // such rows of any but a short length, when they come from memory: four streams at once
   kPacked,     // consecutive rows that fill a vector evenly, several to a vector
   kExactMean,  // of integers
   // These read a scatter's rows in order, and fold each into a table with a row for each segment.

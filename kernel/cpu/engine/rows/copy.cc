@@ -120,8 +120,9 @@ void CopyRowsOut(const Matrix &matrix, Rows rows, const char *scratch) {
 void StreamRows(const Matrix &source, const Rows rows, char *out) {
   if (rows.count == 0) return;
   RowStream<float> stream(reinterpret_cast<float *>(out), source.RowBytes() / sizeof(float));
-  ForEachRow(source, rows, source.RowBytes(),
-             [&](int64_t, const char *row) GNN_LAMBDA { stream.Copy(reinterpret_cast<const float *>(row)); });
+  stream.Copy<true>(reinterpret_cast<const float *>(source.Row(rows.picks[0])));
+  ForEachRow(source, {0, rows.count - 1, rows.picks + 1}, source.RowBytes(),
+             [&](int64_t, const char *row) GNN_LAMBDA { stream.Copy<false>(reinterpret_cast<const float *>(row)); });
   stream.Close();
 }
 

@@ -29,13 +29,14 @@ class RowStream {
     next_ += width_;
   }
 
-  // Append for a row in memory, where only the store that joins it to the last needs a shuffle.
+  // Append for a row in memory, where only the store that joins it to the last needs a shuffle. The first row is
+  // apart, so that the loop over the others has no call to spill its registers around.
+  template <bool kIsFirst>
   GNN_INLINE void Copy(const T *row) {
     const int64_t held = Held();
     const auto from = Iota<Int<A>>() + static_cast<Int<A>>(kCount - held);
-    __builtin_expect(next_ == first_, false)
-        ? StorePart(next_, Load(row), kCount - held)
-        : StoreStreaming(next_ - held, ToStored<T>(Permute(last_, Load(row), from)));
+    kIsFirst ? StorePart(next_, Load(row), kCount - held)
+             : StoreStreaming(next_ - held, ToStored<T>(Permute(last_, Load(row), from)));
     for (int64_t i = kCount - held; i + kCount <= width_; i += kCount)
       StoreStreaming(next_ + i, LoadAs<Stored<T>>(row + i));
     last_ = Load(row + width_ - kCount);
