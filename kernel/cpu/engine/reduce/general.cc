@@ -66,7 +66,7 @@ void ReduceColumns(const Pass<Acc<T>> &pass) {
   const int64_t width = input.source.width, step = input.source.stride * sizeof(T), heads = input.heads;
   const int64_t column = pass.column;
   const int64_t last = kNarrow ? 0 : std::min<int64_t>((kVectors - 1) * kWidth, width - kWidth - column);
-  const auto offset = [last](int j) GNN_LAMBDA { return j == kVectors - 1 ? last : int64_t{j} * kWidth; };
+  const auto offset = [=](int j) GNN_LAMBDA { return j == kVectors - 1 ? last : int64_t{j} * kWidth; };
 
   const Matrix source = input.source.From(input.rows.first);
   const Rows rows = input.rows.picks ? input.rows : Rows{0, input.rows.count, Consecutive()};
