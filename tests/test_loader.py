@@ -76,7 +76,7 @@ def test_an_untested_mindspore_that_fits_warns(untested):
 
 
 def test_an_untested_mindspore_that_lacks_a_part(untested):
-    remove = "import mindspore; del mindspore.ops._vmap.vmap_base.vmap_rules_getters"
+    remove = "from mindspore.ops._vmap import vmap_base; del vmap_base.vmap_rules_getters"
     message = run_python("-c", remove + IMPORT, untested)
     assert "vmap_rules_getters" in message and CAVEAT in message
 
