@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <vector>
 
 #if GNN_MINDSPORE >= 208
 #include "include/kernel/ascend/custom/kernel_mod_impl/custom_kernel_factory.h"
@@ -26,7 +25,6 @@
 #include "runtime/pipeline/pipeline.h"
 #include "runtime/pynative/op_runner.h"
 #endif
-#include "ops/ops_frontend_func_impl.h"
 #include "utils/any.h"
 #include "utils/value_utils.h"
 
@@ -49,17 +47,6 @@ std::optional<T> ReadScalar(const mindspore::ValuePtr &value) {
   T scalar{};
   if (!mindspore::GetScalarValuePtr<T>(value, &scalar)) return std::nullopt;
   return scalar;
-}
-
-// A tuple or list of ints, with `open` for each element that a graph leaves open. Empty if even its length is open.
-// `source` is a ValuePtr or an AbstractBasePtr; only the latter knows the length of a tuple with open elements.
-template <class Source>
-std::optional<std::vector<int64_t>> ReadInts(const Source &source, int64_t open) {
-  const auto array = mindspore::GetArrayValue<int64_t>(source);
-  if (!array) return std::nullopt;
-  std::vector<int64_t> ints(array->size());
-  for (size_t i = 0; i < ints.size(); ++i) ints[i] = array->IsValueUnknown(i) ? open : (*array)[i];
-  return ints;
 }
 
 // A Python Tensor itself, view or not. Left alone, 2.7 would give a dense copy of a view, without its history: the

@@ -22,7 +22,7 @@ test-versions: env ## Build for each supported MindSpore and run a sample of the
 version-env-%: env
 	test -x $(VERSION_PYTHON) || { folder=$(VERSION_ENVS)/$*; $(PYTHON) -m venv $$folder && \
 	  $$folder/bin/python -m pip install --quiet --disable-pip-version-check --no-compile mindspore==$* "numpy<2" \
-	    hypothesis pytest pytest-xdist pyyaml || { rm -rf $$folder; exit 1; }; }
+	    hypothesis pytest pytest-xdist pyyaml scipy || { rm -rf $$folder; exit 1; }; }
 
 version-build-%: version-env-%
 	cmake -S . -B $(VERSION_BUILD) -G Ninja --log-level=WARNING -DPython_EXECUTABLE=$(VERSION_PYTHON) -DGNN_WERROR=ON \
@@ -36,7 +36,7 @@ version-build-%: version-env-%
 # Above all, whatever rests on MindSpore's private parts: the tape, Tensor methods, errors, and values read in a graph.
 VERSION_TESTS ?= tests/test_versions.py tests/test_traps.py tests/methods/test_method_spellings.py \
   tests/methods/test_bystanders.py tests/robustness/test_recovery.py -k "not says_how_to_go_on" \
-  $(addprefix tests/contract/test_,gradients.py literal_cases.py errors.py \
+  $(addprefix tests/contract/test_,gradients.py literal_cases.py errors.py sampling.py \
     graph_errors.py::test_refused_at_compile_time graph_shapes.py::test_a_sample_with_dynamic_shapes \
     modes.py::test_pynative modes.py::test_a_sample_in_a_graph[jit] modes.py::test_second_derivatives_in_graph_mode) \
   $(addprefix tests/layers/test_layer_,grid.py::test_an_eager_second_derivative_survives_views_around_a_layer \
