@@ -42,6 +42,8 @@ void RunInline(Call &call, Op &op, const Kernel &kernel) {
   const std::vector<ms::Tensor> inputs = ContiguousInputs(call);
   DrainForward();
   InlineRunner(OpTraits<Op>::kName, [&](InlineRunner &runner) {
+    // The runner has just queued the copies of inputs that were on the host.
+    Drain(mindspore::runtime::Pipeline::Get().launch_stage());
     AttachData(op, runner);
     const pybind11::gil_scoped_release unlocked;
     kernel(runner.stream());

@@ -86,6 +86,13 @@ def test_stock_ops_and_ours_keep_their_order_with_no_wait(deferred):
     assert [result.tolist() for result in results] == [[[4 * f] * 2, [10 * f] * 2] for f in range(30)]
 
 
+def test_an_op_that_sizes_its_result_waits_for_inputs_from_the_host(deferred):
+    for step in range(100):
+        indptr, indices, node = ms.Tensor([0, 1, 4]), ms.Tensor(np.arange(step, step + 4)), step % 2
+        neighbors = ms_ops_gnn.sample_neighbors_csr(indptr, indices, ms.Tensor([node]), -1, seed=0)[1]
+        assert neighbors.tolist() == ([step + 1, step + 2, step + 3] if node else [step])
+
+
 SCRIPT = """
 import sys
 sys.stderr = sys.stdout
