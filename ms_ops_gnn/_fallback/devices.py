@@ -128,7 +128,7 @@ def unsorted_max(rows: Tensor, ids: Tensor, count: int) -> Tensor:
 
 
 def before_view(data: Tensor) -> Tensor:
-    """Goes before each op whose gradient is a view: reshape and transpose.
+    """Goes before each op whose gradient is a view: reshape, transpose and concat.
 
     In PyNative most ops take such a gradient for a constant, which silently zeroes the second derivative. A slice
     does not.
@@ -138,14 +138,15 @@ def before_view(data: Tensor) -> Tensor:
     return data[:]
 
 
-def pad_rows(matrix: Tensor, before: int, after: int) -> Tensor:
-    """Adds rows of zeros. Unlike concat, its gradient is not a view."""
+def pad_rows(matrix: Tensor, count: int, at_start: bool = False) -> Tensor:
+    """Adds one or more rows of zeros. In a CPU graph, the gradient of ops.pad loses one more row on every run."""
     length = matrix.shape[0]
     if is_empty(matrix.shape):
-        return filled((before + after, matrix.shape[1]), 0, matrix.dtype)
+        return filled((count, matrix.shape[1]), 0, matrix.dtype)
     if on_ascend():
-        return _index_add(matrix, arange(length) + as_scalar(before), before + length + after)
-    return ops.pad(matrix, (0, 0, before, after))
+        return _index_add(matrix, arange(length) + as_scalar(count) if at_start else arange(length), length + count)
+    zeros, matrix = filled((count, matrix.shape[1]), 0, matrix.dtype), before_view(matrix)
+    return ops.concat((zeros, matrix) if at_start else (matrix, zeros))
 
 
 def without_last(rows: Tensor) -> Tensor:

@@ -76,7 +76,7 @@ def reduce_rows(
     if start is not None:
         skipped = segments + 1
         own_ids = ops.broadcast_to(arange(skipped).reshape((-1, 1)), (skipped, ids.shape[1]))
-        rows, ids = pad_rows(start, 0, length + 1) + pad_rows(rows, skipped, 0), ops.concat((own_ids, ids))
+        rows, ids = pad_rows(start, length + 1) + pad_rows(rows, skipped, True), ops.concat((own_ids, ids))
     if reduce == SUM:
         return combine(unsorted_sum, rows, ids, segments), None
     if reduce == MUL:

@@ -72,7 +72,7 @@ def _as_matrix(data: Tensor, axis: int) -> Tensor:
 
 
 def to_rows(data: Tensor, axis: int) -> Tensor:
-    return pad_rows(_as_matrix(_once_differentiable_if_open(widen(data)), axis), 0, 1)
+    return pad_rows(_as_matrix(_once_differentiable_if_open(widen(data)), axis), 1)
 
 
 def from_rows(rows: Tensor, shape: Shape, axis: int, dtype: ms.Type) -> Tensor:

@@ -21,6 +21,8 @@ import ms_ops_gnn
 from ms_ops_gnn._mindspore import jit_trace, set_jit_context
 
 SMALL = Inputs(width=2)
+# MindSpore keeps a kernel from one run to the next, so a later run can be wrong where the first is right.
+RUNS = 3
 # One call for each path through a primitive or a gradient rule.
 SAMPLE = [
     "segment_max_csr-start",
@@ -102,7 +104,8 @@ def test_the_spellings_name_one_function():
 @pytest.mark.eager
 def test_pynative():
     program = Program(calls_of(EVERY_FUNCTION, SMALL), "method")
-    check_against_reference(program, *program.run(program.function("values_and_gradients")))
+    for _ in range(RUNS):
+        check_against_reference(program, *program.run(program.function("values_and_gradients")))
 
 
 @pytest.mark.parametrize(("mode", "spelling"), [("jit", "method"), ("GRAPH_MODE", "ops")])
@@ -123,7 +126,9 @@ def test_the_other_options_in_a_graph():
 @pytest.mark.parametrize("mode", ["jit", "GRAPH_MODE"])
 def test_a_sample_in_a_graph(request, mode):
     program = Program(calls_of(SAMPLE, SMALL), "method")
-    check_against_reference(program, *program.run(in_mode(request, mode, program, "values_and_gradients")))
+    function = in_mode(request, mode, program, "values_and_gradients")
+    for _ in range(RUNS):
+        check_against_reference(program, *program.run(function))
 
 
 class _OwnGradient(ms.nn.Cell):
@@ -166,7 +171,9 @@ def test_second_derivatives_in_graph_mode(graph_mode):
     program = Program(
         calls_of(["segment_max_csr", "scatter_mul", "segment_softmax_csr", "sddmm_csr-dot"], SMALL), "method"
     )
-    check_second(program, program.run(program.cell("second_gradients")))
+    cell = program.cell("second_gradients")
+    for _ in range(RUNS):
+        check_second(program, program.run(cell))
 
 
 @pytest.mark.parametrize(
