@@ -13,6 +13,9 @@ pytest.register_assert_rewrite("support", "derivatives")
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 ms.set_device(os.environ.get("MS_OPS_GNN_TEST_DEVICE", "CPU"))
+if os.environ.get("MS_OPS_GNN_ROUTE") == "py_method":
+    # On inputs this small, MindSpore's own threads only slow its stock ops.
+    ms.device_context.cpu.op_tuning.threads_num(1)
 
 hypothesis.settings.register_profile(
     "seeded",

@@ -11,15 +11,19 @@ BLOCKING := MS_DEV_LAUNCH_BLOCKING=1
 ASCEND_TESTS ?= eager and not large
 # Any ascend-contract-CHIP-CORES is a target. The C++ tests try each chip with many numbers of cores.
 ASCEND_CONTRACT_RUNS ?= ascend-contract-2201-48 ascend-contract-3510-3
-# The compiler's side is the same for both chips, so the second takes a sample.
-COMPILED_2201 := -m "not eager and not large" tests/contract
+# What MindSpore's front end does alike for every device is sampled here, and covered by `make test`.
+# The compiler's side is the same for both chips, so the second takes a smaller sample.
+COMPILED_2201 := -m "not eager and not large" tests/contract \
+  -k "not (dynamic_rank or (follows_new_values and not trace) or (capture_mode and method) or fullgraph)"
 COMPILED_3510 := tests/contract/test_modes.py -k "test_graph or dtypes or float_gradients or zero_sizes"
-LAYERS_2201 := -m "not large" tests/layers
+LAYERS_2201 := -m "not large" tests/layers \
+  -k "not ((vmap and not all) or (each_example and not gat) or (O2-compiled and not gat)) \
+      and not (test_layer_grid and (gcn-compiled or sage-compiled))"
 LAYERS_3510 := tests/layers -k "another_dtype or any_small_graph or (second_derivatives and eager)"
 BACKEND_RUNS := $(foreach chip,2201 3510,$(foreach part,layers compiled glue,ascend-$(part)-$(chip)))
 
 .PHONY: ascend-model ascend-kernels test-ascend test-ascend-backend test-fallback-ascend ascend-counts sanitize-ascend \
-        test-npu ascend-cpp ascend-tools ascend-glue ascend-faults $(BACKEND_RUNS)
+        test-ascend-all test-npu ascend-cpp ascend-tools ascend-glue ascend-faults $(BACKEND_RUNS)
 
 ascend-model: env
 	$(MODEL_CMAKE) -B $(MODEL_BUILD)
@@ -30,6 +34,9 @@ test-ascend: build ascend-model ## Test the Ascend kernels on the host model, th
 
 test-ascend-backend: build ascend-model ## Test on MindSpore's Ascend back end, over a stand-in CANN runtime: both chips
 	$(IN_PARALLEL) $(ASCEND_CONTRACT_RUNS) $(BACKEND_RUNS)
+
+test-ascend-all: build ascend-model ## Run test-ascend and test-ascend-backend together, and what they share once
+	$(IN_PARALLEL) $(BACKEND_RUNS) ascend-tools $(ASCEND_CONTRACT_RUNS) ascend-faults ascend-cpp
 
 WITHOUT_KERNELS = $(BLOCKING) $(call ON_BACKEND,--no-kernels) --legacy-kernel=UnsortedSegmentMax \
                   --numprocesses=$(JOBS) --dist=worksteal

@@ -104,14 +104,14 @@ LITERAL = [
 
 
 @pytest.mark.parametrize(("kind", "values", "start", "expected", "expected_start"), LITERAL, ids=str)
-def test_literal_gradient(kind, values, start, expected, expected_start):
+@pytest.mark.parametrize("width", [pytest.param(w, marks=[] if w == 3 else pytest.mark.sweep) for w in WIDTHS])
+def test_literal_gradient(kind, values, start, expected, expected_start, width):
     for layout in LAYOUTS if kind in ("sum", "mean", "mul", "min", "max") else STATISTIC_LAYOUTS:
-        for width in WIDTHS:
-            call = one_segment(layout, kind, values, width=width, start=start)
-            actual = gradients(call, columns(np.arange(len(call.expected())) + 1, width))
-            np.testing.assert_allclose(actual[0], columns(expected, width), rtol=1e-6, err_msg=layout)
-            if start is not None:
-                assert_equal(actual[1], [[expected_start] * width])
+        call = one_segment(layout, kind, values, width=width, start=start)
+        actual = gradients(call, columns(np.arange(len(call.expected())) + 1, width))
+        np.testing.assert_allclose(actual[0], columns(expected, width), rtol=1e-6, err_msg=layout)
+        if start is not None:
+            assert_equal(actual[1], [[expected_start] * width])
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -180,13 +180,13 @@ def test_each_gradient_can_be_asked_for_alone(label):
 
 
 @pytest.mark.parametrize("label", FUSED)
-def test_a_ready_made_transpose_changes_no_bit(label):
-    for index_dtype, margin in (("int32", 0), ("int64", 1)):
-        inputs = Inputs(index_dtype=index_dtype, degrees=(9, 0, 14, 1))
-        inputs.indptr = np.clip(inputs.indptr, margin, inputs.edges - margin)
-        plain = make_call(label, inputs)
-        given = plain.replace(transposed=run("csr_transpose", inputs.indptr, inputs.col, inputs.cols))
-        weights, along = cotangent(plain), directions(plain)
-        assert bits(given.run()) == bits(plain.run())
-        assert bits(gradients(given, weights)) == bits(gradients(plain, weights))
-        assert bits(second_gradients(given, weights, along)) == bits(second_gradients(plain, weights, along))
+@pytest.mark.parametrize(("index_dtype", "margin"), [pytest.param("int32", 0, marks=pytest.mark.sweep), ("int64", 1)])
+def test_a_ready_made_transpose_changes_no_bit(label, index_dtype, margin):
+    inputs = Inputs(index_dtype=index_dtype, degrees=(9, 0, 14, 1))
+    inputs.indptr = np.clip(inputs.indptr, margin, inputs.edges - margin)
+    plain = make_call(label, inputs)
+    given = plain.replace(transposed=run("csr_transpose", inputs.indptr, inputs.col, inputs.cols))
+    weights, along = cotangent(plain), directions(plain)
+    assert bits(given.run()) == bits(plain.run())
+    assert bits(gradients(given, weights)) == bits(gradients(plain, weights))
+    assert bits(second_gradients(given, weights, along)) == bits(second_gradients(plain, weights, along))

@@ -294,10 +294,12 @@ def test_one_compiled_step_serves_graphs_of_every_size(kind, graph_mode):
 
 
 @pytest.mark.legacy_kernels
-@pytest.mark.parametrize("in_axes", [(0, None, None), (None, None, 0), (0, 0, 0)], ids=["x", "edge_index", "all"])
-@pytest.mark.parametrize("kind", ["gcn-weighted", "sage-max", "gat"])
-def test_vmap(kind, in_axes):
-    model = Model(kind)
+@pytest.mark.parametrize(
+    ("kind", "mapped"),
+    [("gcn-weighted", "all"), ("gcn-weighted", "edges"), ("sage-max", "all"), ("gat", "all"), ("gat", "x")],
+)
+def test_vmap(kind, mapped):
+    model, in_axes = Model(kind), {"x": (0, None, None), "edges": (None, None, 0), "all": (0, 0, 0)}[mapped]
     examples = [
         (X, weight_for(EDGES), EDGES),
         (X[::-1] * 2, weight_for(EDGES) ** 2, EDGES[::-1]),

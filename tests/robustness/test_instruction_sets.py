@@ -9,6 +9,8 @@ import ms_ops_gnn
 from ms_ops_gnn import _C
 
 CONTRACT = Path(__file__).parents[1] / "contract"
+# Tests of code that all instruction sets share: the sampler, the gradient rules and the handling of arguments.
+SHARED = "test_sampling.py or second_derivative or empty_side or ready_made_transpose or view"
 
 
 @pytest.mark.parametrize("name", [name for name in _C.instruction_sets() if name != ms_ops_gnn.instruction_set()])
@@ -18,5 +20,5 @@ import sys, pytest, ms_ops_gnn
 assert ms_ops_gnn.instruction_set() == {name!r}
 sys.exit(pytest.main(sys.argv[1:]))
 """
-    selection = "-m", "eager and not large", "-q", "-x", "-p", "no:cacheprovider"
+    selection = "-m", "eager and not large", "-k", f"not ({SHARED})", "-q", "-x", "-p", "no:cacheprovider"
     run_python("-c", script, CONTRACT, *selection, timeout=900, MS_OPS_GNN_ISA=name, MS_DEV_LAUNCH_BLOCKING="1")
