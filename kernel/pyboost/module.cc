@@ -28,6 +28,9 @@ int MindSporeThreads() {
 PYBIND11_MODULE(_C, module) {
   py::register_local_exception_translator(TranslateError);
   cpu::SetThreadHint(MindSporeThreads);
+  // Importing MindSpore sets the variable to a small number of its own, but not in Python's copy of the environment.
+  const py::object users = py::module_::import("os").attr("getenv")("OMP_NUM_THREADS", "");
+  cpu::OverrideOpenMpVariable(users.cast<std::string>().c_str());
   BindOps(module);
   module.def("device", CurrentDevice);
   module.def("extend_method_table", ExtendMethodTable);

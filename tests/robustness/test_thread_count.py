@@ -39,6 +39,13 @@ def test_the_more_particular_setting_wins(environment, counts):
     assert run_python("-c", ORDER, **UNSET | environment).split() == counts.split()
 
 
+def test_the_variable_that_mindspore_sets_for_itself_is_not_taken_for_the_users(monkeypatch):
+    for name in UNSET:
+        monkeypatch.delenv(name, raising=False)
+    # MindSpore leaves an empty variable alone, so this is the count with no setting.
+    assert run_python("-c", ORDER) == run_python("-c", ORDER, **UNSET)
+
+
 @pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
 def test_an_affinity_set_after_import_is_followed():
     assert run_python("-c", AFFINITY, FIXED="", **UNSET).startswith("1 ")

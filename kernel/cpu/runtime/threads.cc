@@ -53,9 +53,13 @@ int UsableCores() {
 }
 
 // The variable is not ours, so a value that is no count is ignored. A list is for nested levels, the outermost first.
-int ThreadsFromOpenMp() {
-  const char *text = std::getenv("OMP_NUM_THREADS");
+int ParseOpenMp(const char *text) {
   return text == nullptr ? 0 : static_cast<int>(std::clamp<long>(std::strtol(text, nullptr, 10), 0, kMostThreads));
+}
+
+std::atomic<int> &OpenMpThreads() {
+  static std::atomic<int> count{ParseOpenMp(std::getenv("OMP_NUM_THREADS"))};
+  return count;
 }
 
 int ThreadsFromEnvironment() {
@@ -177,11 +181,11 @@ Pool *g_pool = (pthread_atfork(nullptr, nullptr, [] { g_pool = new Pool; }), new
 
 int NumThreads() {
   static const int from_environment = ThreadsFromEnvironment();
-  static const int from_openmp = ThreadsFromOpenMp();
   if (const int chosen = g_threads.load(std::memory_order_relaxed)) return chosen;
   if (from_environment) return from_environment;
   const auto hint = g_hint.load(std::memory_order_relaxed);
   if (const int hinted = hint ? hint() : 0; hinted > 0) return std::min(hinted, kMostThreads);
+  const int from_openmp = OpenMpThreads().load(std::memory_order_relaxed);
   return from_openmp ? from_openmp : UsableCores();
 }
 
@@ -193,6 +197,8 @@ void SetNumThreads(int count) {
 }
 
 void SetThreadHint(int (*hint)()) { g_hint = hint; }
+
+void OverrideOpenMpVariable(const char *text) { OpenMpThreads() = ParseOpenMp(text); }
 
 int64_t TaskCount(int64_t bytes) {
   if (bytes < kFewestParallelBytes) return 1;

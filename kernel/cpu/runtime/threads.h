@@ -11,6 +11,8 @@ int NumThreads();
 void SetNumThreads(int count);
 // `hint` returns the host framework's setting, or 0 when it has none.
 void SetThreadHint(int (*hint)());
+// Stands for OMP_NUM_THREADS, where the host framework has written a value that is not the user's.
+void OverrideOpenMpVariable(const char *text);
 
 // How many tasks `bytes` of memory traffic is worth: 1 when waking a thread would cost more than it saves.
 int64_t TaskCount(int64_t bytes);
