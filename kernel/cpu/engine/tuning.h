@@ -64,6 +64,10 @@ inline constexpr auto kSpreadLeads = [] {
 // Gain 1.46 on spmm_sum/github/w64, 1.55 on sddmm/github/w64, and 1.42 on a gather by an unsorted index at that size.
 constexpr int64_t kPickLead = 20;
 
+// The cache level that it is fetched to, as is a row of a scatter's table. The first is known to gain only with
+// AVX-512: on a Zen 5, 1.45 on spmm_mean/powerlaw/w33, 1.15 on spmm_sum/github/w64, and 1.13 on scatter_sum/github/w64.
+constexpr int PickLevel(Isa isa) { return isa == Isa::kAvx512 ? 1 : 2; }
+
 // The hardware follows a longer row by itself.
 constexpr int64_t kMostPrefetchedBytes = 16 * kCacheLine;
 

@@ -46,7 +46,7 @@ void Fold(const TableBatch batch, const Table<Acc<T>> &table, Spills &spills) {
   // Short rows are never picked, and so few instructions that the loop around them matters.
   constexpr bool kIsShort = kCount * sizeof(A) <= kMostShortBytes && kVectors == 1;
   constexpr bool kIsTiny = kCount * sizeof(A) <= kMostTinyBytes;
-  constexpr int kLevel = kIsTiny ? 1 : 2;
+  constexpr int kLevel = kIsTiny ? 1 : PickLevel(kIsa);
   ForEachKey<kIsShort && !kArg ? 4 : 1>(targets, batch.rows.count, [&](int64_t i, int64_t target) GNN_LAMBDA {
     const int64_t pick = kIsShort ? i : picks[i], first = target * pitch, ahead = targets[i + lead] * pitch;
     const T *const row = source + pick * (kCount == 1 ? 1 : width);

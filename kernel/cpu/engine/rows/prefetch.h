@@ -46,17 +46,18 @@ class PickPrefetch {
   template <int kBytes>
   GNN_INLINE void Row(int64_t i) const {
     const int64_t offset = later_[i] * step_;
-    Prefetch<2, kBytes>(base_, offset);
-    Prefetch<2>(base_, offset + kBytes - 1);
+    Prefetch<kLevel, kBytes>(base_, offset);
+    Prefetch<kLevel>(base_, offset + kBytes - 1);
   }
 
   GNN_INLINE void Row(int64_t i, int64_t bytes) const {
     const int64_t offset = later_[i] * step_, most = std::min(bytes, kMostPrefetchedBytes);
-    for (int64_t byte = 0; byte < most; byte += kCacheLine) Prefetch<2>(base_, offset + byte);
-    if (bytes > kMostUnprefetchedBytes) Prefetch<2>(base_, offset + most - 1);
+    for (int64_t byte = 0; byte < most; byte += kCacheLine) Prefetch<kLevel>(base_, offset + byte);
+    if (bytes > kMostUnprefetchedBytes) Prefetch<kLevel>(base_, offset + most - 1);
   }
 
  private:
+  static constexpr int kLevel = PickLevel(kIsa);
   const char *base_;
   int64_t step_;
   const int64_t *later_;
