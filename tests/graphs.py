@@ -8,8 +8,9 @@ from pathlib import Path
 
 import mindspore as ms
 import numpy as np
-from calls import RECIPES, Input, alias_of, make_call
+from calls import RECIPES, alias_of, make_call
 from derivatives import cotangent, directions, float_position
+from inputs import Input
 from mindspore.train import anf_ir_pb2
 from support import to_arrays
 

@@ -1,12 +1,13 @@
 """Every public function in plain NumPy, one segment at a time, with the same names and arguments.
 
-Floats are computed and returned in float64. Input is taken to be valid.
+Floats are computed and returned in float64. Input is taken to be valid. Some functions are in tests/references.
 """
 
 from functools import partial
+from importlib import import_module
+from pathlib import Path
 
 import numpy as np
-from sampling_reference import sample_neighbors_csr  # noqa: F401
 
 OUTSIDE = -1  # the segment of a position that indptr does not cover
 
@@ -267,3 +268,11 @@ def coalesce_edges(row, col, weight=None, reduce="sum"):
 
 def add_sample(src1, src2):
     return _widen(src1) + _widen(src2)
+
+
+def __getattr__(name):
+    for path in sorted(Path(__file__).with_name("references").glob("*.py")):
+        module = import_module(f"references.{path.stem}")
+        if name in module.__all__:
+            return getattr(module, name)
+    raise AttributeError(name)

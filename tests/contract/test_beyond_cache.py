@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from calls import Call, Inputs, make_call
+from calls import Call, make_call
+from inputs import Inputs
 from support import array, assert_equal, available, bits
 
 import ms_ops_gnn

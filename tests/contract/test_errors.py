@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 import reference
-from calls import DIFFERENTIABLE, FLOAT_ONLY, RECIPES, Input, Inputs, is_gather, is_sized_by_data, make_call
+from calls import DIFFERENTIABLE, FLOAT_ONLY, RECIPES, is_gather, is_sized_by_data, make_call
 from derivatives import cotangent, gradients
+from inputs import Input, Inputs
 from support import INDEX_DTYPES, array, assert_close, ints, raises, run
 
 pytestmark = pytest.mark.eager

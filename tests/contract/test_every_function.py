@@ -5,7 +5,8 @@ import inspect
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import ANY_DTYPE, DIFFERENTIABLE, EMPTY, FUNCTIONS, RECIPES, Inputs, make_call
+from calls import ANY_DTYPE, DIFFERENTIABLE, FUNCTIONS, RECIPES, make_call
+from inputs import EMPTY, Inputs
 from support import DTYPES, FLOATS, INDEX_DTYPES, array, assert_close, bits, is_float, to_arrays, to_tensors
 
 import ms_ops_gnn

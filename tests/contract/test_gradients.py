@@ -3,7 +3,7 @@
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import DIFFERENTIABLE, EMPTY, Call, Inputs, is_gather, make_call
+from calls import DIFFERENTIABLE, Call, is_gather, make_call
 from derivatives import (
     as_function,
     assert_gradients_close,
@@ -16,6 +16,7 @@ from derivatives import (
     gradients,
     second_gradients,
 )
+from inputs import EMPTY, Inputs
 from layouts import LAYOUTS, STATISTIC_LAYOUTS, WIDTHS, columns, one_segment
 from numpy import inf, nan
 from support import FLOATS, array, assert_close, assert_equal, bits, ints, run, to_arrays, to_tensors

@@ -3,9 +3,10 @@
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import EVERY_CALL, Inputs, static_shapes
+from calls import EVERY_CALL, static_shapes
 from derivatives import cotangent, gradients
 from graphs import Program, calls_of, compiled_graphs, nodes_of
+from inputs import Inputs
 from support import assert_close, bits
 
 

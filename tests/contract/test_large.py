@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
-from calls import ANY_DTYPE, DIFFERENTIABLE, RECIPES, Call, Inputs, make_call, random_values
+from calls import ANY_DTYPE, DIFFERENTIABLE, RECIPES, Call, make_call
 from derivatives import check_slopes
+from inputs import Inputs, random_values
 from layouts import LAYOUTS, STATISTIC_LAYOUTS, one_segment
 from support import DTYPES, FLOATS, assert_close, assert_equal
 

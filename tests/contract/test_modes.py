@@ -5,7 +5,7 @@ from functools import cache
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import ANY_DTYPE, DIFFERENTIABLE, EVERY_CALL, FUNCTIONS, RECIPES, Inputs, alias_of, function_of, make_call
+from calls import ANY_DTYPE, DIFFERENTIABLE, EVERY_CALL, FUNCTIONS, RECIPES, alias_of, function_of, make_call
 from derivatives import (
     assert_gradients_close,
     cotangent,
@@ -15,6 +15,7 @@ from derivatives import (
     gradients,
 )
 from graphs import Program, calls_of, compiled_graphs, nodes_of
+from inputs import Inputs
 from support import assert_close, available, bits, to_arrays
 
 import ms_ops_gnn

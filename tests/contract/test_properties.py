@@ -2,10 +2,11 @@
 
 import numpy as np
 import pytest
-from calls import Call, random_factors, random_values
+from calls import Call
 from derivatives import check_slopes
 from hypothesis import given
 from hypothesis import strategies as st
+from inputs import random_factors, random_values
 from support import DTYPES, FLOATS, INDEX_DTYPES, REDUCTIONS, array, assert_equal, run
 
 pytestmark = pytest.mark.eager

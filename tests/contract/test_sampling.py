@@ -7,9 +7,10 @@ from collections import Counter
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import Call, Inputs, make_call
+from calls import Call, make_call
 from hypothesis import given
 from hypothesis import strategies as st
+from inputs import Inputs
 from scipy.stats import chisquare
 from support import FLOATS, INDEX_DTYPES, array, assert_close, bits, ints, raises, run, to_arrays, to_tensors
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from calls import Call, Inputs, make_call
+from calls import Call, make_call
+from inputs import Inputs
 from layouts import LAYOUTS, STATISTIC_LAYOUTS, WIDTHS, columns, one_segment
 from numpy import inf, nan
 from support import FLOATS, INTEGERS, REDUCTIONS, array, assert_close, assert_equal, ints, run

@@ -5,7 +5,7 @@ import sys
 import mindspore as ms
 import numpy as np
 import reference
-from calls import Inputs
+from inputs import Inputs
 from support import assert_close, to_arrays, to_tensors
 
 import ms_ops_gnn

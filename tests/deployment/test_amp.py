@@ -4,8 +4,8 @@ import mindspore as ms
 import numpy as np
 import pytest
 import reference
-from calls import Inputs
 from graphs import calls_of
+from inputs import Inputs
 from programs import Block, FloatProgram, groups
 from support import raises, to_arrays, to_tensors
 

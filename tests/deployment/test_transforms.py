@@ -3,9 +3,9 @@
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import Inputs
 from derivatives import directions, float_result
 from graphs import calls_of
+from inputs import Inputs
 from programs import Block, FloatProgram, groups
 from support import to_arrays
 

@@ -5,9 +5,10 @@ import inspect
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import DIFFERENTIABLE, Call, Inputs, function_of, is_sized_by_data, make_call
+from calls import DIFFERENTIABLE, Call, function_of, is_sized_by_data, make_call
 from derivatives import assert_gradients_close, cotangent, expected_gradients
 from graphs import compiled_graphs, nodes_of
+from inputs import Inputs
 from programs import SAMPLE, FloatProgram, groups
 from support import assert_close, raises, to_arrays, to_tensors
 
@@ -22,8 +23,8 @@ class Example(Inputs):
         super().__init__(dtype, index_dtype, DEGREES[number], width=2, col=col)
         self.number = number
 
-    def _values(self, seed, *shape):
-        return super()._values((self.number, seed), *shape)
+    def values(self, seed, *shape):
+        return super().values((self.number, seed), *shape)
 
 
 def sizes_for(label, inputs):

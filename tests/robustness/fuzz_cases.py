@@ -164,8 +164,8 @@ class Fuzzer:
             return self.pick(-1, 0, near - 1, near + 1, self.pick(*range(-5, 8)), self.pick(*EXTREMES), None, "text")
         return self.data(self.shape(0, 2), self.pick("float32", "int64"))
 
-    def case(self, primitive):
-        arguments = getattr(self, primitive)()
+    def case(self, primitive, draw=None):
+        arguments = draw(self) if draw else getattr(self, primitive)()
         for _ in range(self.pick(0, 1, 1, 1, 2, 3)):
             key = self.pick(*arguments)
             arguments[key] = self._damage(tables.ARGUMENTS[primitive][key], arguments[key])

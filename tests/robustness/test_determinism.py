@@ -3,9 +3,10 @@
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import RECIPES, Call, Inputs, make_call, random_values
+from calls import RECIPES, Call, make_call
 from derivatives import float_result, gradients
 from graphs import Program, calls_of
+from inputs import Inputs, random_values
 from layouts import LAYOUTS, one_segment
 from support import bits
 

@@ -3,6 +3,8 @@
 import os
 import re
 from collections import Counter
+from importlib import import_module
+from pathlib import Path
 
 import fuzz_oracle
 import mindspore as ms
@@ -16,7 +18,9 @@ import ms_ops_gnn
 from ms_ops_gnn._generated import primitives, tables
 
 CASES = int(os.environ.get("MS_OPS_GNN_TEST_FUZZ_CASES", "6000"))
-FUZZED = [name for name in tables.PRIMITIVES if hasattr(fuzz_oracle, name)]
+# A file of `fuzzed`, named after a primitive, has its `arguments(fuzzer)` and the oracle's `verdict(**arguments)`.
+OWN = {path.stem: import_module(f"fuzzed.{path.stem}") for path in Path(__file__).with_name("fuzzed").glob("*.py")}
+FUZZED = [name for name in tables.PRIMITIVES if name in OWN or hasattr(fuzz_oracle, name)]
 
 
 def expected_outcome(primitive, arguments):
@@ -24,7 +28,7 @@ def expected_outcome(primitive, arguments):
     if any(isinstance(value, int) and value == -(2**63) for value in arguments.values()):
         return "refused"
     try:
-        return getattr(fuzz_oracle, primitive)(**arguments)
+        return (OWN[primitive].verdict if primitive in OWN else getattr(fuzz_oracle, primitive))(**arguments)
     except fuzz_oracle.Invalid:
         return "refused"
     except fuzz_oracle.Either:
@@ -50,7 +54,7 @@ def test_every_primitive_is_fuzzed():
 def test_fuzz(primitive):
     seen, count = Counter(), -(-CASES // len(FUZZED))
     for seed in range(count):
-        arguments = Fuzzer(seed).case(primitive)
+        arguments = Fuzzer(seed).case(primitive, OWN[primitive].arguments if primitive in OWN else None)
         expected, (actual, message) = expected_outcome(primitive, arguments), outcome(primitive, arguments.values())
         assert expected in (actual, "either"), f"seed {seed}: {message}\n{arguments}"
         assert message is None or message.startswith("fuzzed: "), f"seed {seed}: {message}"

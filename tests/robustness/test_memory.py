@@ -4,7 +4,8 @@ from support import run_python
 
 SET_UP = """
 import gc, itertools, mindspore as ms, ms_ops_gnn, psutil
-from calls import RECIPES, Inputs, make_call
+from calls import RECIPES, make_call
+from inputs import Inputs
 from derivatives import as_function
 from support import ints, to_arrays, to_tensors
 

@@ -3,7 +3,8 @@
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import Inputs, make_call
+from calls import make_call
+from inputs import Inputs
 from support import assert_close, bits, raises, to_arrays, to_tensors
 
 import ms_ops_gnn

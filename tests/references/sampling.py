@@ -7,6 +7,8 @@ from fractions import Fraction
 
 import numpy as np
 
+__all__ = ["sample_neighbors_csr"]
+
 WORD, STEP, FEW = 2**64, 0x9E3779B97F4A7C15, 32
 
 
