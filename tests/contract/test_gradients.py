@@ -66,7 +66,7 @@ def test_rows_outside_indptr_get_no_gradient(label):
     inputs.col[[0, -1]] = -5, 2**40
     call = make_call(label, inputs)
     for key in {"weight", "edge_scale"} & set(call.floats) or {"src"} & set(call.floats):
-        if not is_gather(label):
+        if not is_gather(label) and len(call.arguments[key]) == inputs.edges:
             call.arguments[key][[0, -1]] = nan
     check_gradients(call)
 

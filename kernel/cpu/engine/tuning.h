@@ -154,6 +154,28 @@ constexpr VectorCounts BuiltCounts(Isa isa, Use use, bool with_arg) {
 //   prefetching the args of a gather       1.20  the gradient of scatter_max/github/w16
 //   prefetching an index of full shape     1.17  scatter_sum/pubmed/w64
 
+// ---- Matrix products
+
+// The results that are held in registers: so many rows of at most so many vectors.
+constexpr int ProductVectors(Isa isa) { return isa == Isa::kAvx512 || isa == Isa::kNeon ? 4 : 2; }
+constexpr int ProductRows(int vectors) { return vectors <= 1 ? 8 : 6; }
+
+// The rows of a segment that are multiplied at once.
+constexpr int64_t kProductTileRows = 48;
+
+// Longer rows of the right factor would compete for a few sets of the cache, and so are first copied into panels.
+constexpr int64_t kMostUnpackedBytes = 512;
+
+// The most rows of a segment that one thread takes. The pieces of a sum over rows each need a matrix of scratch, so
+// they are longer: all of it stays smaller than the arguments.
+constexpr int64_t kProductPieceRows = 5 * kProductTileRows;
+constexpr int64_t SummedPieceRows(int64_t rows, int64_t shorter_side) {
+  return std::max(std::clamp<int64_t>(rows / 64, 512, 1 << 14), shorter_side);
+}
+
+// Reading or writing a segment's matrix takes about as long as multiplying so many rows by it.
+constexpr int64_t kProductSetUpRows = 8;
+
 // ---- Scatters
 
 // Sorting costs the same at any width, and then no row of the output is touched twice. That pays for long rows, and for

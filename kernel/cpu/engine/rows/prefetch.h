@@ -5,6 +5,7 @@
 
 #include "kernel/cpu/engine/tuning.h"
 #include "kernel/cpu/engine/view/matrix.h"
+#include "kernel/cpu/simd/vec.h"
 
 namespace gnn::cpu::GNN_ISA {
 
