@@ -4,6 +4,7 @@
 CSR = 0
 COO = 1
 SCATTER = 2
+PADDED_SCATTER = 3
 
 # Reduce
 SUM = 0

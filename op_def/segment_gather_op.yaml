@@ -4,7 +4,8 @@ segment_gather:
     `size` is the length of the output's axis. CSR needs it, and writes 0 outside indptr; the others default to the
     index's. With arg (src's shape, the index's dtype), an element is kept only at the position that arg names, and is 0
     elsewhere. With mean (floats only, not with arg), each row is divided by its segment's count.
-  serves: [gather_coo, gather_csr, ptr2ind]
+    Padding gets 0.
+  serves: [gather_coo, gather_csr, gather_rows, ptr2ind]
   grouped: True
   args:
     src:

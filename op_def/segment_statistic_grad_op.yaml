@@ -1,6 +1,7 @@
 segment_statistic_grad:
   description: |
-    The gradient of SegmentStatistic for src, given `grad` for its output. It has saved's shape and is 0 outside indptr.
+    The gradient of SegmentStatistic for src, given `grad` for its output. It has saved's shape, and is 0 outside
+    indptr and for padding.
       kind         saved    out                                  except
       softmax      output   saved * (grad - sum(saved * grad))
       log_softmax  output   grad - exp(saved) * sum(grad)        0 in a segment of only -inf

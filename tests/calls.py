@@ -58,6 +58,8 @@ def _reductions():
         yield f"{pattern.format('max')}-arg", {**arguments, "return_arg": True}
         yield pattern.format("add"), arguments
         yield generic, {**arguments, "reduce": "mean"}
+    padded = {**named(src="edge_features", index="padded_row", dim_size="rows"), "ignore_negative": True}
+    yield "scatter_max-padded", {**padded, "return_arg": True}
     yield "scatter_min-last_axis", {**named(src="edge_columns", index="row"), "dim": -1, "return_arg": True}
 
 
@@ -68,6 +70,7 @@ def _statistics():
         yield f"scatter_{kind}", {**unsorted, "dim_size": Input("rows")}
     yield "segment_std_csr-biased", {**csr, "unbiased": False}
     yield "scatter_std-biased", {**unsorted, "unbiased": False}
+    yield "scatter_log_softmax-padded", {**named(src="edge_features", index="padded_row"), "ignore_negative": True}
     yield "scatter_softmax-last_axis", {**named(src="edge_columns", index="row"), "dim": 1}
 
 
@@ -93,6 +96,7 @@ def _others():
     yield "gather_csr", named(src="row_features", indptr="indptr")
     yield "gather_csr-padded", named(src="row_features", indptr="indptr", output_size="padded_edges")
     yield "gather_coo", named(src="row_features", index="sorted_row")
+    yield "gather_rows-padded", {**named(src="row_features", index="padded_row"), "ignore_negative": True}
     yield "coalesce_edges-weight", named(row="row", col="col", weight="edge_features")
     yield "coalesce_edges-max", {**named(row="row", col="col", weight="edge_weights"), "reduce": "max"}
     yield "add_sample", named(src1="edge_features", src2="factors")

@@ -48,6 +48,10 @@ class Inputs:
         return random_values(np.random.default_rng(seed), shape, self.dtype)
 
     @cached_property
+    def padded_row(self):
+        return np.where(np.arange(self.edges) % 4 == 1, -1 - self.row, self.row)
+
+    @cached_property
     def factors(self):
         shape = (self.edges, self.width)
         return random_factors(np.random.default_rng(0), shape, self.dtype, self.degrees.max(initial=0))

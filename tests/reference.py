@@ -1,6 +1,7 @@
 """Every public function in plain NumPy, one segment at a time, with the same names and arguments.
 
-Floats are computed and returned in float64. Input is taken to be valid. Some functions are in tests/references.
+Floats are computed and returned in float64. Input is taken to be valid, so a negative index is padding with or without
+`ignore_negative`. Some functions are in tests/references.
 """
 
 from functools import partial
@@ -21,7 +22,7 @@ def _resized(shape, axis, length):
 
 
 def _implied_size(index):
-    return int(index.max()) + 1 if index.size else 0
+    return int(index.max(initial=-1)) + 1
 
 
 def _expand(indptr, length):
@@ -152,7 +153,7 @@ def segment_csr(src, indptr, optional_out=None, reduce="sum", return_arg=False):
     return _reduce(src, _csr(src.shape, indptr), optional_out, reduce, indptr.dtype if return_arg else None)
 
 
-def scatter(src, index, dim=0, optional_out=None, dim_size=None, reduce="sum", return_arg=False):
+def scatter(src, index, dim=0, optional_out=None, dim_size=None, reduce="sum", return_arg=False, ignore_negative=False):
     segments = _indexed(src.shape, index, dim, optional_out, dim_size)
     return _reduce(src, segments, optional_out, reduce, index.dtype if return_arg else None)
 
@@ -177,6 +178,11 @@ def gather_coo(src, index):
     return _gather(src, _Segments(_resized(src.shape, axis, index.shape[-1]), index, axis, src.shape[axis]))
 
 
+def gather_rows(src, index, dim=0, ignore_negative=False):
+    axis = dim % src.ndim
+    return _gather(src, _Segments(_resized(src.shape, axis, len(index)), index, axis, src.shape[axis]))
+
+
 def segment_softmax_csr(src, indptr):
     return _per_position(_softmax, src, _csr(src.shape, indptr))
 
@@ -193,19 +199,19 @@ def segment_std_csr(src, indptr, unbiased=True):
     return _per_segment(partial(_std, unbiased=unbiased), src, _csr(src.shape, indptr))
 
 
-def scatter_softmax(src, index, dim=0, dim_size=None):
+def scatter_softmax(src, index, dim=0, dim_size=None, ignore_negative=False):
     return _per_position(_softmax, src, _indexed(src.shape, index, dim, None, dim_size))
 
 
-def scatter_log_softmax(src, index, dim=0, dim_size=None):
+def scatter_log_softmax(src, index, dim=0, dim_size=None, ignore_negative=False):
     return _per_position(_log_softmax, src, _indexed(src.shape, index, dim, None, dim_size))
 
 
-def scatter_logsumexp(src, index, dim=0, dim_size=None):
+def scatter_logsumexp(src, index, dim=0, dim_size=None, ignore_negative=False):
     return _per_segment(_logsumexp, src, _indexed(src.shape, index, dim, None, dim_size))
 
 
-def scatter_std(src, index, dim=0, dim_size=None, unbiased=True):
+def scatter_std(src, index, dim=0, dim_size=None, unbiased=True, ignore_negative=False):
     return _per_segment(partial(_std, unbiased=unbiased), src, _indexed(src.shape, index, dim, None, dim_size))
 
 

@@ -6,7 +6,7 @@ namespace gnn {
 
 void IndexSize::Infer() {
   const Checker check(caller);
-  check.Enum("layout", layout, Layout::kScatter);
+  check.Enum("layout", layout, Layout::kPaddedScatter);
   check.Index(IndexName(layout), index);
   check.Output(out, DType::kInt64, {});
 }

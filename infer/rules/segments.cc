@@ -3,7 +3,7 @@
 namespace gnn {
 
 SegmentAxis CheckSegmentAxis(const Checker &check, const Array &data, const Array &index, Layout layout, int64_t dim) {
-  check.Enum("layout", layout, Layout::kScatter);
+  check.Enum("layout", layout, Layout::kPaddedScatter);
   const char *name = IndexName(layout);
   check.Index(name, index);
   check.Rank("src", data, 1, kNoLimit);
@@ -14,7 +14,7 @@ SegmentAxis CheckSegmentAxis(const Checker &check, const Array &data, const Arra
   if (!data.HasRank()) return {};
 
   const int64_t rank = data.Rank();
-  const bool scatter = layout == Layout::kScatter;
+  const bool scatter = IsScatter(layout);
   if (scatter) {
     if (dim == kAnyValue) return {};
     check.Require(dim >= -rank && dim < rank, "dim = ", dim, " is out of range for src of shape ", data.shape);
@@ -32,7 +32,7 @@ SegmentAxis CheckSegmentAxis(const Checker &check, const Array &data, const Arra
 }
 
 void CheckIndexLength(const Checker &check, const SegmentAxis &along, Layout layout, int64_t length) {
-  if (layout == Layout::kCsr || (layout == Layout::kScatter && along.index_length == 1)) return;
+  if (layout == Layout::kCsr || (IsScatter(layout) && along.index_length == 1)) return;
   check.Require(Fits(along.index_length, length), "index has ", along.index_length, " entries for the ", length,
                 " rows of src on axis ", along.axis);
 }

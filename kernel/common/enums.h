@@ -8,9 +8,10 @@ namespace gnn {
 
 // How an index assigns the positions of an axis to segments.
 enum class Layout : int64_t {
-  kCsr = 0,      // offsets along the index's last axis
-  kCoo = 1,      // sorted segment numbers along the index's last axis
-  kScatter = 2,  // segment numbers in any order, along `dim`
+  kCsr = 0,            // offsets along the index's last axis
+  kCoo = 1,            // sorted segment numbers along the index's last axis
+  kScatter = 2,        // segment numbers in any order, along `dim`
+  kPaddedScatter = 3,  // the same, but a position with a negative number belongs to no segment
 };
 
 enum class Reduce : int64_t { kSum = 0, kMean = 1, kMul = 2, kMin = 3, kMax = 4 };
@@ -32,6 +33,8 @@ enum class EdgeOp : int64_t {
   kLeakyAdd = 4,    // z > 0 ? z : slope * z, for z = a + b
   kLeakySlope = 5,  // its derivative, z > 0 ? 1 : slope
 };
+
+constexpr bool IsScatter(Layout layout) { return layout == Layout::kScatter || layout == Layout::kPaddedScatter; }
 
 constexpr bool IsExtremum(Reduce reduce) { return reduce == Reduce::kMin || reduce == Reduce::kMax; }
 

@@ -18,7 +18,7 @@ int64_t Grouping::IndexOffset(int64_t lane) const {
 }
 
 int64_t ReducedAxis(Layout layout, int64_t dim, int64_t data_rank, int64_t index_rank) {
-  if (layout != Layout::kScatter) return index_rank - 1;
+  if (!IsScatter(layout)) return index_rank - 1;
   return dim < 0 ? dim + data_rank : dim;
 }
 
@@ -32,15 +32,16 @@ Grouping MakeGrouping(Layout layout, int64_t dim, const Shape &rows, const Shape
   int64_t first_feature = rank;
   while (first_feature > axis + 1 && aligned[first_feature - 1] == 1) --first_feature;
 
-  Grouping grouping{layout,
+  Grouping grouping{IsScatter(layout) ? Layout::kScatter : layout,
                     Product(rows, 0, axis),
                     rows[axis],
                     segments,
                     Product(rows, axis + 1, first_feature),
                     Product(rows, first_feature, rank),
-                    layout == Layout::kScatter ? stride(axis) : 1,
+                    IsScatter(layout) ? stride(axis) : 1,
                     {},
-                    {}};
+                    {},
+                    layout == Layout::kPaddedScatter};
   for (int64_t a = 0; a < first_feature; ++a) {
     if (a == axis || rows[a] == 1) continue;
     grouping.lane_shape.push_back(rows[a]);

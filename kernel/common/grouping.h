@@ -12,12 +12,14 @@ namespace gnn {
 // [outer, segments, groups, features]. The index is constant over features. Each (outer, group) pair is a lane: a
 // problem of its own, with its own run of the index. groups is above 1 only when a scatter index varies after `dim`.
 struct Grouping {
+  // Never kPaddedScatter, which is kScatter and is_padded.
   Layout layout;
   int64_t outer, length, segments, groups, features;
   // Elements between neighbours within one run of the index: 1 for CSR and COO, 0 when broadcast along the axis.
   int64_t index_step;
   // The axes that make up outer and groups, and the index's stride along each (0 where it is broadcast).
   Shape lane_shape, lane_strides;
+  bool is_padded = false;
 
   int64_t Lanes() const { return outer * groups; }
   int64_t RowStride() const { return groups * features; }

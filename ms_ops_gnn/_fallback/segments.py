@@ -1,8 +1,8 @@
 """The one form to which every layout is brought.
 
 `rows` is [length + 1, columns]: the reduced axis, then all the others. `ids` gives each row's segment, and has one
-column if they all share the index. One extra segment, the last, takes the extra row and the rows outside indptr, so
-no stock segment op meets an empty input or an id out of range.
+column if they all share the index. One extra segment, the last, takes the extra row, padding and the rows outside
+indptr, so no stock segment op meets an empty input or an id out of range.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from collections.abc import Callable
 import mindspore as ms
 from mindspore import Tensor, ops
 
-from .._enums import COO, CSR, SCATTER
+from .._enums import COO, CSR, PADDED_SCATTER
 from .._shapes import shape_of
 from .checks import checked_index, checked_indptr, checked_size
 from .devices import arange, before_view, count_up_to, narrow, pad_rows, take, unsorted_sum, widen, without_last
@@ -55,7 +55,7 @@ def reshape(data: Tensor, shape: Shape) -> Tensor:
 
 
 def reduced_axis(src: Tensor, index: Tensor, layout: int, dim: int) -> int:
-    return dim % src.ndim if layout == SCATTER else index.ndim - 1
+    return index.ndim - 1 if layout in (CSR, COO) else dim % src.ndim
 
 
 def resized(shape: Shape, axis: int, length: int) -> Shape:
@@ -89,6 +89,9 @@ def count_segments(caller: str, index: Tensor, layout: int, size: int | Tensor, 
 def checked(caller: str, index: Tensor, layout: int, length: int, segments: int, rows: str) -> Tensor:
     if layout == CSR:
         return checked_indptr(caller, index, length, rows)
+    if layout == PADDED_SCATTER:
+        valid = checked_index(caller, "index", index, segments, False, index.astype(ms.int64).reshape(-1) < 0)
+        return replace_by_size(valid < 0, segments, valid)
     return checked_index(caller, "index", index, segments, layout == COO)
 
 

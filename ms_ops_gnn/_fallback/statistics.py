@@ -5,7 +5,7 @@ from __future__ import annotations
 import mindspore as ms
 from mindspore import Tensor, ops
 
-from .._enums import LOG_SOFTMAX, LOGSUMEXP, SCATTER, SOFTMAX, STD
+from .._enums import COO, CSR, LOG_SOFTMAX, LOGSUMEXP, SOFTMAX, STD
 from .._shapes import is_empty, shape_of
 from .devices import rank, unsorted_max, unsorted_sum
 from .segments import (
@@ -21,7 +21,7 @@ from .segments import (
     to_ids,
     to_rows,
 )
-from .tensors import filled, replace
+from .tensors import filled, replace, replace_by_size
 
 _INFINITY = float("inf")
 
@@ -84,9 +84,10 @@ def segment_statistic(
         return ops.depend(filled(shape, 0, src.dtype), valid)
     ids = to_ids(valid, layout, shape_of(src), axis, segments)
     length = src.shape[axis]
-    if per_position and layout == SCATTER and not (ops.isconstant((segments, length)) and segments <= length):
+    if per_position and layout not in (CSR, COO) and not (ops.isconstant((segments, length)) and segments <= length):
         # Segments that no row names cost nothing once the others are numbered by their rank.
-        ids, segments = ops.transpose(rank(ops.transpose(ids, (1, 0))), (1, 0)), length
+        ranks = ops.transpose(rank(ops.transpose(ids, (1, 0))), (1, 0))
+        ids, segments = replace_by_size(ids == segments, length, ranks), length
     rows = clear_outside(to_rows(src, axis), ids, segments)
     if per_position:
         out = clear_outside(exponential_statistic(rows, ids, segments, kind), ids, segments)

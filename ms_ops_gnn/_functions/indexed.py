@@ -6,7 +6,13 @@ from typing import Any
 
 from mindspore import Tensor
 
+from .._enums import PADDED_SCATTER, SCATTER
 from .arguments import Size, size_or_implied, to_flag
+
+
+def scatter_layout(caller: str, ignore_negative: bool) -> int:
+    is_padded = False if ignore_negative is False else to_flag(caller, "ignore_negative", ignore_negative)
+    return PADDED_SCATTER if is_padded else SCATTER
 
 
 def reduce_by_index(

@@ -6,13 +6,17 @@ from typing import Any
 
 from mindspore import Tensor
 
-from .._enums import CSR, LOG_SOFTMAX, LOGSUMEXP, SCATTER, SOFTMAX, STD, STD_BIASED
+from .._enums import CSR, LOG_SOFTMAX, LOGSUMEXP, SOFTMAX, STD, STD_BIASED
 from .._generated import routes
 from .arguments import Size, size_or_implied, to_flag
+from .indexed import scatter_layout
 
 
-def _scattered(route: Any, caller: str, src: Tensor, index: Tensor, dim: int, dim_size: Size, kind: int) -> Tensor:
-    return route(src, index, SCATTER, dim, size_or_implied(caller, "dim_size", dim_size, index, SCATTER), kind)
+def _scattered(
+    route: Any, caller: str, src: Tensor, index: Tensor, dim: int, dim_size: Size, kind: int, ignore_negative: bool
+) -> Tensor:
+    layout = scatter_layout(caller, ignore_negative)
+    return route(src, index, layout, dim, size_or_implied(caller, "dim_size", dim_size, index, layout), kind)
 
 
 def segment_softmax_csr(src: Tensor, indptr: Tensor) -> Tensor:
@@ -36,22 +40,39 @@ def segment_std_csr(src: Tensor, indptr: Tensor, unbiased: bool = True) -> Tenso
     return routes.segment_std_csr(src, indptr, CSR, 0, None, kind)
 
 
-def scatter_softmax(src: Tensor, index: Tensor, dim: int = 0, dim_size: Size = None) -> Tensor:
-    """:func:`segment_softmax_csr` over the segments of :func:`scatter`."""
-    return _scattered(routes.scatter_softmax, "scatter_softmax", src, index, dim, dim_size, SOFTMAX)
+def scatter_softmax(
+    src: Tensor, index: Tensor, dim: int = 0, dim_size: Size = None, ignore_negative: bool = False
+) -> Tensor:
+    """:func:`segment_softmax_csr` over the segments of :func:`scatter`. Padding gives 0."""
+    return _scattered(routes.scatter_softmax, "scatter_softmax", src, index, dim, dim_size, SOFTMAX, ignore_negative)
 
 
-def scatter_log_softmax(src: Tensor, index: Tensor, dim: int = 0, dim_size: Size = None) -> Tensor:
-    """:func:`segment_log_softmax_csr` over the segments of :func:`scatter`."""
-    return _scattered(routes.scatter_log_softmax, "scatter_log_softmax", src, index, dim, dim_size, LOG_SOFTMAX)
+def scatter_log_softmax(
+    src: Tensor, index: Tensor, dim: int = 0, dim_size: Size = None, ignore_negative: bool = False
+) -> Tensor:
+    """:func:`segment_log_softmax_csr` over the segments of :func:`scatter`. Padding gives 0."""
+    return _scattered(
+        routes.scatter_log_softmax, "scatter_log_softmax", src, index, dim, dim_size, LOG_SOFTMAX, ignore_negative
+    )
 
 
-def scatter_logsumexp(src: Tensor, index: Tensor, dim: int = 0, dim_size: Size = None) -> Tensor:
+def scatter_logsumexp(
+    src: Tensor, index: Tensor, dim: int = 0, dim_size: Size = None, ignore_negative: bool = False
+) -> Tensor:
     """:func:`segment_logsumexp_csr` over the segments of :func:`scatter`."""
-    return _scattered(routes.scatter_logsumexp, "scatter_logsumexp", src, index, dim, dim_size, LOGSUMEXP)
+    return _scattered(
+        routes.scatter_logsumexp, "scatter_logsumexp", src, index, dim, dim_size, LOGSUMEXP, ignore_negative
+    )
 
 
-def scatter_std(src: Tensor, index: Tensor, dim: int = 0, dim_size: Size = None, unbiased: bool = True) -> Tensor:
+def scatter_std(
+    src: Tensor,
+    index: Tensor,
+    dim: int = 0,
+    dim_size: Size = None,
+    unbiased: bool = True,
+    ignore_negative: bool = False,
+) -> Tensor:
     """:func:`segment_std_csr` over the segments of :func:`scatter`."""
     kind = STD if to_flag("scatter_std", "unbiased", unbiased) else STD_BIASED
-    return _scattered(routes.scatter_std, "scatter_std", src, index, dim, dim_size, kind)
+    return _scattered(routes.scatter_std, "scatter_std", src, index, dim, dim_size, kind, ignore_negative)

@@ -6,7 +6,7 @@ from typing import Any
 
 from mindspore import Tensor, ops
 
-from .._enums import MAX, MEAN, MIN, MUL, PROD_OTHERS, SCATTER, SUM
+from .._enums import MAX, MEAN, MIN, MUL, PADDED_SCATTER, PROD_OTHERS, SCATTER, SUM
 from .._generated import primitives
 from .._stock import ones_like, zeros_like
 from .dtypes import cast_like, is_float, keep_where, widen
@@ -14,7 +14,7 @@ from .rule import Grads, Needs, Prepared, gradient
 
 
 def axis_length(tensor: Any, index: Tensor, layout: int, dim: int) -> int:
-    return tensor.shape[dim] if layout == SCATTER else tensor.shape[index.ndim - 1]
+    return tensor.shape[dim] if layout in (SCATTER, PADDED_SCATTER) else tensor.shape[index.ndim - 1]
 
 
 def _prepare_reduce(arguments: Any) -> Prepared:

@@ -6,7 +6,7 @@ from typing import Any
 
 from mindspore import Tensor, ops
 
-from .._enums import CSR, LOG_SOFTMAX, LOGSUMEXP, PROD_OTHERS, SOFTMAX, STD, SUM
+from .._enums import CSR, LOG_SOFTMAX, LOGSUMEXP, PADDED_SCATTER, PROD_OTHERS, SOFTMAX, STD, SUM
 from .._generated import primitives
 from .._stock import ones_like, zeros_like
 from .dtypes import cast_like, keep_where, widen
@@ -50,6 +50,13 @@ def _grad(grad: Tensor, saved: Tensor, segments: Segments, kind: int) -> Tensor:
     return primitives.segment_statistic_grad(grad, saved, index, layout, dim, size, kind, caller)
 
 
+def _without_padding(rows: Tensor, segments: Segments) -> Tensor:
+    """Stock arithmetic on a padded row may have made a NaN of its 0. A softmax finds them with no array of segments."""
+    if segments[1] != PADDED_SCATTER:
+        return rows
+    return keep_where(_statistic(zeros_like(rows), segments, SOFTMAX) > 0, rows)
+
+
 def _or_one(tensor: Tensor) -> Tensor:
     return ops.select(tensor == 0, ones_like(tensor), tensor)
 
@@ -63,7 +70,7 @@ def _prod_others_grad(v: Tensor, x: Tensor, segments: Segments) -> Tensor:
     terms, zero_terms = v / factors, keep_where(is_zero, v)
     without_zeros = keep_where(other_zeros == 0, _total(terms, segments) - terms)
     with_one_zero = keep_where(other_zeros == 1, _total(zero_terms, segments) - zero_terms)
-    return _statistic(factors, segments, PROD_OTHERS) * (without_zeros + with_one_zero)
+    return _without_padding(_statistic(factors, segments, PROD_OTHERS) * (without_zeros + with_one_zero), segments)
 
 
 def _prepare(arguments: Any) -> Prepared:
@@ -96,18 +103,19 @@ def _std_second(v: Tensor, g: Tensor, x: Tensor, segments: Segments, kind: int) 
     divisor = _or_one(count - 1 if kind == STD else count)
     centred = v - _total(v, segments) / _or_one(count)
     scale = _spread(keep_where(std != 0, g / _or_one(std)), x, segments)
-    return _sum(v * slope, segments), scale * (centred / divisor - slope * _total(v * slope, segments))
+    x_grad = scale * (centred / divisor - slope * _total(v * slope, segments))
+    return _sum(v * slope, segments), _without_padding(x_grad, segments)
 
 
 def _second(v: Tensor, g: Tensor, saved: Tensor, segments: Segments, kind: int) -> tuple[Tensor, Tensor]:
     """The gradients for `g` and `saved` of segment_statistic_grad, given `v` for its output."""
     if kind == SOFTMAX:
         saved_grad = v * (g - _sparse_total(saved * g, segments)) - g * _sparse_total(saved * v, segments)
-        return _grad(v, saved, segments, SOFTMAX), saved_grad
+        return _grad(v, saved, segments, SOFTMAX), _without_padding(saved_grad, segments)
     if kind == LOG_SOFTMAX:
         p = ops.exp(saved)
         g_grad = keep_where(_sparse_total(p, segments) != 0, v - _sparse_total(v * p, segments))
-        return g_grad, -v * p * _sparse_total(g, segments)
+        return _without_padding(g_grad, segments), _without_padding(-v * p * _sparse_total(g, segments), segments)
     if kind == LOGSUMEXP:
         p = _statistic(saved, segments, SOFTMAX)
         return _sum(v * p, segments), _grad(v * _spread(g, saved, segments), p, segments, SOFTMAX)

@@ -6,7 +6,7 @@ from typing import Any
 
 from mindspore import Tensor, ops
 
-from .._enums import CSR, SCATTER
+from .._enums import CSR, PADDED_SCATTER, SCATTER
 from .._generated import primitives
 from .axes import batch_at, example_shape
 from .rule import Mapped, batching
@@ -15,7 +15,7 @@ from .rule import Mapped, batching
 def _grouping(batch: int, data: Tensor, index: Mapped, layout: Mapped, dim: Mapped) -> tuple[Tensor, int]:
     """The index and dim for `data`, whose first axis is the batch."""
     axis = dim[0] % (data.ndim - 1) + 1
-    is_along_dim = layout[0] == SCATTER and len(example_shape(index)) == 1
+    is_along_dim = layout[0] in (SCATTER, PADDED_SCATTER) and len(example_shape(index)) == 1
     if index[1] is None:
         return index[0] if is_along_dim else ops.expand_dims(index[0], 0), axis
     indices = batch_at(index, 0, batch)

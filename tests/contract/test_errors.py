@@ -179,7 +179,7 @@ def test_index_out_of_range(label):
         call = make_call(label, Inputs(index_dtype=index_dtype, width=width))
         for key in sorted(INDEX_ARGUMENTS - {"indptr"} & set(call.arguments)):
             values, limits = call.arguments[key], np.iinfo(index_dtype)
-            for value in (-1, limits.min):
+            for value in () if call.arguments.get("ignore_negative") else (-1, limits.min):
                 refuses(call, ValueError, f"{key}[0] = {value} is negative", **{key: with_entry(values, 0, value)})
             is_looked_up = is_gather(label) or (key == "indices" and call.floats)
             bounded = is_looked_up or (BOUNDS | {"optional_out"}) & set(call.arguments)

@@ -35,6 +35,11 @@ def data(rng, shape, dtype, kind, special):
     return array(np.where(chosen, array(rng.choice(pool, shape), wide), values.astype(wide)), dtype)
 
 
+def padded(rng, index):
+    padding = rng.choice([-1, -1, -2, np.iinfo(index.dtype).min], index.shape)
+    return np.where(rng.random(index.shape) < rng.choice([0.1, 0.3, 0.7, 1]), padding, index).astype(index.dtype)
+
+
 @st.composite
 def indexed(draw, layout):
     """The shape of src, its reduced axis, the number of segments, and the arguments that say so."""
@@ -51,7 +56,9 @@ def indexed(draw, layout):
         index_shape = (length,) if rank == 1 else tuple(n if draw(st.integers(0, 3)) else 1 for n in shape[:rank])
         key, index = "index", rng.integers(0, segments, index_shape)
     arguments = {key: index.astype(draw(index_dtypes))}
-    if layout == "scatter":
+    if layout == "padded":
+        arguments |= {key: padded(rng, arguments[key]), "ignore_negative": True}
+    if layout in ("scatter", "padded"):
         arguments["dim"] = axis - len(shape) * draw(st.booleans())
     return shape, axis, segments, arguments
 
@@ -68,7 +75,7 @@ def segment_calls(draw, layout, kinds, dtypes, special):
         arguments["dim_size"] = segments
     if kind in ("min", "max", "std"):
         arguments["unbiased" if kind == "std" else "return_arg"] = draw(st.booleans())
-    return Call(f"scatter_{kind}" if layout == "scatter" else f"segment_{kind}_{layout}", arguments)
+    return Call(f"segment_{kind}_{layout}" if layout in ("csr", "coo") else f"scatter_{kind}", arguments)
 
 
 @st.composite
@@ -80,6 +87,15 @@ def gather_calls(draw, dtypes):
     if layout == "csr" and draw(st.booleans()):
         arguments["output_size"] = shape[axis]
     return Call(f"gather_{layout}", arguments)
+
+
+@st.composite
+def gather_rows_calls(draw, dtypes):
+    rng, before, rows, is_padded = draw(generators), draw(shapes(2)), draw(st.integers(1, 6)), draw(st.booleans())
+    src = random_values(rng, (*before, rows, *draw(shapes(2))), draw(st.sampled_from(dtypes)))
+    index = rng.integers(0, rows, draw(lengths)).astype(draw(index_dtypes))
+    options = {"dim": len(before) - src.ndim * draw(st.booleans()), "ignore_negative": is_padded}
+    return Call("gather_rows", {"src": src, "index": padded(rng, index) if is_padded else index, **options})
 
 
 @st.composite
@@ -110,13 +126,13 @@ def fused_calls(draw, name, dtypes):
 
 
 @pytest.mark.parametrize("kinds", [["sum", "mul"], ["mean"], ["min", "max"]], ids="-".join)
-@pytest.mark.parametrize("layout", ["csr", "coo", "scatter"])
+@pytest.mark.parametrize("layout", ["csr", "coo", "scatter", "padded"])
 @given(st.data())
 def test_reductions(layout, kinds, source):
     source.draw(segment_calls(layout, kinds, DTYPES, special=True)).check()
 
 
-@pytest.mark.parametrize("layout", ["csr", "scatter"])
+@pytest.mark.parametrize("layout", ["csr", "scatter", "padded"])
 @given(st.data())
 def test_statistics(layout, source):
     source.draw(segment_calls(layout, STATISTICS, FLOATS, special=True)).check()
@@ -124,6 +140,11 @@ def test_statistics(layout, source):
 
 @given(gather_calls(DTYPES))
 def test_gathers(call):
+    call.check()
+
+
+@given(gather_rows_calls(DTYPES))
+def test_gather_rows(call):
     call.check()
 
 
@@ -139,10 +160,12 @@ def test_fused(name, source):
         segment_calls("csr", REDUCTIONS + STATISTICS, ["float32"], special=False),
         segment_calls("coo", REDUCTIONS, ["float32"], special=False),
         segment_calls("scatter", REDUCTIONS + STATISTICS, ["float32"], special=False),
+        segment_calls("padded", REDUCTIONS + STATISTICS, ["float32"], special=False),
         gather_calls(["float32"]),
+        gather_rows_calls(["float32"]),
         *(fused_calls(name, ["float32"]) for name in ("spmm_csr", "sddmm_csr", "gat_attention_csr")),
     ],
-    ids=["csr", "coo", "scatter", "gather", "spmm", "sddmm", "attention"],
+    ids=["csr", "coo", "scatter", "padded", "gather", "gather_rows", "spmm", "sddmm", "attention"],
 )
 @given(st.data())
 def test_gradients(calls, source):

@@ -4,7 +4,20 @@ import numpy as np
 import reference
 from support import DTYPES, FLOATS, INDEX_DTYPES, array
 
-from ms_ops_gnn._enums import COO, CSR, EDGE_DOT, LOGSUMEXP, MAX, MEAN, MIN, SCATTER, STD, STD_BIASED, SUM
+from ms_ops_gnn._enums import (
+    COO,
+    CSR,
+    EDGE_DOT,
+    LOGSUMEXP,
+    MAX,
+    MEAN,
+    MIN,
+    PADDED_SCATTER,
+    SCATTER,
+    STD,
+    STD_BIASED,
+    SUM,
+)
 from ms_ops_gnn._generated import tables
 
 # As sizes, these are either invalid or far past any memory, so that no case fills it.
@@ -31,11 +44,17 @@ class Fuzzer:
         values = self.rng.integers(0, size, shape)
         return (np.sort(values) if ordered else np.asarray(values)).astype(self.pick(*INDEX_DTYPES))
 
+    def padded(self, index, size):
+        """With some entries made padding: all of them, if there is nothing to name."""
+        share = self.pick(0, 0.3, 0.3, 1) if size else 1
+        padding = self.pick(-1, -1, -7, np.iinfo(index.dtype).min)
+        return np.where(self.rng.random(index.shape) < share, padding, index).astype(index.dtype)
+
     def _segments(self):
         """The index arguments, and the shapes with a row per position and per segment."""
-        layout, before, after = self.pick(CSR, COO, SCATTER), self.shape(0, 2), self.shape(0, 2)
+        layout, before, after = self.pick(CSR, COO, SCATTER, PADDED_SCATTER), self.shape(0, 2), self.shape(0, 2)
         length, segments = self.length(), self.length()
-        segments = segments if layout == CSR else max(segments, min(length, 1))
+        segments = segments if layout in (CSR, PADDED_SCATTER) else max(segments, min(length, 1))
         rows, batch = (*before, length, *after), tuple(self.pick(n, 1) for n in before)
         if layout == CSR:
             index = self.index((*batch, segments + 1), length + 1, ordered=True)
@@ -44,7 +63,9 @@ class Fuzzer:
         else:
             full = (*batch, length, *(self.pick(n, 1) for n in after))
             index = self.index(self.pick((length,), full, full[: len(before) + 1]), max(segments, 1))
-        dim = self.pick(len(before), len(before) - len(rows)) if layout == SCATTER else 0
+        if layout == PADDED_SCATTER:
+            index = self.padded(index, segments)
+        dim = 0 if layout in (CSR, COO) else self.pick(len(before), len(before) - len(rows))
         along = {"layout": layout, "dim": dim, "size": None if layout == CSR else segments}
         return index, along, rows, (*before, segments, *after)
 
@@ -59,7 +80,7 @@ class Fuzzer:
         return {"src1": self.data(shape, dtype), "src2": self.data(shape, dtype)}
 
     def index_size(self):
-        return {"index": self.index(self.shape(1, 3), 9), "layout": self.pick(CSR, COO, SCATTER)}
+        return {"index": self.index(self.shape(1, 3), 9), "layout": self.pick(CSR, COO, SCATTER, PADDED_SCATTER)}
 
     def segment_reduce(self):
         (index, along, rows, reduced), dtype, reduce = self._segments(), self.pick(*DTYPES), self.pick(*range(5))
@@ -69,7 +90,7 @@ class Fuzzer:
 
     def segment_gather(self):
         (index, along, rows, reduced), dtype = self._segments(), self.pick(*DTYPES)
-        length = rows[along["dim"] if along["layout"] == SCATTER else index.ndim - 1]
+        length = rows[index.ndim - 1 if along["layout"] in (CSR, COO) else along["dim"]]
         along["size"] = length if along["layout"] == CSR else self.pick(None, length)
         arg = self.pick(None, self.index(reduced, length + 1).astype(index.dtype))
         mean = arg is None and dtype in FLOATS and self.pick(False, True)

@@ -8,7 +8,20 @@ import numpy as np
 import reference
 from support import DTYPES, FLOATS, INDEX_DTYPES
 
-from ms_ops_gnn._enums import COO, CSR, EDGE_DOT, LOGSUMEXP, MAX, MEAN, MIN, SCATTER, STD, STD_BIASED, SUM
+from ms_ops_gnn._enums import (
+    COO,
+    CSR,
+    EDGE_DOT,
+    LOGSUMEXP,
+    MAX,
+    MEAN,
+    MIN,
+    PADDED_SCATTER,
+    SCATTER,
+    STD,
+    STD_BIASED,
+    SUM,
+)
 
 _PER_SEGMENT = (LOGSUMEXP, STD, STD_BIASED)
 
@@ -58,8 +71,8 @@ def _offsets(indptr, length):
 
 def _axis(data, index, layout, dim):
     _tensor(index, INDEX_DTYPES, range(1, data.ndim + 1))
-    _need(layout in (CSR, COO, SCATTER) and isinstance(dim, int))
-    if layout != SCATTER:
+    _need(layout in (CSR, COO, SCATTER, PADDED_SCATTER) and isinstance(dim, int))
+    if layout in (CSR, COO):
         return index.ndim - 1
     _need(-data.ndim <= dim < data.ndim)
     return dim % data.ndim
@@ -73,13 +86,13 @@ def _groups(rows, index, layout, axis, segments):
     """`rows` is the shape with one row per position."""
     lengths = {axis: len(index)} if index.ndim == 1 else dict(enumerate(index.shape))
     for a, length in lengths.items():
-        if a != axis or layout == SCATTER:
+        if a != axis or layout not in (CSR, COO):
             _need(length in (1, rows[a]))
     if layout == CSR:
         _need(index.shape[-1] == segments + 1)
         _offsets(index, rows[axis])
         return
-    _within(index, segments)
+    _within(index[index >= 0] if layout == PADDED_SCATTER else index, segments)
     if layout == COO:
         _need(index.shape[-1] == rows[axis])
         _sorted(index)
@@ -116,7 +129,7 @@ def add_sample(src1, src2):
 
 def index_size(index, layout):
     _tensor(index, INDEX_DTYPES)
-    _need(layout in (CSR, COO, SCATTER))
+    _need(layout in (CSR, COO, SCATTER, PADDED_SCATTER))
     return ()
 
 

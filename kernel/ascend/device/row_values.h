@@ -25,6 +25,18 @@ __aicore__ inline void FillRowNumbers(const LocalTensor<T> &tile, const RowList 
   }
 }
 
+// Zeroes the rows of `items` at which `index` is negative, a run at a time.
+template <class T>
+__aicore__ inline void ZeroPadding(const LocalTensor<T> &tile, const Range &items, const IndexArray &index,
+                                   int32_t pitch) {
+  for (int64_t at = items.begin; at < items.end; ++at) {
+    const int64_t first = at;
+    while (at < items.end && Read(index, at) < 0) ++at;
+    if (at == first) continue;
+    Fill(tile[static_cast<int32_t>(first - items.begin) * pitch], T{0}, static_cast<int32_t>(at - first) * pitch);
+  }
+}
+
 // The size of the segment with the row's number, and at least 1.
 __aicore__ inline void FillSizes(const LocalTensor<float> &tile, const Offsets &offsets, const RowList &rows,
                                  int32_t pitch) {

@@ -19,6 +19,9 @@ Verdict CheckSorted(Job &job, const char *name, const Array &index, int64_t size
 // Entries from 0 to below `size`, which may be kNoBound. With `within`, only those that a segment covers.
 void CheckRange(Job &job, const char *name, const Array &index, int64_t size, const Segments *within = nullptr);
 
+// Entries below `size`, of which the negative ones are padding.
+void CheckPadded(Job &job, const char *name, const Array &index, int64_t size, const Segments *within = nullptr);
+
 // Checks the arguments `indptr` and `indices` of a graph with `columns` columns, and returns its rows.
 Segments CheckGraph(Job &job, const Array &indptr, const Array &indices, int64_t columns);
 

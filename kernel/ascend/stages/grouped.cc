@@ -65,6 +65,8 @@ Grouped CheckGrouping(Job &job, const Grouping &problem, const Array &index, con
     grouped.segments.verdict = CheckOffsets(job, name, index, problem.length, "rows of " + positions);
   } else if (problem.layout == Layout::kCoo) {
     grouped.segments.verdict = CheckSorted(job, name, index, problem.segments);
+  } else if (problem.is_padded) {
+    CheckPadded(job, name, index, problem.segments);
   } else {
     CheckRange(job, name, index, problem.segments);
   }
@@ -82,14 +84,15 @@ void BuildOffsets(Job &job, Grouped &grouped, bool may_renumber) {
   // No workspace is this large, so the limit only keeps the addition from overflowing.
   const IndexArray ptr = job.NewIndex({runs, std::min(count, INT64_MAX - 1) + 1});
   if (problem.layout == Layout::kScatter) {
-    const Sorted sorted = Sort(job, {keys, runs, problem.length, std::max<int64_t>(problem.segments - 1, 0), {}, {}});
+    const int64_t top = problem.is_padded ? problem.segments : std::max<int64_t>(problem.segments - 1, 0);
+    const Sorted sorted = Sort(job, {keys, runs, problem.length, top, {}, {}, problem.is_padded});
     keys = PerRun(keys, sorted.keys, problem.length);
     grouped.order = PerRun(grouped.owner, sorted.order, problem.length);
   }
   if (renumber) {
     const auto rank = [&](const LanedIndex &values) {
       const IndexArray ranks = job.NewIndex({runs, problem.length});
-      RankAmongKeys(job, keys, WithoutBroadcast(values), runs, problem.length, ranks);
+      RankAmongKeys(job, keys, WithoutBroadcast(values), runs, problem.length, problem.segments, ranks);
       return PerRun(values, ranks, problem.length);
     };
     grouped.owner = rank(grouped.owner);

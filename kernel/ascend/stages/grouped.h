@@ -12,9 +12,10 @@ struct Grouped {
   Grouping problem;
   // Its offsets are absent for COO and scatter until BuildOffsets.
   Segments segments;
-  // Each position's segment; absent for CSR.
+  // Each position's segment, which is negative for padding; absent for CSR.
   LanedIndex owner;
-  // The position of each item of `segments`; absent when items are positions, which is for all but scatter.
+  // The position of each item of `segments`; absent when items are positions, which is for all but scatter. Padding
+  // comes after the last segment.
   LanedIndex order;
 
   // An array with a row per position, or per segment.

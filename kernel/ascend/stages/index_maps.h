@@ -12,9 +12,10 @@ void Take(Job &job, const IndexArray &table, const IndexArray &at, int64_t count
 void OffsetsOfKeys(Job &job, const LanedIndex &keys, int64_t runs, int64_t length, int64_t segments,
                    const IndexArray &out);
 
-// out[run, i] = how many of the run's `length` sorted keys are below its values[i], for i below `length`.
+// out[run, i] = how many of the run's `length` sorted keys are below its values[i], for i below `length`. A negative
+// value gives -1, and one of `size` or more gives `length`: neither names a segment, before or after.
 void RankAmongKeys(Job &job, const LanedIndex &keys, const LanedIndex &values, int64_t runs, int64_t length,
-                   const IndexArray &out);
+                   int64_t size, const IndexArray &out);
 
 // out[item] = the item's segment in the only lane, or 0 for none.
 void SegmentOfItems(Job &job, const Segments &segments, const IndexArray &out);

@@ -42,6 +42,8 @@ struct Spread {
   Segments segments;
   // Each position's segment. When it is absent, the offsets of `segments` say.
   LanedIndex owner;
+  // Whether a position with a negative owner is padding, and gets 0.
+  bool is_padded;
   // Each position's neighbour.
   IndexArray neighbours;
   Operand operands[kMaxOperands];
@@ -59,6 +61,7 @@ inline Spread SpreadOf(Formula formula, const Grouped &grouped, const Array &out
   spread.formula = formula;
   spread.segments = grouped.segments;
   spread.owner = grouped.owner;
+  spread.is_padded = grouped.problem.is_padded;
   spread.out = grouped.Positions(out);
   return spread;
 }

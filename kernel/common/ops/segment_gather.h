@@ -11,6 +11,7 @@ namespace gnn {
 // `size` is the length of the output's axis. CSR needs it, and writes 0 outside indptr; the others default to the
 // index's. With arg (src's shape, the index's dtype), an element is kept only at the position that arg names, and is 0
 // elsewhere. With mean (floats only, not with arg), each row is divided by its segment's count.
+// Padding gets 0.
 struct SegmentGather {
   Array src;
   Array index;

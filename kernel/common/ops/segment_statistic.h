@@ -8,8 +8,8 @@
 namespace gnn {
 
 // A statistic of each segment of a float src. `size` is the number of segments, which all but CSR need.
-// Results with one row per position are 0 outside indptr. A segment holding +inf has a logsumexp of +inf, a NaN
-// softmax.
+// Results with one row per position are 0 outside indptr and for padding. A segment holding +inf has a logsumexp of
+// +inf, a NaN softmax.
 struct SegmentStatistic {
   Array src;
   Array index;

@@ -90,28 +90,38 @@ void KeepWinners(const Matrix &source, const Matrix &args, Rows rows, int64_t fi
   });
 }
 
+// The same picks, but with the first row for padding, which has none among the `cells`.
+Rows Redirect(const Rows rows, int64_t cells, int64_t *out) {
+  for (int64_t i = 0; i < rows.count + kLookAhead; ++i) out[i] = rows.picks[i] < cells ? rows.picks[i] : 0;
+  return {0, rows.count, out};
+}
+
 // Each cell of the output is a row of the source seen as [segments * groups, features].
 void GatherByIndex(const SegmentGather &op, const Array &src, const Grouping &grouping, int64_t outer) {
   const CellBlock block(grouping, op.index, op.caller, outer, 0, grouping.groups);
   const int64_t offset = outer * grouping.segments * grouping.RowStride(), groups = grouping.groups;
   const Matrix source(src, offset, grouping.features, grouping.features), out = block.Of(op.out, grouping.length);
   const bool is_streamed = !op.arg && groups == 1 && CanStreamRows(out);
-  const int64_t bytes = out.RowBytes() + groups * 8;
+  const bool is_redirected = grouping.is_padded && !is_streamed;
+  const int64_t bytes = out.RowBytes() + groups * 8, cells = grouping.segments * groups;
   const int64_t tile_rows = std::clamp<int64_t>(kGatherTileBytes / (is_streamed ? 16 : bytes), 1, grouping.length);
   ParallelRanges(grouping.length, 2 * bytes, [&](int64_t first, int64_t end) {
-    const Buffer<int64_t> picks(tile_rows * groups + kLookAhead);
+    const Buffer<int64_t> picks(tile_rows * groups + kLookAhead),
+        readable(is_redirected ? tile_rows * groups + kLookAhead : 0);
     const Buffer<char> scratch(is_streamed ? 0 : tile_rows * out.RowBytes());
     for (; first < end; first += tile_rows) {
       const int64_t count = std::min(tile_rows, end - first);
-      const Rows rows = block.Pick(first, count, picks.get());
+      const Rows picked = block.Pick(first, count, picks.get());
       if (is_streamed) {
-        StreamRows(source, rows, out.Row(first));
+        StreamRows(source, picked, out.Row(first), grouping.is_padded ? cells : -1);
         continue;
       }
+      const Rows rows = is_redirected ? Redirect(picked, cells, readable.get()) : picked;
       CopyRowsIn(source, rows, scratch.get());
       if (op.arg)
         KeepWinners(source, Matrix(*op.arg, offset, grouping.features, grouping.features), rows, first, groups,
                     scratch.get());
+      if (is_redirected) ZeroPadding(picked, cells, source.RowBytes(), scratch.get());
       CopyRowsOut(out, {first, count}, scratch.get());
     }
   });
@@ -148,7 +158,7 @@ GNN_CPU_KERNEL(SegmentGather, op) {
     src.data = divided.data();
     WithFloatAccumulator(src.dtype, [&](auto zero) { DivideSource<decltype(zero)>(op, grouping, src, rows_name); });
   }
-  if (grouping.layout == Layout::kScatter && op.out.Count() > 0) {
+  if (grouping.layout == Layout::kScatter && op.out.Count() > 0 && grouping.segments > 0) {
     const int64_t bytes = 2 * op.out.Bytes() / grouping.outer;
     return ForEachLane(grouping.outer, bytes, [&](int64_t outer) { GatherByIndex(op, src, grouping, outer); });
   }

@@ -56,7 +56,7 @@ KERNEL_TEST(SegmentsFarApart, 40) {
     ExpectEqual("out", far.out, expected);
 
     if (entries.empty()) return;
-    trial.Corrupt(far.index, *far.size);
+    trial.Corrupt(far.index, *far.size, problem.IsPadded());
     Require(trial.Error(far, out).find(far.caller + ": index[") == 0, "a bad index was accepted");
   };
   if (trial.OneIn(2)) {

@@ -108,18 +108,21 @@ struct Messages : Periodic {
 
 }  // namespace
 
-KERNEL_TEST(StreamedGathers, 2) {
+KERNEL_TEST(StreamedGathers, 3) {
   constexpr int64_t kSegments = 1000;
   SegmentGather op;
   op.src = trial.Random(trial.AnyType(), {kSegments, 100 + trial.Width()});
   const int64_t row_bytes = op.src.Bytes() / kSegments, length = kBytes / row_bytes;
   Numbers keys = trial.Keys(length, kSegments);
-  op.layout = trial.seed % 2 == 0 ? Layout::kCoo : Layout::kScatter;
+  op.layout = trial.seed % 3 == 0 ? Layout::kCoo : trial.seed % 3 == 1 ? Layout::kScatter : Layout::kPaddedScatter;
   if (op.layout == Layout::kCoo) std::sort(keys.begin(), keys.end());
+  for (int64_t row = 0; op.layout == Layout::kPaddedScatter && row < length; row += 1 + trial.Below(9)) keys[row] = -1;
+  const std::vector<char> zeros(row_bytes);
   op.index = trial.Make(trial.IndexType(), {length}, keys);
   trial.Run(op, &SegmentGather::out);
   for (int64_t row = 0; row < length; ++row) {
-    const char *expected = op.src.As<char>() + static_cast<int64_t>(keys[row]) * row_bytes;
+    const char *expected =
+        keys[row] < 0 ? zeros.data() : op.src.As<char>() + static_cast<int64_t>(keys[row]) * row_bytes;
     if (std::memcmp(op.out.As<char>() + row * row_bytes, expected, row_bytes) != 0) Require(false, "row " + Text(row));
   }
 }

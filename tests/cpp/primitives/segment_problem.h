@@ -12,7 +12,8 @@ namespace gnn::test {
 struct SegmentProblem {
   static constexpr int64_t kAxis = 2;
 
-  explicit SegmentProblem(Trial &trial) : layout(trial.Pick({Layout::kCsr, Layout::kCoo, Layout::kScatter})) {
+  explicit SegmentProblem(Trial &trial)
+      : layout(trial.Pick({Layout::kCsr, Layout::kCoo, Layout::kScatter, Layout::kPaddedScatter})) {
     const bool large = trial.IsLarge();
     do {
       length = large ? trial.Pick<int64_t>({1100, 3001, 9000, 20000, 70001, 150000})
@@ -25,13 +26,13 @@ struct SegmentProblem {
 
     Shape shape = {trial.OneIn(2) ? rows[0] : 1, trial.OneIn(2) ? rows[1] : 1, length};
     Numbers entries;
-    if (layout == Layout::kScatter) {
+    if (IsScatter(layout)) {
       shape.push_back(trial.OneIn(2) ? rows[3] : 1);
       shape.push_back(rows[4] < 9 && trial.OneIn(2) ? rows[4] : 1);
       if (trial.OneIn(15)) shape[kAxis] = 1;
-      entries = trial.Keys(Product(shape, 0, 5), segments);
+      entries = Keys(trial, Product(shape, 0, 5));
     }
-    for (int64_t run = 0; layout != Layout::kScatter && run < shape[0] * shape[1]; ++run) {
+    for (int64_t run = 0; !IsScatter(layout) && run < shape[0] * shape[1]; ++run) {
       Numbers part = layout == Layout::kCsr ? trial.Offsets(segments, length) : trial.Keys(length, segments);
       std::sort(part.begin(), part.end());
       entries.insert(entries.end(), part.begin(), part.end());
@@ -42,11 +43,16 @@ struct SegmentProblem {
 
   // A scatter of `length` rows by a 1-D index.
   SegmentProblem(Trial &trial, int64_t length, int64_t segments, int64_t features)
-      : layout(Layout::kScatter),
+      : layout(trial.Pick({Layout::kScatter, Layout::kPaddedScatter})),
         length(length),
         segments(segments),
         rows{1, 1, length, 1, features},
-        index(trial.Make(trial.IndexType(), {1, 1, length, 1, 1}, trial.Keys(length, segments))) {}
+        index(trial.Make(trial.IndexType(), {1, 1, length, 1, 1}, Keys(trial, length))) {}
+
+  bool IsPadded() const { return layout == Layout::kPaddedScatter; }
+  Numbers Keys(Trial &trial, int64_t count) const {
+    return IsPadded() ? trial.Padded(trial.Keys(count, segments)) : trial.Keys(count, segments);
+  }
 
   Shape PerSegment() const { return {rows[0], rows[1], segments, rows[3], rows[4]}; }
   int64_t Inner() const { return rows[3] * rows[4]; }

@@ -192,13 +192,29 @@ KERNEL_TEST(StatisticGradients, 40) {
   ExpectClose("out", op.out, out, 4);
 }
 
+KERNEL_TEST(PaddingWithNoSegments, 8) {
+  const int64_t length = trial.Pick({1, 70, 3000}), width = trial.Width();
+  SegmentProblem problem(trial, length, 1, width);
+  problem.layout = Layout::kPaddedScatter, problem.segments = 0;
+  problem.index = trial.Make(trial.IndexType(), problem.index.shape, {-1, -5});
+  const Numbers zeros(length * width, 0);
+  SegmentReduce reduce = RandomReduce(trial, problem);
+  trial.Run(reduce, &SegmentReduce::out, &SegmentReduce::arg);
+  SegmentGather gather = RandomGather(trial, problem);
+  trial.Run(gather, &SegmentGather::out);
+  ExpectEqual("gathered", gather.out, zeros);
+  SegmentStatistic statistic = RandomStatistic(trial, problem);
+  trial.Run(statistic, &SegmentStatistic::out);
+  ExpectEqual("statistic", statistic.out, IsPerSegment(statistic.kind) ? Numbers() : zeros);
+}
+
 KERNEL_TEST(BadSegmentIndices, 40) {
   const SegmentProblem problem(trial);
   if (problem.index.Count() == 0) return;
   SegmentReduce reduce = RandomReduce(trial, problem);
   SegmentGather gather = RandomGather(trial, problem);
   SegmentStatistic statistic = RandomStatistic(trial, problem);
-  trial.Corrupt(problem.index, problem.layout == Layout::kCsr ? problem.length : problem.segments);
+  trial.Corrupt(problem.index, problem.layout == Layout::kCsr ? problem.length : problem.segments, problem.IsPadded());
   const std::string name = std::string(": ") + IndexName(problem.layout) + "[";
   Require(trial.Error(reduce, &SegmentReduce::out, &SegmentReduce::arg).find(reduce.caller + name) == 0, "reduce");
   Require(trial.Error(gather, &SegmentGather::out).find(gather.caller + name) == 0, "gather");

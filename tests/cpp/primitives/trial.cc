@@ -127,6 +127,13 @@ Numbers Trial::Keys(int64_t count, int64_t bound) {
   return keys;
 }
 
+Numbers Trial::Padded(Numbers keys) {
+  const int64_t count = keys.size(), odds = Pick<int64_t>({1, 2, 2, 5, 5, 5, 100, 100, INT64_MAX, INT64_MAX});
+  const int64_t tail = OneIn(2) ? count - Below(count / 2 + 1) : count;
+  for (int64_t i = 0; i < count; ++i) keys[i] = i >= tail || OneIn(odds) ? Pick({-1, -1, -2, -300}) : keys[i];
+  return keys;
+}
+
 Numbers Trial::Offsets(int64_t segments, int64_t length) {
   const int64_t first = OneIn(3) ? Below(length / 4 + 1) : 0, last = length - (OneIn(3) ? Below(length / 4 + 1) : 0);
   Numbers offsets(segments + 1, 0);
@@ -136,10 +143,11 @@ Numbers Trial::Offsets(int64_t segments, int64_t length) {
   return offsets;
 }
 
-void Trial::Corrupt(const Array &index, int64_t bound) {
+void Trial::Corrupt(const Array &index, int64_t bound, bool is_padded) {
   const Number huge = index.dtype == DType::kInt32 ? INT32_MAX : INT64_MAX;
   for (int64_t left = Below(index.Count()); left > 0; --left) Set(index, Below(index.Count()), Below(bound + 1));
-  Set(index, Below(index.Count()), Pick<Number>({-1, bound + 1.0L, huge, -huge - 1}));
+  Set(index, Below(index.Count()),
+      is_padded ? Pick<Number>({bound + 0.0L, huge}) : Pick<Number>({-1, bound + 1.0L, huge, -huge - 1}));
 }
 
 std::string Trial::RunOnEach(const std::vector<Array *> &outputs, const std::function<std::string(int)> &run) {

@@ -60,10 +60,12 @@ class Trial {
   Array Random(DType dtype, const Shape &shape, const Numbers &specials = {});
   // `count` entries below `bound`: even, or mostly one hub.
   Numbers Keys(int64_t count, int64_t bound);
+  // Makes none, some, the last or all of the keys padding.
+  Numbers Padded(Numbers keys);
   // Offsets of `segments` segments, which may leave out some of the `length` items at either end.
   Numbers Offsets(int64_t segments, int64_t length);
   // Overwrites some entries of an index, at least one with a value that is bad in any index below `bound`.
-  void Corrupt(const Array &index, int64_t bound);
+  void Corrupt(const Array &index, int64_t bound, bool is_padded = false);
 
   // Runs the op with each number of cores, requires the same bits of all, and returns the error that it reported.
   template <class Op, class... Outputs>

@@ -46,8 +46,10 @@ void Indices::Read(int64_t first, int64_t length, int64_t *out) const {
 
 void Indices::ReadBelow(int64_t size, int64_t first, int64_t length, int64_t *out) const {
   if (Scans().widen(*this, size - 1, first, length, out)) return;
-  const int64_t *bad = std::find_if(out, out + length, [&](int64_t value) { return value < 0 || value >= size; });
-  FailOutOfRange(Entry(first + (bad - out)), size);
+  if (is_padded && Scans().pad(size, length, out)) return;
+  int64_t bad = first;
+  while (bad + 1 < first + length && (*this)[bad] < size && (is_padded || (*this)[bad] >= 0)) ++bad;
+  FailOutOfRange(Entry(bad), size);
 }
 
 Rows Indices::Pick(int64_t size, int64_t first, int64_t length, int64_t *out) const {

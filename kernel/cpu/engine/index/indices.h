@@ -14,6 +14,8 @@ struct Indices {
   void *data = nullptr;
   bool wide = false;
   int64_t count = 0, step = 1;
+  // Whether a negative value is padding, and no error.
+  bool is_padded = false;
 
   // Set when the integers are part of an argument, to name them in an error.
   const Array *source = nullptr;
@@ -37,7 +39,7 @@ struct Indices {
   }
 
   void Read(int64_t first, int64_t length, int64_t *out) const;
-  // Read, with every value checked to be in [0, size).
+  // Read, with every value checked to be in [0, size). Padding is read as `size`: a spare segment after the last.
   void ReadBelow(int64_t size, int64_t first, int64_t length, int64_t *out) const;
   // ReadBelow as a list of rows. `out` has room for kLookAhead more.
   Rows Pick(int64_t size, int64_t first, int64_t length, int64_t *out) const;

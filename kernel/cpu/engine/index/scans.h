@@ -16,6 +16,8 @@ struct Checksum {
 struct IndexScans {
   // Copies `length` values from `first` on to `out`, and says whether all are from 0 to `highest`.
   bool (*widen)(const Indices &index, int64_t highest, int64_t first, int64_t length, int64_t *out);
+  // Makes each negative one of `length` values `size`, and says whether the others are all below that.
+  bool (*pad)(int64_t size, int64_t length, int64_t *values);
   // The next two take positions `begin` to `end`, at least one, of a dense index.
   int64_t (*max)(const Indices &index, int64_t begin, int64_t end);
   // The first that is negative, above `highest` or, if `sorted`, below its predecessor; or `end`.

@@ -1,6 +1,7 @@
 #include "kernel/cpu/engine/index/segments.h"
 
 #include <algorithm>
+#include <cstring>
 #include <limits>
 #include <numeric>
 #include <vector>
@@ -53,14 +54,17 @@ class LaneSegments : public Segments {
     std::vector<int64_t> rows(length), starts;
     std::iota(rows.begin(), rows.end(), 0);
     if (!is_sorted) {
-      std::stable_sort(rows.begin(), rows.end(), [&](int64_t a, int64_t b) { return index[a] < index[b]; });
+      const auto last_if_padding = [&](int64_t row) { return static_cast<uint64_t>(index[row]); };
+      std::stable_sort(rows.begin(), rows.end(),
+                       [&](int64_t a, int64_t b) { return last_if_padding(a) < last_if_padding(b); });
       order = own_order_ = OwnedIndices(*index.caller, length, length);
       order.Write(0, length, rows.data());
     }
-    for (int64_t i = 0; i < length; ++i) {
+    int64_t i = 0;
+    for (; i < length && index[rows[i]] >= 0; ++i) {
       if (i == 0 || index[rows[i]] != index[rows[i - 1]]) starts.push_back(i);
     }
-    starts.push_back(length);
+    starts.push_back(i);
     offsets = own_offsets_ = OwnedIndices(*index.caller, static_cast<int64_t>(starts.size()), length);
     offsets.Write(0, offsets.count, starts.data());
   }
@@ -72,7 +76,8 @@ class LaneSegments : public Segments {
 void CheckUnused(const Grouping &grouping, const Indices &index, const char *rows) {
   const int64_t run = index.source->shape.back();
   for (int64_t first = 0; first < index.count; first += run) {
-    const Indices part = index.Slice(first, run);
+    Indices part = index.Slice(first, run);
+    part.is_padded = grouping.is_padded;
     if (grouping.layout == Layout::kCsr) part.CheckOffsets(grouping.length, rows);
     if (grouping.layout == Layout::kCoo) part.CheckSortedBelow(grouping.segments);
     if (grouping.layout == Layout::kScatter) CheckBelow(part, grouping.segments);
@@ -95,8 +100,14 @@ Segments GraphRows(const Array &indptr, const Array &indices, const std::string 
 }
 
 void ZeroOutside(const Segments &segments, const Matrix &matrix, int64_t length) {
-  ZeroRows(matrix, 0, segments.Begin());
-  ZeroRows(matrix, segments.End(), length);
+  const int64_t end = segments.End();
+  if (segments.order.count == 0) {
+    ZeroRows(matrix, 0, segments.Begin());
+    return ZeroRows(matrix, end, length);
+  }
+  ParallelRanges(length - end, matrix.RowBytes() + kCacheLine, [&](int64_t first, int64_t last) {
+    for (int64_t i = first; i < last; ++i) std::memset(matrix.Row(segments.order[end + i]), 0, matrix.RowBytes());
+  });
 }
 
 void CheckColumns(const Segments &graph, const Indices &columns, int64_t size) {
@@ -106,7 +117,9 @@ void CheckColumns(const Segments &graph, const Indices &columns, int64_t size) {
 Indices LaneIndex(const Grouping &grouping, const Array &index, const std::string &caller, int64_t lane) {
   const int64_t count = grouping.layout == Layout::kCsr ? grouping.segments + 1 : grouping.length;
   const int64_t offset = lane == 0 ? 0 : grouping.IndexOffset(lane);
-  return Indices(index, caller, IndexName(grouping.layout)).Slice(offset, count, grouping.index_step);
+  Indices run = Indices(index, caller, IndexName(grouping.layout)).Slice(offset, count, grouping.index_step);
+  run.is_padded = grouping.is_padded;
+  return run;
 }
 
 void ForEachLane(int64_t lanes, int64_t bytes, const std::function<void(int64_t)> &body) {

@@ -22,7 +22,7 @@ struct OwnedIndices : Indices {
 // Segment s is positions offsets[s] to offsets[s + 1]. The offsets have been checked.
 struct Segments {
   Indices offsets;
-  // The row at each position. Empty when that is the position itself.
+  // The row at each position. Empty when that is the position itself. A scatter's padding comes after End().
   Indices order = {};
 
   int64_t Count() const { return offsets.count - 1; }

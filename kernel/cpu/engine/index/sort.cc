@@ -14,7 +14,7 @@ namespace {
 // threads.
 template <class Count>
 void Sort(const Indices &keys, const Indices &offsets, const Place &place) {
-  const int64_t buckets = offsets.count - 1;
+  const int64_t size = offsets.count - 1, buckets = size + keys.is_padded;
   const int64_t chunks =
       std::min({TaskCount(keys.count * 8), int64_t{NumThreads()}, 1 + 2 * keys.count / (buckets + 1)});
   const Buffer<Count> tables(chunks * buckets);
@@ -23,7 +23,7 @@ void Sort(const Indices &keys, const Indices &offsets, const Place &place) {
     const int64_t end = keys.count * (chunk + 1) / chunks;
     for (int64_t first = keys.count * chunk / chunks; first < end; first += kSortBlock) {
       const int64_t count = std::min(kSortBlock, end - first);
-      keys.ReadBelow(buckets, first, count, block);
+      keys.ReadBelow(size, first, count, block);
       body(first, count, block);
     }
   };
@@ -41,7 +41,7 @@ void Sort(const Indices &keys, const Indices &offsets, const Place &place) {
       out[bucket] = total;
       for (int64_t chunk = 0; chunk < chunks; ++chunk) total += std::exchange(all[chunk * buckets + bucket], total);
     }
-    out[buckets] = total;
+    if (buckets == size) out[size] = total;
   });
   if (!place) return;
   ParallelFor(chunks, [&](int64_t chunk) {

@@ -13,7 +13,8 @@ constexpr int64_t kSortBlock = 1024;
 using Place = std::function<void(int64_t, int64_t, const int64_t *)>;
 
 // A stable counting sort of keys that are checked to be below offsets.count - 1. Fills `offsets`, then calls `place`,
-// if there is one, from several threads. Scratch memory is linear in the keys and the offsets.
+// if there is one, from several threads. Scratch memory is linear in the keys and the offsets. Padding takes the
+// slots after the last offset.
 void CountingSort(const Indices &keys, const Indices &offsets, const Place &place);
 
 // The `place` that writes base + each key's position into `order`.

@@ -72,7 +72,7 @@ ReductionPlan PlanTables(const ReductionFacts &facts) {
 
 bool SuitsTables(const Grouping &scatter) {
   return scatter.layout == Layout::kScatter && !IsBetterSorted(scatter.length, scatter.segments, scatter.features) &&
-         scatter.Lanes() * scatter.length * scatter.features > 0 &&
+         scatter.Lanes() * scatter.length * scatter.features > 0 && scatter.segments > 0 &&
          scatter.length <= std::numeric_limits<int32_t>::max();
 }
 

@@ -29,9 +29,10 @@ class BlockScatter {
         groups_(block.Groups()),
         pitch_(Table<A>::Pitch(grouping.features)),
         batch_(std::min(kMostBatchRows / groups_, kBatchElements / (groups_ * pitch_))),
-        chunks_(plan.tables) {
+        chunks_(plan.tables),
+        table_rows_(grouping.segments + grouping.is_padded) {
     CheckAllocation(op.caller, "a table of segments", {grouping.segments, groups_ * pitch_}, chunks_ * sizeof(A));
-    const int64_t cells = chunks_ * grouping.segments * groups_;
+    const int64_t cells = chunks_ * table_rows_ * groups_;
     values_ = Buffer<A>(cells * pitch_);
     args_ = Buffer<Int<A>>(op.with_arg ? cells * pitch_ : 0);
     counts_ = Buffer<uint32_t>(loop_ == Loop::kTable ? cells : 0);
@@ -57,9 +58,9 @@ class BlockScatter {
 
  private:
   Table<A> TableAt(int64_t chunk, int64_t segment) const {
-    const int64_t cell = (chunk * grouping_.segments + segment) * groups_;
+    const int64_t cell = (chunk * table_rows_ + segment) * groups_;
     return {values_.get() + cell * pitch_, op_.with_arg ? args_.get() + cell * pitch_ : nullptr,
-            loop_ == Loop::kTable ? counts_.get() + cell : nullptr, pitch_, (grouping_.segments - segment) * groups_};
+            loop_ == Loop::kTable ? counts_.get() + cell : nullptr, pitch_, (table_rows_ - segment) * groups_};
   }
 
   // body(first, count) for the chunk's positions, in order.
@@ -73,7 +74,7 @@ class BlockScatter {
   // Folds in the chunk's rows for segments `low` to `high`.
   void Accumulate(int64_t chunk, int64_t low, int64_t high) const {
     const Table<A> table = TableAt(chunk, 0), own = TableAt(chunk, low);
-    const int64_t own_cells = (high - low) * groups_;
+    const int64_t own_cells = ((high == grouping_.segments ? table_rows_ : high) - low) * groups_;
     const A start = IsExtremum(op_.reduce) ? Identity<A>(op_.reduce) : output_.Empty<A>();
     // A constant zero becomes memset, which does not read the lines that it overwrites.
     BitCast<Int<A>>(start) == 0 ? std::fill_n(own.values, own_cells * pitch_, A{0})
@@ -185,6 +186,8 @@ class BlockScatter {
   const ReductionOutput output_;
   // batch_ is how many positions, or segments, are handled at a time.
   const int64_t groups_, pitch_, batch_, chunks_;
+  // Padding is folded into a spare row that nothing reads, which keeps a test out of the inner loops.
+  const int64_t table_rows_;
   Buffer<A> values_;
   Buffer<Int<A>> args_;
   Buffer<uint32_t> counts_;

@@ -32,27 +32,21 @@ class CellBlock {
   }
 
   // Sets out[i * Groups() + group] to segment * Groups() + group, for the checked segment of position first + i.
+  // Padding goes to a spare segment after the last.
   void Targets(int64_t first, int64_t count, int64_t *out) const {
     const int64_t groups = Groups(), segments = grouping_.segments;
     if (groups == 1) return lanes_[0].ReadBelow(segments, first, count, out);
     int64_t faults = 0;
-    const auto target = [&](int64_t segment, int64_t group) GNN_LAMBDA {
-      faults |= segment | (segments - 1 - segment);
-      return segment * groups + group;
-    };
-    if (side_by_side_) {
-      lanes_[0].Visit([&, step = lanes_[0].step](const auto *index) {
-        for (int64_t i = 0; i < count; ++i) {
-          const auto *row = index + (first + i) * step;
-          Prefetch(row, 16 * step * sizeof(*row));
-          for (int64_t group = 0; group < groups; ++group) out[i * groups + group] = target(row[group], group);
-        }
+    if (grouping_.is_padded) {
+      ReadCells(first, count, out, [&](int64_t segment) GNN_LAMBDA {
+        faults |= ~segment & (segments - 1 - segment);
+        return segment < 0 ? segments : segment;
       });
     } else {
-      for (int64_t i = 0; i < count; ++i) {
-        for (int64_t group = 0; group < groups; ++group)
-          out[i * groups + group] = target(lanes_[group][first + i], group);
-      }
+      ReadCells(first, count, out, [&](int64_t segment) GNN_LAMBDA {
+        faults |= segment | (segments - 1 - segment);
+        return segment;
+      });
     }
     if (faults >= 0) return;
     for (const Indices &lane : lanes_) lane.ReadBelow(segments, first, count, out);  // one of these throws
@@ -67,6 +61,26 @@ class CellBlock {
   }
 
  private:
+  template <class Check>
+  GNN_INLINE void ReadCells(int64_t first, int64_t count, int64_t *out, Check checked) const {
+    const int64_t groups = Groups();
+    if (side_by_side_) {
+      lanes_[0].Visit([&, step = lanes_[0].step](const auto *index) {
+        for (int64_t i = 0; i < count; ++i) {
+          const auto *row = index + (first + i) * step;
+          Prefetch(row, 16 * step * sizeof(*row));
+          for (int64_t group = 0; group < groups; ++group)
+            out[i * groups + group] = checked(row[group]) * groups + group;
+        }
+      });
+    } else {
+      for (int64_t i = 0; i < count; ++i) {
+        for (int64_t group = 0; group < groups; ++group)
+          out[i * groups + group] = checked(lanes_[group][first + i]) * groups + group;
+      }
+    }
+  }
+
   const Grouping &grouping_;
   const int64_t first_lane_;
   std::vector<Indices> lanes_;

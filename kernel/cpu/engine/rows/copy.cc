@@ -1,6 +1,7 @@
 #include "kernel/cpu/engine/rows/copy.h"
 
 #include <algorithm>
+#include <vector>
 
 #include "kernel/cpu/engine/rows/prefetch.h"
 #include "kernel/cpu/engine/rows/row_stream.h"
@@ -117,13 +118,41 @@ void CopyRowsOut(const Matrix &matrix, Rows rows, const char *scratch) {
   });
 }
 
-void StreamRows(const Matrix &source, const Rows rows, char *out) {
+void StreamRows(const Matrix &source, const Rows rows, char *out, int64_t spare) {
   if (rows.count == 0) return;
+  const std::vector<float> zeros(spare < 0 ? 0 : source.RowBytes() / sizeof(float));
+  const auto or_zeros = [blank = spare < 0 ? nullptr : source.Row(spare), zeros = zeros.data()](const char *row)
+                            GNN_LAMBDA { return row == blank ? zeros : reinterpret_cast<const float *>(row); };
   RowStream<float> stream(reinterpret_cast<float *>(out), source.RowBytes() / sizeof(float));
-  stream.Copy<true>(reinterpret_cast<const float *>(source.Row(rows.picks[0])));
+  stream.Copy<true>(or_zeros(source.Row(rows.picks[0])));
   ForEachRow(source, {0, rows.count - 1, rows.picks + 1}, source.RowBytes(),
-             [&](int64_t, const char *row) GNN_LAMBDA { stream.Copy<false>(reinterpret_cast<const float *>(row)); });
+             [&](int64_t, const char *row) GNN_LAMBDA { stream.Copy<false>(or_zeros(row)); });
   stream.Close();
+}
+
+void ZeroPadding(const Rows rows, int64_t size, int64_t row_bytes, void *scratch) {
+  constexpr int64_t kBlock = 256;
+  static constexpr char kZeros[4 * kCacheLine] = {};
+  const auto is_padding = [=](int64_t i) {
+    return static_cast<uint64_t>(rows.picks[i]) >= static_cast<uint64_t>(size);
+  };
+  for (int64_t first = 0; first < rows.count; first += kBlock) {
+    const int64_t end = std::min(first + kBlock, rows.count);
+    char *const base = static_cast<char *>(scratch);
+    int64_t count = 0, padded[kBlock];
+    for (int64_t i = first; i < end; ++i) count += is_padding(i);
+    if (count == end - first) std::memset(base + first * row_bytes, 0, count * row_bytes);
+    if (count == end - first || count == 0) continue;
+    // Listed first, so that scattered padding has no branch to mispredict.
+    for (int64_t i = first, listed = 0; i < end; ++i) padded[listed] = i, listed += is_padding(i);
+    if (row_bytes > static_cast<int64_t>(sizeof(kZeros))) {
+      for (int64_t i = 0; i < count; ++i) std::memset(base + padded[i] * row_bytes, 0, row_bytes);
+      continue;
+    }
+    WithCopier(row_bytes, [&](auto copy, auto bytes) {
+      for (int64_t i = 0; i < count; ++i) copy(base + padded[i] * bytes, kZeros);
+    });
+  }
 }
 
 template <class A>

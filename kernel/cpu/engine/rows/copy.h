@@ -47,7 +47,10 @@ inline bool CanStreamRows(const Matrix &out) {
   return out.streaming && out.IsDense() && out.RowBytes() >= kVectorBytes && out.RowBytes() % 4 == 0 &&
          reinterpret_cast<uintptr_t>(out.data) % 4 == 0;
 }
-// Copies picked rows to `out`, past the cache and with no scratch between.
-void StreamRows(const Matrix &source, Rows rows, char *out);
+// Copies picked rows to `out`, past the cache and with no scratch between. Row `spare`, if any, stands for zeros.
+void StreamRows(const Matrix &source, Rows rows, char *out, int64_t spare = -1);
+
+// Zeroes each row of dense `scratch` whose pick is not in [0, size).
+void ZeroPadding(Rows rows, int64_t size, int64_t row_bytes, void *scratch);
 
 }  // namespace gnn::cpu::GNN_ISA

@@ -23,7 +23,10 @@ class Terms {
  public:
   // A float32 output holds the terms until it is written.
   Terms(const Op &op, const Grouping &grouping)
-      : op_(op), grouping_(grouping), own_(op.out.dtype == DType::kFloat32 ? 0 : op.out.Count()) {
+      : op_(op),
+        grouping_(grouping),
+        index_(LaneIndex(grouping, op.index, op.caller, 0)),
+        own_(op.out.dtype == DType::kFloat32 ? 0 : op.out.Count()) {
     sum_.src = {own_.get() ? own_.get() : op.out.data, DType::kFloat32, op.out.shape};
   }
 
@@ -38,8 +41,18 @@ class Terms {
     });
   }
 
+  // Zeroes the terms of padding, whose values must not decide whether the others need a shift.
+  void LeaveOutPadding(Rows rows, float *terms) const {
+    if (!grouping_.is_padded) return;
+    alignas(kCacheLine) int64_t segments[kTermsAtOnce];
+    index_.Read(rows.first, rows.count, segments);
+    ZeroPadding({0, rows.count, segments}, grouping_.segments, grouping_.features * sizeof(float), terms);
+  }
+
   void Sum() {
-    sums_ = Buffer<float>(grouping_.segments * grouping_.features);
+    // Padding reads a spare row.
+    sums_ = Buffer<float>((grouping_.segments + 1) * grouping_.features);
+    std::fill_n(sums_.get() + grouping_.segments * grouping_.features, grouping_.features, 1.0f);
     sum_.out = {sums_.get(), DType::kFloat32, {grouping_.segments, grouping_.features}};
     sum_.index = op_.index, sum_.caller = op_.caller;
     RunTableScatter(PlanOf(sum_, grouping_), sum_, grouping_);
@@ -48,14 +61,15 @@ class Terms {
   // body(rows, elements, sums) turns the sums of some rows' segments into their output.
   template <class Body>
   void Write(Body body) const {
-    const Indices index = LaneIndex(grouping_, op_.index, op_.caller, 0);
     const Matrix sums = RowsOf(sum_.out);
     Matrix out = RowsOf(op_.out);
     out.streaming = out.streaming && own_.get() != nullptr;  // else the lines have just been read
     ForEachBatch([&](Rows rows, float *values) {
       alignas(kCacheLine) int64_t picks[kTermsAtOnce + kLookAhead];
-      LoadRows(sums, index.Pick(grouping_.segments, rows.first, rows.count, picks), values);
+      const Rows segments = index_.Pick(grouping_.segments, rows.first, rows.count, picks);
+      LoadRows(sums, segments, values);
       body(rows, rows.count * grouping_.features, values);
+      if (grouping_.is_padded) ZeroPadding(segments, grouping_.segments, sums.RowBytes(), values);
       StoreRows(out, rows, values);
     });
   }
@@ -72,6 +86,7 @@ class Terms {
 
   const Op &op_;
   const Grouping &grouping_;
+  const Indices index_;
   Buffer<float> own_, sums_;
   SegmentReduce sum_;
 };
@@ -90,6 +105,7 @@ bool TryTableSoftmax(const SegmentStatistic &op, const Grouping &grouping) {
       next.Prefetch(i);
       Store(out + i, Exp<kExpScale>(Load(x + i)));
     });
+    terms.LeaveOutPadding(rows, out);
     int32_t large = 0;
     for (int64_t i = 0; i < count; ++i) large |= out[i] > kMostUnshifted;
     if (large != 0) needs_shift = true;

@@ -33,6 +33,16 @@ bool WidenIndex(const Indices &index, int64_t highest, int64_t first, int64_t le
   });
 }
 
+bool PadIndex(int64_t size, int64_t length, int64_t *values) {
+  int64_t faults = 0;
+  for (int64_t i = 0; i < length; ++i) {
+    const int64_t value = values[i];
+    faults |= ~value & (size - 1 - value);
+    values[i] = value < 0 ? size : value;
+  }
+  return faults >= 0;
+}
+
 int64_t MaxOfIndex(const Indices &index, int64_t begin, int64_t end) {
   return index.Visit([=](const auto *values) -> int64_t {
     auto best = values[begin];
@@ -84,6 +94,6 @@ Checksum HashPart(const uint32_t *own, const Indices &others, const Indices *ord
 
 }  // namespace
 
-GNN_CPU_KERNEL(FindScans, op) { *op.out = {WidenIndex, MaxOfIndex, FindFault, HashPart}; }
+GNN_CPU_KERNEL(FindScans, op) { *op.out = {WidenIndex, PadIndex, MaxOfIndex, FindFault, HashPart}; }
 
 }  // namespace gnn::cpu::GNN_ISA
