@@ -10,7 +10,7 @@ import traceback
 from collections.abc import Callable
 from typing import Any
 
-from mindspore import nn
+from mindspore import Tensor, nn
 
 from . import _routing
 from ._mindspore import pynative_executor, wrap_recording
@@ -22,6 +22,11 @@ _is_nested = False
 def is_nested() -> bool:
     """Whether what runs now will be differentiated twice."""
     return _is_nested
+
+
+def is_differentiated(tensor: Tensor | None) -> bool:
+    """Whether the gradient that is being recorded may pass through it. Any argument of the function counts."""
+    return tensor is not None and pynative_executor.grad_flag() and tensor._requires_grad
 
 
 def _is_ours_to_mend(error: BaseException) -> bool:

@@ -32,7 +32,8 @@
 // Its header, frontend/jit/ps/resource.h, would bring in the whole compiler.
 namespace mindspore::pipeline {
 HashMap<int64_t, HashMap<std::string, Any>> &GetMethodMap();
-}
+HashMap<int64_t, HashMap<std::string, Any>> &GetAttrMap();
+}  // namespace mindspore::pipeline
 #endif
 
 namespace gnn {
@@ -62,6 +63,15 @@ inline mindspore::tensor::TensorPtr ToTensorPtr(pybind11::handle object) {
 inline mindspore::HashMap<std::string, mindspore::Any> *TensorMethodTable() {
 #if GNN_MINDSPORE < 208
   return &mindspore::pipeline::GetMethodMap().at(mindspore::kObjectTypeTensorType);
+#else
+  return nullptr;
+#endif
+}
+
+// The same for the attributes of tuples.
+inline mindspore::HashMap<std::string, mindspore::Any> *TupleAttributeTable() {
+#if GNN_MINDSPORE < 208
+  return &mindspore::pipeline::GetAttrMap()[mindspore::kObjectTypeTuple];
 #else
   return nullptr;
 #endif

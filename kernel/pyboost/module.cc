@@ -34,6 +34,7 @@ PYBIND11_MODULE(_C, module) {
   BindOps(module);
   module.def("device", CurrentDevice);
   module.def("extend_method_table", ExtendMethodTable);
+  module.def("add_tuple_attributes", AddTupleAttributes);
   module.def("set_customize", [](const std::string &device, const std::string &primitive, const py::capsule &kernel) {
     FindOp(primitive).SetCustomize(device, reinterpret_cast<Customize>(kernel.get_pointer()));
   });

@@ -20,7 +20,7 @@ def _keys(index: Tensor, count: int, caller: str) -> Tensor:
     return take(numbers(0, batch).reshape(batch, 1) * numbers(count + 1, 1) + numbers(0, count), index, caller)
 
 
-def _sort(keys: Tensor, values: Tensor | None, count: int, dtype: Any, caller: str) -> Any:
+def sort_each(keys: Tensor, values: Tensor | None, count: int, dtype: Any, caller: str) -> Any:
     batch, edges = keys.shape
     indptr, ordered, perm = primitives.coo_to_csr(merged(keys, 0), merged(values, 0), batch * (count + 1), caller)
     starts = numbers(0, batch).reshape(batch, 1) * edges
@@ -33,7 +33,7 @@ def _sort(keys: Tensor, values: Tensor | None, count: int, dtype: Any, caller: s
 @batching("coo_to_csr")
 def coo_to_csr(batch: int, row: Mapped, col: Mapped, num_rows: Mapped, caller: Mapped) -> Any:
     keys = _keys(batch_at(row, 0, batch), num_rows[0], caller[0])
-    return _sort(keys, batch_at(col, 0, batch), num_rows[0], row[0].dtype, caller[0])
+    return sort_each(keys, batch_at(col, 0, batch), num_rows[0], row[0].dtype, caller[0])
 
 
 @batching("csr_transpose")
@@ -44,7 +44,7 @@ def csr_transpose(batch: int, indptr: Mapped, indices: Mapped, num_cols: Mapped,
     inside = ops.cast(row > 0, ms.int64)
     # Edges outside indptr take the free key.
     keys = _keys(ops.cast(sources, ms.int64) * inside, count, caller[0]) + (1 - inside) * count
-    return _sort(keys, ops.cast(row - inside, sources.dtype), count, offsets.dtype, caller[0])
+    return sort_each(keys, ops.cast(row - inside, sources.dtype), count, offsets.dtype, caller[0])
 
 
 @batching("edge_rank")

@@ -9,7 +9,8 @@ from mindspore import Tensor, nn, ops
 from ms_ops_gnn import _stock, gat_attention_csr, segment_mean_csr
 from ms_ops_gnn.nn._arguments import Features, sources_and_targets, to_size, to_sizes
 from ms_ops_gnn.nn._dense import add_bias, matmul, reshape, result, to_dtype, working
-from ms_ops_gnn.nn._graph import Graph, edges_of, loop_weight
+from ms_ops_gnn.nn._edges import edges_of
+from ms_ops_gnn.nn._graph import Graph
 from ms_ops_gnn.nn._linear import Linear, fill_glorot, fill_uniform, reset, zeros
 
 
@@ -62,7 +63,7 @@ class GATConv(nn.Cell):
             raise ValueError(f"GATConv: dropout must be at least 0 and below 1, not {dropout}")
         self.in_channels, self.out_channels, self.heads = in_channels, out_channels, heads
         self._concat, self._negative_slope = bool(concat), float(negative_slope)
-        self._loop_weight = loop_weight(add_self_loops, improved=False)
+        self._add_self_loops = bool(add_self_loops)
         self._dropout = nn.Dropout(p=float(dropout)) if dropout else None
         width, shared = heads * out_channels, not isinstance(in_channels, (tuple, list))
         self.lin = Linear(source, width, use_glorot=True) if shared else None
@@ -85,7 +86,7 @@ class GATConv(nn.Cell):
     def construct(self, x: Features | tuple[Features, Features], edge_index: Tensor | Graph) -> Tensor:
         x_src, x_dst = sources_and_targets("GATConv", x, self._channels, False)
         sources, targets, is_pair = x_src.shape[0], x_dst.shape[0], isinstance(x, (tuple, list))
-        indptr, indices, _, transposed = edges_of("GATConv", edge_index, sources, targets, None, self._loop_weight)
+        indptr, indices, _, transposed = edges_of("GATConv", edge_index, sources, targets, self._add_self_loops)[:4]
         rows = working(x_src)
         own = working(x_dst) if is_pair else rows
         if self.lin is not None:

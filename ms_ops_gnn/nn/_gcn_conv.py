@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from mindspore import Tensor, nn
 
 from ms_ops_gnn import csr_transpose, spmm_csr
 from ms_ops_gnn._compiling import is_compiling
 from ms_ops_gnn.nn._arguments import Features, check_features, to_size
 from ms_ops_gnn.nn._dense import add_bias, as_rows, by_node, flat, result, to_dtype, working
-from ms_ops_gnn.nn._edges import Edges, normalized, weight_dtype
-from ms_ops_gnn.nn._graph import Graph, edges_of, loop_weight
+from ms_ops_gnn.nn._edges import WeightedEdges, weighted_edges_of
+from ms_ops_gnn.nn._graph import Graph
 from ms_ops_gnn.nn._linear import Linear, fill_uniform, zeros
-from ms_ops_gnn.nn._modes import uncast
+from ms_ops_gnn.nn._weights import loop_weight, weight_dtype
 
 
 class GCNConv(nn.Cell):
@@ -56,24 +54,15 @@ class GCNConv(nn.Cell):
         """Gives the parameters new initial values, and empties the cache."""
         self.lin.reset_parameters()
         fill_uniform(self.bias, 0)
-        self._cache: Edges | None = None
-
-    def _edges(self, graph: Tensor | Graph, nodes: int, weight: Tensor | None, dtype: Any) -> Edges:
-        edges = edges_of("GCNConv", graph, nodes, nodes, weight, self._loop_weight)
-        if not self._normalize:
-            return edges
-        if isinstance(graph, Graph):
-            if graph._loop_weight != self._loop_weight and (graph._normalized or graph._loop_weight != 0):
-                raise ValueError("GCNConv: the Graph was built with another add_self_loops or improved than this layer")
-            if graph._normalized:
-                return edges
-        return uncast(normalized, "GCNConv", edges, weight_dtype(dtype))
+        self._cache: WeightedEdges | None = None
 
     def construct(self, x: Features, edge_index: Tensor | Graph, edge_weight: Tensor | None = None) -> Tensor:
         check_features("GCNConv", x, self.in_channels, True)
         nodes, rows = x.shape[-2], working(self.lin(as_rows(working(x))))
         if self._cache is None:
-            indptr, indices, weight, transposed = self._edges(edge_index, nodes, edge_weight, x.dtype)
+            indptr, indices, weight, transposed = weighted_edges_of(
+                "GCNConv", edge_index, nodes, edge_weight, self._loop_weight, self._normalize, weight_dtype(x.dtype)
+            )
             if self._cached and not is_compiling():
                 self._cache = indptr, indices, weight, csr_transpose(indptr, indices, nodes)
         else:

@@ -7,10 +7,11 @@ from mindspore import CSRTensor, Tensor, nn, ops
 from ms_ops_gnn import _stock, sddmm_csr, spmm_csr
 from ms_ops_gnn.nn._arguments import Features, sources_and_targets, to_size, to_sizes
 from ms_ops_gnn.nn._dense import add_bias, as_rows, by_node, flat, result, to_dtype, working
-from ms_ops_gnn.nn._edges import weight_dtype
-from ms_ops_gnn.nn._graph import Graph, edges_of
+from ms_ops_gnn.nn._edges import edges_of
+from ms_ops_gnn.nn._graph import Graph
 from ms_ops_gnn.nn._linear import Linear, reset
 from ms_ops_gnn.nn._modes import uncast
+from ms_ops_gnn.nn._weights import weight_dtype
 
 _SHORTEST = 1e-12
 
@@ -67,7 +68,7 @@ class SAGEConv(nn.Cell):
 
     def construct(self, x: Features | tuple[Features, Features], edge_index: Tensor | Graph) -> Tensor:
         x_src, x_dst = sources_and_targets("SAGEConv", x, self._channels, True)
-        indptr, indices, _, transposed = edges_of("SAGEConv", edge_index, x_src.shape[-2], x_dst.shape[-2])
+        indptr, indices, _, transposed = edges_of("SAGEConv", edge_index, x_src.shape[-2], x_dst.shape[-2])[:4]
         rows = as_rows(working(x_src))
         own = as_rows(working(x_dst)) if isinstance(x, (tuple, list)) else rows
         if self.lin is not None:

@@ -171,7 +171,7 @@ def test_sizes_implied_by_a_shared_index():
 
 
 def test_a_batch_of_structures():
-    labels = ["coo_to_csr", "csr_transpose", "ind2ptr", "ptr2ind-sized"]
+    labels = ["coo_to_csr", "csr_transpose", "edge_index_to_csr", "ind2ptr", "ptr2ind-sized"]
     batch = Batch(examples_of(labels, index_dtype="int32"), everything)
     batch.check_values(batch.run("values"))
 

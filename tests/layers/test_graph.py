@@ -1,0 +1,127 @@
+"""A Graph that is built anywhere, with padding and edge attributes, and shared by the layers of a model."""
+
+import collections
+
+import mindspore as ms
+import numpy as np
+import pytest
+import reference
+from graphs import compiled_graphs, nodes_of
+from layer_reference import CHANNELS, EDGES, NODES, WEIGHT, X, gat, gcn, normal, parameters_of, sage, slopes, tensor
+from support import to_arrays
+
+import ms_ops_gnn
+from ms_ops_gnn import nn
+from ms_ops_gnn._primitive import GnnPrimitive
+from ms_ops_gnn.nn._edges import edge_list, edges_of, without_padding
+
+both_modes = pytest.mark.parametrize("compiled", [False, True], ids=["eager", "compiled"])
+PLACES = [0, 4, 4, 10]
+PADDED = np.insert(EDGES, PLACES, [[-1, 3, -2, -1], [-1, -1, 5, -1]], 1)
+IS_REAL = (PADDED >= 0).all(0)
+PADDED_WEIGHT = np.insert(WEIGHT, PLACES, np.nan)
+
+
+class Model(ms.nn.Cell):
+    """Three layers on one Graph."""
+
+    def __init__(self, add_self_loops=False):
+        super().__init__()
+        self.gcn, self.gat, self.sage = nn.GCNConv(CHANNELS, 3), nn.GATConv(3, 2), nn.SAGEConv(2, 2)
+        self.add_self_loops = add_self_loops
+
+    def construct(self, x, weight, edges):
+        graph = nn.Graph(edges, x.shape[0], weight, self.add_self_loops, ignore_negative=True)
+        return self.sage(self.gat(self.gcn(x, graph), graph), graph)
+
+    def expected(self, x, weight, edges=EDGES):
+        x = gcn(parameters_of(self.gcn), x, weight, edges=edges)
+        x = gat(parameters_of(self.gat), x, x, edges)
+        return sage(parameters_of(self.sage), x, x, edges)
+
+
+def stepper(model):
+    def step(x, weight, edges):
+        return ms.value_and_grad(model, (0, 1))(x, weight, edges)
+
+    return step
+
+
+@both_modes
+def test_a_graph_follows_its_edges_and_padding_changes_nothing(compiled):
+    model = Model()
+    step = ms.jit(stepper(model)) if compiled else stepper(model)
+    for order in slice(None), slice(None, None, -1):
+        out, (by_x, by_weight) = to_arrays(step(tensor(X), tensor(PADDED_WEIGHT), ms.Tensor(PADDED[order].copy())))
+        wanted = slopes(lambda v, edges=EDGES[order]: model.expected(*v, edges).sum(), [X, WEIGHT])
+        np.testing.assert_allclose(out, model.expected(X, WEIGHT, EDGES[order]), atol=1e-5)
+        np.testing.assert_allclose(by_x, wanted[0], atol=1e-5)
+        np.testing.assert_allclose(by_weight, np.insert(wanted[1], PLACES, 0), atol=1e-5)
+
+
+def test_one_compilation_builds_graphs_of_every_size(graph_mode):
+    model, floats = Model(), [ms.Tensor(shape=shape, dtype=ms.float32) for shape in ([None, CHANNELS], [None])]
+    model.set_inputs(*floats, ms.Tensor(shape=[2, None], dtype=ms.int64))
+    few = EDGES[:, [0, 2, 3]]
+    for x, given, real in (X, (PADDED_WEIGHT, PADDED), (WEIGHT, EDGES)), (X[:3], (WEIGHT[:3], few), (WEIGHT[:3], few)):
+        out = model(tensor(x), tensor(given[0]), ms.Tensor(given[1]))
+        np.testing.assert_allclose(out.asnumpy(), model.expected(x, *real), atol=1e-5)
+    assert len(model.compile_cache) == 1
+
+
+@both_modes
+@pytest.mark.parametrize(("add_self_loops", "sorts"), [(True, 1), (False, 2)])
+def test_layers_share_the_sorts(add_self_loops, sorts, compiled, monkeypatch):
+    """Forward and backward. If the Graph has no loops, the layers that want them share a second sort."""
+    step, arguments = stepper(Model(add_self_loops)), (tensor(X), tensor(PADDED_WEIGHT), ms.Tensor(PADDED))
+    if compiled:
+        before = compiled_graphs()
+        ms.jit(step)(*arguments)
+        counts = collections.Counter(node.op_type for phase in compiled_graphs() - before for node in nodes_of(phase))
+    else:
+        counts, call = collections.Counter(), GnnPrimitive.__call__
+        monkeypatch.setattr(GnnPrimitive, "__call__", lambda op, *args: counts.update([op.name]) or call(op, *args))
+        step(*arguments)
+    assert [counts[name] for name in ("GnnEdgeIndexToCsr", "GnnCsrTranspose", "GnnCooToCsr")] == [sorts, sorts, 0]
+
+
+@both_modes
+def test_a_graph_has_its_class_and_attributes_wherever_it_is_built(compiled):
+    outer = nn.Graph(ms.Tensor(EDGES), NODES)
+
+    def attributes(edges, weight, attr):
+        graph = nn.Graph(edges, (NODES, NODES + 1), edge_weight=weight, edge_attr=attr)
+        kinds = isinstance(graph, nn.Graph), isinstance(outer, nn.Graph), isinstance(edges, nn.Graph)
+        facts = *kinds, graph.num_sources, graph.num_targets
+        return facts, (graph.indptr, graph.indices, graph.perm, *graph.transposed, graph.weight, graph.edge_attr)
+
+    attr = tensor(normal(1, len(WEIGHT), 2))
+    facts, arrays = (ms.jit(attributes) if compiled else attributes)(ms.Tensor(EDGES), tensor(WEIGHT), attr)
+    indptr, indices, perm = reference.edge_index_to_csr(EDGES, (NODES, NODES + 1))
+    expected = indptr, indices, perm, *reference.csr_transpose(indptr, indices, NODES), WEIGHT[perm], attr.asnumpy()
+    assert facts == (True, True, False, NODES, NODES + 1)
+    for actual, right in zip(to_arrays(arrays), expected):
+        np.testing.assert_allclose(actual, right, 1e-6)
+
+
+def test_compiled_code_warns_that_it_freezes_a_learned_weight():
+    @ms.jit
+    def convolve(x, graph):
+        return ms_ops_gnn.spmm_csr(x, graph.indptr, graph.indices, graph.weight)
+
+    with pytest.warns(UserWarning, match="its edge_weight gets no gradient"):
+        ms.grad(lambda weight: convolve(tensor(X), nn.Graph(ms.Tensor(EDGES), NODES, weight)))(tensor(WEIGHT))
+
+
+@both_modes
+def test_edges_and_attributes_return_to_the_callers_order(compiled):
+    def restore(edges, attr):
+        graph = nn.Graph(edges, NODES, edge_attr=attr, ignore_negative=True)
+        indptr, indices, perm, _, count, attr, _, _ = edges_of("Layer", graph, NODES, NODES, True)
+        return count, edge_list(indptr, indices, perm), without_padding(attr, indptr, perm)
+
+    count, edges, attr = (ms.jit(restore) if compiled else restore)(ms.Tensor(PADDED), tensor(PADDED_WEIGHT))
+    is_kept = IS_REAL & (PADDED[0] != PADDED[1])
+    assert count == PADDED.shape[1]
+    np.testing.assert_array_equal(edges.asnumpy(), np.hstack([np.where(is_kept, PADDED, -1), [range(NODES)] * 2]))
+    np.testing.assert_allclose(attr.asnumpy(), np.where(is_kept, PADDED_WEIGHT, 0), 1e-6)
