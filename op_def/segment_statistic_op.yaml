@@ -4,7 +4,8 @@ segment_statistic:
     Results with one row per position are 0 outside indptr and for padding. A segment holding +inf has a logsumexp of
     +inf, a NaN softmax.
   serves: [scatter_log_softmax, scatter_logsumexp, scatter_softmax, scatter_std, segment_log_softmax_csr,
-           segment_logsumexp_csr, segment_softmax_csr, segment_std_csr]
+           segment_logsumexp_csr, segment_softmax_csr, segment_std_csr, dot_attention_csr,
+           gatv2_attention_csr]
   grouped: True
   args:
     src:

@@ -1,8 +1,9 @@
 spmm:
   description: |
     out[i] = reduce over e in indptr[i]..indptr[i + 1] of weight[e] * x[indices[e]], for sum, mean, min and max.
-    x is [N, F] with weight [E], or [N, H, F] with weight [E] or [E, H]. Entries of indices outside indptr are never
-    read. With with_arg (min and max only), arg holds each winner's e, or E, in indptr's dtype; otherwise it is empty.
+    x is [N, F] or [N, H, F]. weight is [E], then none, one or both of x's later axes. Entries of indices outside indptr
+    are never read.
+    With with_arg (min and max only), arg holds each winner's e, or E, in indptr's dtype; otherwise it is empty.
 
     With transpose_to (sum and mean only) it applies the transpose of that linear map: x has a row per row of the graph,
     out has transpose_to rows, and out[c] sums weight[e] * x[i] (over row i's count, for mean) where indices[e] = c.

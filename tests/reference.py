@@ -222,11 +222,12 @@ def _per_edge(data, index, indptr):
     return out
 
 
-def spmm_csr(x, indptr, indices, weight=None, reduce="sum", transposed=None):
+def spmm_csr(x, indptr, indices, weight=None, reduce="sum", transposed=None, op="mul", perm=None):
     messages = _per_edge(x, indices, indptr)
     if weight is not None:
+        weight = _widen(weight if perm is None else weight[perm]).reshape(weight.shape + (1,) * (x.ndim - weight.ndim))
         with np.errstate(all="ignore"):
-            messages *= _widen(weight).reshape(weight.shape + (1,) * (x.ndim - weight.ndim))
+            messages = messages * weight if op == "mul" else messages + weight
     return segment_csr(messages, indptr, reduce=reduce)
 
 

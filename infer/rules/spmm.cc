@@ -1,5 +1,7 @@
 #include "kernel/common/ops/spmm.h"
 
+#include <algorithm>
+
 #include "infer/rules/graphs.h"
 
 namespace gnn {
@@ -15,8 +17,9 @@ void Spmm::Infer() {
   check.Require(!with_arg || IsExtremum(reduce), "only min and max have an arg");
   if (with_arg) check.Holds("indptr", indptr.dtype, graph.edges);
   if (weight && weight->HasRank()) {
-    const bool per_head = weight->Rank() > 1 && (!x.HasRank() || x.Rank() == 3);
-    check.HasShape("weight", *weight, per_head ? Shape{graph.edges, LengthOf(x, 1)} : Shape{graph.edges});
+    Shape by_edge = x.HasRank() ? x.shape : Shape(3, kAnyLength);
+    by_edge.resize(std::clamp<size_t>(weight->shape.size(), 1, by_edge.size()));
+    check.HasShape("weight", *weight, WithLength(by_edge, 0, graph.edges));
   }
   if (transpose_to) {
     check.Size("transpose_to", *transpose_to);

@@ -36,6 +36,12 @@ enum class EdgeOp : int64_t {
 
 constexpr bool IsScatter(Layout layout) { return layout == Layout::kScatter || layout == Layout::kPaddedScatter; }
 
+// What an array has one row for.
+enum class Side : int64_t { kRow = 0, kColumn = 1, kEdge = 2, kShared = 3 };
+
+// In the order of DType.
+enum class FloatType : int64_t { kFloat32 = 0, kFloat16 = 1, kBFloat16 = 2, kFloat64 = 3 };
+
 constexpr bool IsExtremum(Reduce reduce) { return reduce == Reduce::kMin || reduce == Reduce::kMax; }
 
 // Whether the result has one row per segment, not one per position.

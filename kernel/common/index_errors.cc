@@ -44,6 +44,10 @@ void FailOutOfRange(const IndexEntry &entry, int64_t size) {
   FailValue(entry.caller, Quote(entry), " is out of range for size ", size);
 }
 
+void FailRepeated(const IndexEntry &entry) {
+  FailValue(entry.caller, Quote(entry), " repeats an earlier entry: ", entry.name, " must be a permutation");
+}
+
 void FailBadWeight(const std::string &caller, int64_t position, DType dtype, uint64_t bits) {
   const WeightFormat format = FormatOf(dtype);
   const uint64_t size = bits & (format.Sign() - 1);

@@ -25,6 +25,8 @@ struct IndexEntry {
 [[noreturn]] void FailPastEnd(const IndexEntry &entry, int64_t length, const std::string &rows);
 // "index[4] = 5 is out of range for size 5"; FailNegative when the value is below 0
 [[noreturn]] void FailOutOfRange(const IndexEntry &entry, int64_t size);
+// "perm[2] = 0 repeats an earlier entry: perm must be a permutation"
+[[noreturn]] void FailRepeated(const IndexEntry &entry);
 // "weight[3] = -1 is not a finite number of at least 0"
 [[noreturn]] void FailBadWeight(const std::string &caller, int64_t position, DType dtype, uint64_t bits);
 // An int32 result cannot number more positions than int32 holds.

@@ -94,7 +94,7 @@ def _checked_when_run(op: str, args: tuple[Any, ...]) -> tuple[Any, ...]:
 
 def checked_arguments(op: str, caller: str, *args: Any) -> Any:
     """Gives back `args`, the arguments of the primitive `op`, and then the caller."""
-    is_open = False
+    is_open, is_double = False, False
     for position in range(len(args)):
         arg = args[position]
         if not ops.isconstant(isinstance(arg, Tensor)):
@@ -104,7 +104,7 @@ def checked_arguments(op: str, caller: str, *args: Any) -> Any:
         elif ops.is_sequence_shape_unknown(arg.shape):
             return _refuse_unknown(caller, "each tensor's rank")
         else:
-            is_open = is_open or not ops.isconstant(arg.shape)
-    if check_arguments(op, *args, caller) and args[0].dtype == ms.float64 and on_ascend():
+            is_open, is_double = is_open or not ops.isconstant(arg.shape), is_double or arg.dtype == ms.float64
+    if check_arguments(op, *args, caller) and is_double and on_ascend():
         return _refuse_float64(caller)
     return _checked_when_run(op, args + (caller,)) if is_open else args + (caller,)

@@ -17,7 +17,7 @@ from mindspore.ops.operations._sequence_ops import TensorToScalar
 from numpy.typing import NDArray
 
 from .._shapes import shape_of
-from .devices import arange, take
+from .devices import arange, rank, stable_order, take
 from .tensors import HIGHEST, append, as_scalar, as_vector, filled, remainder, replace
 
 _LARGEST_SIZE = 2**31 - 2  # stock ops count segments in int32, and one is added
@@ -117,3 +117,26 @@ def checked_index(
 ) -> Tensor:
     """With no `size`, only negative entries are wrong. Entries where `skip` holds may be anything."""
     return _checked(caller, name, index, size, is_sorted, "", skip)
+
+
+@ops.constexpr
+@cache
+def _repeat_reporter(caller: str) -> ops.Custom:
+    def report(fault: NDArray[Any]) -> NDArray[Any]:
+        position, value, length = fault.tolist()
+        if position < length:
+            entry = _quote(caller, "perm", [position], value)
+            raise ValueError(f"{entry} repeats an earlier entry: perm must be a permutation")
+        return np.zeros(1, np.int64)
+
+    return on_host(report)
+
+
+def checked_permutation(caller: str, perm: Tensor) -> Tensor:
+    length = perm.shape[0]
+    perm = checked_index(caller, "perm", perm, length)
+    # The second extra entry always repeats the first.
+    values, positions = append(append(perm, -1), -1), arange(length + 2)
+    first = replace(take(stable_order(values), rank(values)) == positions, HIGHEST, positions).min().reshape((1,))
+    fault = ops.concat((first, take(values, first), as_vector((length,))))
+    return ops.stop_gradient(perm + _repeat_reporter(caller)(fault))

@@ -5,19 +5,13 @@ from __future__ import annotations
 from mindspore import Tensor, ops
 
 from .._enums import EDGE_ADD, EDGE_DOT, EDGE_SUB, SOFTMAX, SUM
-from .._shapes import is_empty, shape_of
+from .._shapes import is_empty
+from .products import by_head, leaky_relu, sum_groups
 from .reductions import reduce_rows
-from .segments import clear_outside, from_rows, reshape, spread, to_rows
+from .segments import clear_outside, from_rows, spread, to_rows
 from .statistics import exponential_statistic
 from .structure import edge_ids
 from .tensors import filled
-
-
-def _weighted(messages: Tensor, weight: Tensor) -> Tensor:
-    """`weight` has one column for each head."""
-    edges, heads = weight.shape
-    by_head = reshape(messages, (edges, heads, messages.shape[1] // heads))
-    return reshape(by_head * reshape(weight, (edges, heads, 1)), shape_of(messages))
 
 
 def spmm(
@@ -40,7 +34,7 @@ def spmm(
         return ops.depend(filled(shape, 0, x.dtype), col), filled(shape if with_arg else (0,), 0, indptr.dtype)
     messages = spread(to_rows(x, 0), col)
     if weight is not None:
-        messages = _weighted(messages, clear_outside(to_rows(weight, 0), row, rows))
+        messages = by_head(ops.mul, messages, clear_outside(to_rows(weight, 0), row, rows))
     out, arg = reduce_rows(messages, row, rows, None, reduce)
     arg = from_rows(arg, shape, 0, indptr.dtype) if with_arg else filled((0,), 0, indptr.dtype)
     return from_rows(out, shape, 0, x.dtype), arg
@@ -66,10 +60,7 @@ def sddmm(
     left, right = spread(to_rows(a, 0), row), spread(to_rows(b, 0), col)
     out = left + right if op == EDGE_ADD else left - right if op == EDGE_SUB else left * right
     if op == EDGE_DOT:
-        # Not a sum over the axis, whose second derivative PyNative loses.
-        edges, heads, width = out.shape[0], out.shape[1] // a.shape[-1], a.shape[-1]
-        dots = ops.matmul(reshape(out, (edges * heads, width)), filled((width, 1), 1, out.dtype))
-        out = reshape(dots, (edges, heads))
+        out = sum_groups(out, a.shape[-1])
     return from_rows(out, shape, 0, a.dtype)
 
 
@@ -92,9 +83,9 @@ def gat_attention(
     if is_empty(shape):
         return ops.depend(filled(shape, 0, x.dtype), col)
     score = spread(to_rows(score_dst, 0), row) + spread(to_rows(score_src, 0), col)
-    score = ops.select(score > 0, score, score * filled((1,), negative_slope, score.dtype))
+    score = leaky_relu(score, negative_slope)
     attention = exponential_statistic(score, row, rows, SOFTMAX)
     if edge_scale is not None:
         attention = attention * clear_outside(to_rows(edge_scale, 0), row, rows)
-    out = reduce_rows(_weighted(spread(to_rows(x, 0), col), attention), row, rows, None, SUM)[0]
+    out = reduce_rows(by_head(ops.mul, spread(to_rows(x, 0), col), attention), row, rows, None, SUM)[0]
     return from_rows(out, shape, 0, x.dtype)

@@ -47,6 +47,13 @@ def to_flag(caller: str, name: str, value: bool) -> bool:
 
 
 @constexpr
+def to_slope(caller: str, slope: float) -> float:
+    if isinstance(slope, (bool, str)) or not hasattr(slope, "__float__") or isinstance(slope, Tensor):
+        raise TypeError(f"{caller}: negative_slope must be a number, and constant in a graph; got {slope!r}")
+    return float(slope)
+
+
+@constexpr
 def _dtype_name(dtype: Any) -> str:
     return str(dtype).lower()
 
@@ -57,6 +64,24 @@ def require_tensor(caller: str, name: str, value: Any, dtypes: tuple[Any, ...], 
         raise TypeError(f"{caller}: {name} must be a Tensor of {expected}")
     if value.dtype not in dtypes:
         raise TypeError(f"{caller}: {name} must be a Tensor of {expected}, got {_dtype_name(value.dtype)}")
+
+
+def require_same_floats(caller: str, names: tuple[str, ...], tensors: tuple[Any, ...], required: int) -> None:
+    """The first `required` of `tensors` are Tensors of one float dtype, and so is each later one that is not None."""
+    require_tensor(caller, names[0], tensors[0], FLOAT_DTYPES, "floats")
+    for i in range(1, len(tensors)):
+        is_alike = isinstance(tensors[i], Tensor) and tensors[i].dtype == tensors[0].dtype
+        if not is_alike and (tensors[i] is not None or i < required):
+            require_tensor(caller, names[i], tensors[i], (), f"{_dtype_name(tensors[0].dtype)}, like {names[0]}")
+
+
+def float_type(tensor: Tensor) -> int:
+    """The FloatType of a float tensor."""
+    if tensor.dtype == ms.float32:
+        return _enums.FLOAT32
+    if tensor.dtype == ms.float64:
+        return _enums.FLOAT64
+    return _enums.FLOAT16 if tensor.dtype == ms.float16 else _enums.BFLOAT16
 
 
 def checked_size(caller: str, name: str, size: Size) -> Size:

@@ -7,17 +7,10 @@ transposed graph and builds it each time, unless `transposed=csr_transpose(indpt
 from __future__ import annotations
 
 from mindspore import Tensor
-from mindspore.ops.primitive import constexpr
 
 from .._generated import routes
-from .arguments import Transposed, split_transposed, to_enum
-
-
-@constexpr
-def _to_slope(slope: float) -> float:
-    if isinstance(slope, (bool, str)) or not hasattr(slope, "__float__") or isinstance(slope, Tensor):
-        raise TypeError(f"gat_attention_csr: negative_slope must be a number, and constant in a graph; got {slope!r}")
-    return float(slope)
+from .arguments import Transposed, split_transposed, to_enum, to_slope
+from .products import aggregate, csr_edges
 
 
 def spmm_csr(
@@ -27,12 +20,18 @@ def spmm_csr(
     weight: Tensor | None = None,
     reduce: str = "sum",
     transposed: Transposed = None,
+    op: str = "mul",
+    perm: Tensor | None = None,
 ) -> Tensor:
-    """For each row, reduces weight[e] * x[indices[e]] over its edges. An empty row gives 0.
+    """For each row, reduces op(x[indices[e]], weight[e]) over its edges. An empty row gives 0.
 
-    `x` is [N, F] with `weight` [E], or [N, H, F] with `weight` [E] or [E, H].
-    `reduce` is "sum", "mean", "min" or "max".
+    `x` is [N, F] or [N, H, F]. `weight` is [E], then none, one or both of the later axes of `x`.
+    `reduce` is "sum", "mean", "min" or "max", and `op` is "mul" or "add".
+    With the `perm` that coo_to_csr returned, `weight` is in the order of the unsorted edges.
     """
+    if not isinstance(op, str) or op != "mul" or perm is not None:
+        edges = csr_edges("spmm_csr", indptr, indices, perm, transposed)
+        return aggregate("spmm_csr", edges, x, weight, None, reduce, op)
     kind = to_enum("spmm_csr", "reduce", reduce)
     t_indptr, t_indices, t_perm = split_transposed("spmm_csr", transposed)
     return routes.spmm_csr(x, indptr, indices, weight, t_indptr, t_indices, t_perm, None, kind)[0]
@@ -66,7 +65,7 @@ def gat_attention_csr(
     the softmax: a scaled random mask there is dropout on the attention.
     """
     t_indptr, t_indices, t_perm = split_transposed("gat_attention_csr", transposed)
-    slope = _to_slope(negative_slope)
+    slope = to_slope("gat_attention_csr", negative_slope)
     return routes.gat_attention_csr(
         x, score_src, score_dst, indptr, indices, edge_scale, t_indptr, t_indices, t_perm, slope
     )

@@ -8,23 +8,25 @@ import mindspore as ms
 from mindspore import Tensor, ops
 
 from .._enums import (
+    COLUMN,
     CSR,
+    EDGE,
     EDGE_DOT,
     EDGE_LEAKY_ADD,
     EDGE_LEAKY_SLOPE,
     EDGE_MUL,
     EDGE_SUB,
     MAX,
-    MEAN,
     MIN,
-    SCATTER,
+    ROW,
     SOFTMAX,
     SUM,
 )
+from .._functions.arguments import float_type
 from .._generated import primitives
 from .._shapes import shape_of
-from .._stock import arange, full
 from .dtypes import cast_like, reshape, widen
+from .products import Product, edge_product, product_like
 from .rule import Grads, Needs, Prepared, gradient, unread
 
 # (indptr, indices, t_indptr, t_indices, t_perm, caller)
@@ -70,56 +72,14 @@ def _sum_by_column(edges: Tensor, columns: int, graph: Graph) -> Tensor:
     return reshape(_spmm(ones, weight, graph, columns), (columns,) + edges.shape[1:])
 
 
-def _weight_grad(by_row: Tensor, by_column: Tensor, weight: Tensor, graph: Graph, reduce: int) -> Tensor:
-    if weight.ndim == 1 and by_row.ndim == 3:
-        by_row, by_column = _flat(by_row), _flat(by_column)
-    scale = None
-    if reduce == MEAN:
-        ones = _ones(by_row.shape[:-1], by_row)
-        scale = primitives.segment_gather(ones, graph[0], None, CSR, 0, weight.shape[0], True, graph[5])
-    return _sddmm(by_row, by_column, scale, graph)
+def _product_of(graph: Graph, winners: Tensor | None, reduce: int) -> Product:
+    indptr, indices, t_indptr, t_indices, t_perm, caller = graph
+    edges = (indptr, indices, None, t_indptr, t_indices, t_perm, True, False)
+    return edges, (None, None, None, winners), False, None, reduce, caller
 
 
-def _with_zero_row(tensor: Tensor, caller: str) -> Tensor:
-    """This and `_first_rows` are each other's gradient. Those of the stock cat and slice fail on an empty tensor."""
-    rows = tensor.shape[0]
-    return primitives.segment_gather(tensor, arange(0, rows + 1), None, CSR, 0, rows + 1, False, caller)
-
-
-def _first_rows(tensor: Tensor, rows: int, caller: str) -> Tensor:
-    return primitives.segment_reduce(tensor, arange(0, rows + 1), None, CSR, 0, None, SUM, False, caller)[0]
-
-
-def _take(values: Tensor, positions: Tensor, caller: str) -> Tensor:
-    taken = primitives.segment_gather(values, positions.reshape(-1), None, SCATTER, 0, None, False, caller)
-    return reshape(taken, shape_of(positions))
-
-
-def _extremum_grads(
-    needs: Needs, x: Tensor, indices: Tensor, weight: Tensor | None, arg: Tensor, grad: Tensor, caller: str
-) -> tuple[Any, Any]:
-    """Each element's gradient goes to its winning edge. An empty row's goes to a spare edge and node, then dropped."""
-    nodes, edges = x.shape[0], indices.shape[0]
-    sources = _take(ops.cat((indices, full((1,), nodes, indices.dtype))), arg, caller)
-    x_grad, weight_grad, scaled = None, None, grad
-    if weight is not None:
-        heads = _product(weight.shape[1:])
-        slots = ops.cast(arg, ms.int64)
-        if weight.ndim == 2:
-            slots = slots * ops.scalar_to_tensor(heads, ms.int64) + arange(0, heads).reshape(1, heads, 1)
-        scaled = widen(grad) * _take(_with_zero_row(widen(weight), caller).reshape(-1), slots, caller)
-        if needs[3]:
-            winners = primitives.segment_gather(
-                _with_zero_row(widen(x), caller), sources, None, SCATTER, 0, arg.shape[0], False, caller
-            )
-            terms, size = (widen(grad) * winners).reshape(-1), (edges + 1) * heads
-            sums = primitives.segment_reduce(terms, slots.reshape(-1), None, SCATTER, 0, size, SUM, False, caller)[0]
-            weight_grad = cast_like(reshape(_first_rows(sums, edges * heads, caller), shape_of(weight)), grad)
-    if needs[0]:
-        sums = primitives.segment_reduce(widen(scaled), sources, None, SCATTER, 0, nodes + 1, SUM, False, caller)[0]
-        sources, scaled = None, None  # so that an eager call frees them before the copy
-        x_grad = cast_like(_first_rows(sums, nodes, caller), grad)
-    return x_grad, weight_grad
+def _weight_grad(by_row: Tensor, by_column: Tensor, weight: Tensor, product: Product) -> Tensor:
+    return product_like(weight, EDGE, product, by_row, ROW, (None, by_column, None), False, 1.0)
 
 
 def _prepare_spmm(arguments: Any) -> Prepared:
@@ -146,18 +106,21 @@ def spmm(
     dout: Any,
 ) -> Grads:
     graph, grad = (indptr, indices, t_indptr, t_indices, t_perm, caller), dout[0]
-    x_grad, weight_grad = None, None
+    x_grad, weight_grad, product = None, None, _product_of(graph, None, reduce)
     if reduce in (MIN, MAX):
         arg = out[1]
         if not with_arg:  # a graph cannot know, going forward, that it will be differentiated
             arg = primitives.spmm(x, indptr, indices, weight, None, None, None, None, reduce, True, caller)[1]
-        x_grad, weight_grad = _extremum_grads(needs, x, indices, weight, arg, grad, caller)
-    else:
+        product = _product_of(graph, arg, SUM)
         if needs[0]:
-            x_grad = _spmm(grad, weight, graph, x.shape[0] if transpose_to is None else None, reduce)
-        if weight is not None and needs[3]:
-            by_row, by_column = (grad, x) if transpose_to is None else (x, grad)
-            weight_grad = _weight_grad(by_row, by_column, weight, graph, reduce)
+            x_grad = edge_product(
+                product, weight, EDGE, (grad, None, None), False, 1.0, COLUMN, x.shape[0], None, float_type(grad)
+            )
+    elif needs[0]:
+        x_grad = _spmm(grad, weight, graph, x.shape[0] if transpose_to is None else None, reduce)
+    if weight is not None and needs[3]:
+        by_row, by_column = (grad, x) if transpose_to is None else (x, grad)
+        weight_grad = _weight_grad(by_row, by_column, weight, product)
     return x_grad, None, None, weight_grad, None, None, None
 
 

@@ -46,3 +46,17 @@ def merged(tensor: Tensor | None, position: int) -> Any:
         return None
     shape = tensor.shape
     return reshape(tensor, shape[:position] + (shape[position] * shape[position + 1],) + shape[position + 2 :])
+
+
+def in_turn(mapped: Mapped, batch: int) -> Any:
+    """[N, ...] for each example, as [batch * N, ...]."""
+    return merged(batch_at(mapped, 0, batch), 0)
+
+
+def by_example(joint: Tensor, batch: int) -> Mapped:
+    return reshape(joint, (batch, joint.shape[0] // batch) + joint.shape[1:]), 0
+
+
+def second_axis(tensor: Tensor, batch: int) -> Mapped:
+    """MindSpore will move the batch to the front, which on CPU it cannot do in bfloat16."""
+    return (batch_at((tensor, 1), 0, batch), 0) if tensor.dtype == ms.bfloat16 else (tensor, 1)

@@ -4,27 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
-import mindspore as ms
 from mindspore import Tensor, ops
 
 from .._enums import SCATTER, SUM
 from .._generated import primitives
 from .._gradients.dtypes import reshape
-from .._shapes import shape_of
-from .axes import batch_at, example_shape, merged
-from .graphs import join, numbers, reordered
+from .axes import batch_at, by_example, example_shape, in_turn, merged, second_axis
+from .graphs import is_shared, join, own_edges, reordered, shared_transposed
 from .rule import Mapped, batching
-
-
-def _is_shared(indptr: Mapped, indices: Mapped) -> bool:
-    return indptr[1] is None and indices[1] is None
-
-
-def _transposed(t_indptr: Mapped, t_indices: Mapped, t_perm: Mapped) -> tuple[Any, Any, Any]:
-    """It only saves time, so a batched one is left out."""
-    if t_indptr[1] is None and t_indices[1] is None and t_perm[1] is None:
-        return t_indptr[0], t_indices[0], t_perm[0]
-    return None, None, None
 
 
 def _as_heads(mapped: Mapped, batch: int) -> Any:
@@ -32,22 +19,8 @@ def _as_heads(mapped: Mapped, batch: int) -> Any:
     return merged(batch_at(mapped, 1, batch), 1)
 
 
-def _in_turn(mapped: Mapped, batch: int) -> Any:
-    """[N, ...] for each example, as [batch * N, ...]."""
-    return merged(batch_at(mapped, 0, batch), 0)
-
-
-def _by_example(joint: Tensor, batch: int) -> Mapped:
-    return reshape(joint, (batch, joint.shape[0] // batch) + joint.shape[1:]), 0
-
-
-def _second_axis(tensor: Tensor, batch: int) -> Mapped:
-    """MindSpore will move the batch to the front, which on CPU it cannot do in bfloat16."""
-    return (batch_at((tensor, 1), 0, batch), 0) if tensor.dtype == ms.bfloat16 else (tensor, 1)
-
-
 def _by_head(joint: Tensor, batch: int) -> Mapped:
-    return _second_axis(reshape(joint, (joint.shape[0], batch, joint.shape[1] // batch, joint.shape[2])), batch)
+    return second_axis(reshape(joint, (joint.shape[0], batch, joint.shape[1] // batch, joint.shape[2])), batch)
 
 
 def _head_weights(weight: Mapped, x: Tensor, batch: int) -> Any:
@@ -57,14 +30,7 @@ def _head_weights(weight: Mapped, x: Tensor, batch: int) -> Any:
     weights = batch_at(weight, 1, batch)
     if x.ndim == 3:
         return weights
-    return merged(weights if weights.ndim == 3 else batch_at((weights, None), 2, x.shape[2]), 1)
-
-
-def _own_edges(arg: Tensor, order: Tensor, batch: int, caller: str) -> Tensor:
-    """Renumbers a joint graph's winners within their examples."""
-    edges = order.shape[0] // batch
-    own = reordered(_in_turn((numbers(0, edges), None), batch), order, caller)
-    return reshape(reordered(ops.cat((own, numbers(edges, 1))), reshape(arg, (-1,)), caller), shape_of(arg))
+    return merged(weights if weights.ndim > 2 else batch_at((weights, None), 2, x.shape[2]), 1)
 
 
 @batching("spmm")
@@ -84,21 +50,19 @@ def spmm(
 ) -> Any:
     name, columns = caller[0], transpose_to[0]
     options = (reduce[0], with_arg[0], name)
-    if _is_shared(indptr, indices):
-        nodes, transposed = batch_at(x, 1, batch), _transposed(t_indptr, t_indices, t_perm)
+    if is_shared(indptr, indices):
+        nodes, transposed = batch_at(x, 1, batch), shared_transposed(t_indptr, t_indices, t_perm)
         heads, weights = merged(nodes, 1) if nodes.ndim == 4 else nodes, _head_weights(weight, nodes, batch)
         out, arg = primitives.spmm(heads, indptr[0], indices[0], weights, *transposed, columns, *options)
         shape = (out.shape[0],) + nodes.shape[1:]
-        return _second_axis(reshape(out, shape), batch), (reshape(arg, shape), 1) if with_arg[0] else (arg, None)
+        return second_axis(reshape(out, shape), batch), (reshape(arg, shape), 1) if with_arg[0] else (arg, None)
 
     offsets, sources, order = join(batch, indptr, indices, example_shape(x)[0] if columns is None else columns, name)
-    weights, size = reordered(_in_turn(weight, batch), order, name), None if columns is None else batch * columns
-    out, arg = primitives.spmm(_in_turn(x, batch), offsets, sources, weights, None, None, None, size, *options)
+    weights, size = reordered(in_turn(weight, batch), order, name), None if columns is None else batch * columns
+    out, arg = primitives.spmm(in_turn(x, batch), offsets, sources, weights, None, None, None, size, *options)
     if with_arg[0]:
-        return _by_example(out, batch), _by_example(
-            ops.cast(_own_edges(arg, order, batch, name), indptr[0].dtype), batch
-        )
-    return _by_example(out, batch), (ops.cast(arg, indptr[0].dtype), None)
+        return by_example(out, batch), by_example(ops.cast(own_edges(arg, order, batch, name), indptr[0].dtype), batch)
+    return by_example(out, batch), (ops.cast(arg, indptr[0].dtype), None)
 
 
 @batching("sddmm")
@@ -118,16 +82,16 @@ def sddmm(
 ) -> Mapped:
     name = caller[0]
     options = (op[0], negative_slope[0], name)
-    if _is_shared(indptr, indices):
+    if is_shared(indptr, indices):
         left, right, scale = batch_at(a, 1, batch), batch_at(b, 1, batch), batch_at(edge_scale, 1, batch)
-        transposed = _transposed(t_indptr, t_indices, t_perm)
-        return _second_axis(primitives.sddmm(left, right, indptr[0], indices[0], scale, *transposed, *options), batch)
+        transposed = shared_transposed(t_indptr, t_indices, t_perm)
+        return second_axis(primitives.sddmm(left, right, indptr[0], indices[0], scale, *transposed, *options), batch)
 
     offsets, sources, order = join(batch, indptr, indices, example_shape(b)[0], name)
-    left, right, scale = _in_turn(a, batch), _in_turn(b, batch), reordered(_in_turn(edge_scale, batch), order, name)
+    left, right, scale = in_turn(a, batch), in_turn(b, batch), reordered(in_turn(edge_scale, batch), order, name)
     out = primitives.sddmm(left, right, offsets, sources, scale, None, None, None, *options)
     restored = primitives.segment_reduce(out, order, None, SCATTER, 0, order.shape[0], SUM, False, name)[0]
-    return _by_example(restored, batch)
+    return by_example(restored, batch)
 
 
 @batching("gat_attention")
@@ -146,12 +110,12 @@ def gat_attention(
     caller: Mapped,
 ) -> Mapped:
     name, slope = caller[0], negative_slope[0]
-    if _is_shared(indptr, indices):
+    if is_shared(indptr, indices):
         nodes = (_as_heads(x, batch), _as_heads(score_src, batch), _as_heads(score_dst, batch))
-        scale, transposed = _as_heads(edge_scale, batch), _transposed(t_indptr, t_indices, t_perm)
+        scale, transposed = _as_heads(edge_scale, batch), shared_transposed(t_indptr, t_indices, t_perm)
         return _by_head(primitives.gat_attention(*nodes, indptr[0], indices[0], scale, *transposed, slope, name), batch)
 
     offsets, sources, order = join(batch, indptr, indices, example_shape(x)[0], name)
-    nodes = (_in_turn(x, batch), _in_turn(score_src, batch), _in_turn(score_dst, batch))
-    scale = reordered(_in_turn(edge_scale, batch), order, name)
-    return _by_example(primitives.gat_attention(*nodes, offsets, sources, scale, None, None, None, slope, name), batch)
+    nodes = (in_turn(x, batch), in_turn(score_src, batch), in_turn(score_dst, batch))
+    scale = reordered(in_turn(edge_scale, batch), order, name)
+    return by_example(primitives.gat_attention(*nodes, offsets, sources, scale, None, None, None, slope, name), batch)

@@ -10,7 +10,9 @@ from mindspore import Tensor, ops
 from .. import _stock
 from .._enums import CSR, SCATTER
 from .._generated import primitives
-from .axes import batch_at, merged
+from .._gradients.dtypes import reshape
+from .._shapes import shape_of
+from .axes import batch_at, in_turn, merged
 from .rule import Mapped
 
 
@@ -47,3 +49,21 @@ def join(batch: int, indptr: Mapped, indices: Mapped, columns: int, caller: str)
     col = take(numbers(0, batch * columns).reshape(batch, columns), sources, caller)
     joint, col, order = primitives.coo_to_csr(merged(row, 0), merged(col, 0), batch * rows + 1, caller)
     return _stock.narrow(joint, 1, batch * rows + 1), col, order
+
+
+def is_shared(indptr: Mapped, indices: Mapped) -> bool:
+    return indptr[1] is None and indices[1] is None
+
+
+def shared_transposed(t_indptr: Mapped, t_indices: Mapped, t_perm: Mapped) -> tuple[Any, Any, Any]:
+    """It only saves time, so a batched one is left out."""
+    if t_indptr[1] is None and t_indices[1] is None and t_perm[1] is None:
+        return t_indptr[0], t_indices[0], t_perm[0]
+    return None, None, None
+
+
+def own_edges(arg: Tensor, order: Tensor, batch: int, caller: str) -> Tensor:
+    """Renumbers a joint graph's winners within their examples."""
+    edges = order.shape[0] // batch
+    own = reordered(in_turn((numbers(0, edges), None), batch), order, caller)
+    return reshape(reordered(ops.cat((own, numbers(edges, 1))), reshape(arg, (-1,)), caller), shape_of(arg))

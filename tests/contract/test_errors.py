@@ -1,5 +1,7 @@
 """Bad input raises an error that names the function, the argument, the position and the value."""
 
+import inspect
+
 import numpy as np
 import pytest
 import reference
@@ -7,6 +9,8 @@ from calls import DIFFERENTIABLE, FLOAT_ONLY, RECIPES, is_gather, is_sized_by_da
 from derivatives import cotangent, gradients
 from inputs import Input, Inputs
 from support import INDEX_DTYPES, array, assert_close, ints, raises, run
+
+import ms_ops_gnn
 
 pytestmark = pytest.mark.eager
 
@@ -40,7 +44,7 @@ def test_not_a_tensor(label):
     for key, value in arrays_of(call).items():
         for wrong in (value.tolist(), 3, "text"):
             refuses(call, TypeError, key, "Tensor", **{key: wrong})
-        if key not in ("optional_out", "weight", "edge_scale"):
+        if inspect.signature(getattr(ms_ops_gnn, call.name)).parameters[key].default is not None:
             refuses(call, TypeError, key, "Tensor", **{key: None})
 
 
@@ -125,7 +129,7 @@ MISFITS = [
     ("spmm_csr-sum", {"indptr": index(0)}, ["indptr"]),
     ("spmm_csr-sum", {"indices": index(7, 1)}, ["indices"]),
     ("spmm_csr-sum", {"weight": zeros(6)}, ["weight", "[6]"]),
-    ("spmm_csr-sum", {"weight": zeros(7, 3)}, ["weight"]),
+    ("spmm_csr-sum", {"weight": zeros(7, 2)}, ["weight"]),
     ("spmm_csr-sum-heads", {"weight": zeros(7, 3)}, ["weight", "[7, 3]"]),
     ("spmm_csr-sum", {"reduce": "mul"}, ["reduce", "mul"]),
     ("sddmm_csr-dot", {"a": zeros(4, 3)}, ["a", "4"]),

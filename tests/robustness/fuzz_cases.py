@@ -107,7 +107,7 @@ class Fuzzer:
 
     def spmm(self):
         (rows, cols, edges, graph, transposed), features, dtype = self._graph(), self.shape(1, 2), self.pick(*FLOATS)
-        weight = self.pick(None, self.data(edges, dtype), self.data((edges, *features[:-1]), dtype))
+        weight = self.pick(None, *(self.data((edges, *features[:axes]), dtype) for axes in range(3)))
         reduce, to = self.pick((SUM, None), (MEAN, None), (MIN, None), (MAX, None), (SUM, cols), (MEAN, cols))
         options = {"transpose_to": to, "reduce": reduce, "with_arg": reduce in (MIN, MAX) and self.pick(False, True)}
         x = self.data((cols if to is None else rows, *features), dtype)

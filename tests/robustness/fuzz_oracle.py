@@ -179,7 +179,7 @@ def spmm(x, indptr, indices, weight, t_indptr, t_indices, t_perm, transpose_to, 
     cols, given = len(x) if transpose_to is None else _size(transpose_to), (t_indptr, t_indices, t_perm)
     rows, edges = _graph(indptr, indices, cols)
     if weight is not None:
-        _like(weight, x, (edges,), (edges, *x.shape[1:-1]))
+        _like(weight, x, (edges,), (edges, *x.shape[1:-1]), (edges, *x.shape[1:]))
     _transposed(given, cols, edges)
     if transpose_to is None:
         return (rows, *x.shape[1:])

@@ -93,6 +93,7 @@ constexpr TileSize kReductionTile{1 << 17, 64, 1 << 13}, kStreamedTile{1 << 17, 
 constexpr TileSize kQuartersTile{1 << 18, 64, 1 << 14};
 // These keep their scratch in the first-level cache.
 constexpr TileSize kStagedTile{1 << 12, 16}, kExactMeanTile{1 << 12, 8}, kStatisticTile{1 << 12, 64};
+constexpr TileSize kProductTile{1 << 12, 8};
 constexpr int64_t kGatherTileBytes = 16 << 10, kSddmmTileElements = 2048;
 constexpr int64_t kAttentionTileScores = 1 << 13, kAttentionTileResults = 1 << 14;
 

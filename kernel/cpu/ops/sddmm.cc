@@ -1,6 +1,7 @@
 #include "kernel/common/ops/sddmm.h"
 
 #include "kernel/cpu/engine/kernel.h"
+#include "kernel/cpu/engine/reduce/groups.h"
 #include "kernel/cpu/engine/rows/copy.h"
 #include "kernel/cpu/engine/rows/prefetch.h"
 #include "kernel/cpu/engine/rows/spread.h"
@@ -8,10 +9,6 @@
 
 namespace gnn::cpu::GNN_ISA {
 namespace {
-
-// The most lanes that a dot product is left in, to be summed later with its neighbours'. It halves the widest vectors.
-template <class A>
-constexpr int kMostLanes = std::min(kLanes<A>, 8);
 
 // How dot products of `features` elements are taken from rows of `width`.
 template <class A>
@@ -31,19 +28,6 @@ struct DotPlan {
     while (is_packed && group > 1 && width % (2 * columns) == 0) columns *= 2, group /= 2;
   }
 };
-
-// The sums of each kGroup neighbours in kGroup vectors, of which vector(i) gives the one from element i.
-template <class A, int kGroup, class Vector>
-GNN_INLINE Vec<A> SumGroups(Vector vector, int64_t first = 0) {
-  if constexpr (kGroup == 1) {
-    return vector(first);
-  } else {
-    constexpr Vec<Int<A>> kEven = Iota<Int<A>>() * 2;
-    const Vec<A> low = SumGroups<A, kGroup / 2>(vector, first);
-    const Vec<A> high = SumGroups<A, kGroup / 2>(vector, first + kGroup / 2 * kLanes<A>);
-    return Permute(low, high, kEven) + Permute(low, high, kEven + 1);
-  }
-}
 
 // How the products of some columns become a plan's lanes.
 enum class Heads {
@@ -94,21 +78,6 @@ void MultiplyHeads(const Tile &tile, const A *a, const Matrix &b, const Rows row
       } while (!kOneHead && head < width);
     }
   }
-}
-
-// out[i] is the sum of group i of `values`, for a `group` that is a power of two up to kMostLanes. The two may be the
-// same Buffer, with room for a vector's worth of groups more.
-template <class A>
-void SumGroups(const A *values, int64_t group, int64_t count, A *out) {
-  Unroll<__builtin_ctz(kMostLanes<A>) + 1>([=](auto level) {
-    constexpr int kGroup = 1 << level;
-    if (group != kGroup) return;
-    ForEachVector<A>(count, [=](int64_t i) GNN_LAMBDA {
-      const A *const from = values + i * kGroup;
-      Store(out + i, kGroup == kLanes<A> ? FoldEach<A, Reduce::kSum>(from).Result()
-                                         : SumGroups<A, kGroup>([=](int64_t j) GNN_LAMBDA { return Load(from + j); }));
-    });
-  });
 }
 
 template <class A>

@@ -29,6 +29,7 @@ class ReductionWorker {
         segments_(segments),
         width_(reduction_.source.width),
         heads_(reduction_.Heads()),
+        make_rows_(reduction_.new_maker ? reduction_.new_maker(tiling) : nullptr),
         picks_(tiling.rows + kLookAhead),
         weight_picks_(reduction_.weight_order && reduction_.weights ? tiling.rows + kLookAhead : 0),
         weights_(tiling.rows * heads_),
@@ -96,6 +97,7 @@ class ReductionWorker {
     RunInput<A> input{reduction_.source,
                       reduction_.sources ? reduction_.sources->Pick(reduction_.source_rows, first, count, picks_.get())
                                          : segments_.RowsAt(first, count, picks_.get())};
+    if (make_rows_) input = {ScratchMatrix(static_cast<const A *>(make_rows_(tile)), count, width_), {0, count}};
     if (heads_ > 0) input.weights = ViewWeights(tile, input.rows), input.heads = heads_;
     if (plan_.is_staged) {
       LoadRows(input.source, input.rows, staged_.get());
@@ -131,7 +133,11 @@ class ReductionWorker {
   void ToArgs(const Tile &tile, int64_t count, int64_t *args) const {
     const Int<A> *const winners = winners_.get();
     const int64_t none = output_.no_arg, first = tile.first_position;
-    if (segments_.order.count == 0) {
+    if (reduction_.arg_numbers) {
+      reduction_.arg_numbers->Visit([=](const auto *numbers) {
+        for (int64_t i = 0; i < count; ++i) args[i] = winners[i] < 0 ? none : numbers[first + winners[i]];
+      });
+    } else if (segments_.order.count == 0) {
       for (int64_t i = 0; i < count; ++i) args[i] = winners[i] < 0 ? none : first + winners[i];
     } else {
       for (int64_t i = 0; i < count; ++i) args[i] = winners[i] < 0 ? none : picks_[winners[i]];
@@ -143,6 +149,7 @@ class ReductionWorker {
   const ReductionOutput &output_;
   const Segments &segments_;
   const int64_t width_, heads_;
+  const MakeRows make_rows_;
   Buffer<int64_t> picks_, weight_picks_;
   Buffer<A> weights_, staged_, quarters_, values_, start_;
   Buffer<Int<A>> winners_;

@@ -41,6 +41,9 @@ inline Matrix OutputOfPicks(const Array &array) {
   return results;
 }
 
+// Computes a tile's rows into a Buffer of the accumulator's type, and returns it. Each task has its own.
+using MakeRows = std::function<const void *(const Tile &)>;
+
 struct Reduction {
   Matrix source;
   ReductionOutput output;
@@ -54,6 +57,10 @@ struct Reduction {
   int64_t weight_rows = 0;
   // Offsets with a segment for each row of `source`. The row is divided by that segment's length.
   std::optional<Indices> source_lengths = {};
+  // What an arg calls each position, if not by its own number.
+  std::optional<Indices> arg_numbers = {};
+  // For rows that are computed, not read. `source` then only describes them.
+  std::function<MakeRows(const Tiling &)> new_maker = {};
 
   int64_t Heads() const { return weights ? weights.width : source_lengths.has_value(); }
   // `scatter` is the problem, if its index is unsorted.

@@ -1,0 +1,7 @@
+gatv2_attention_csr:
+  op_yaml: edge_product_op.yaml
+  py_method: edge_product
+  Ascend: py_method
+  CPU: pyboost
+  GPU: py_method
+  interface: tensor, function

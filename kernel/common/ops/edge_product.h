@@ -1,0 +1,74 @@
+// Generated from op_def/edge_product_op.yaml by `make generate`. Do not edit.
+#pragma once
+
+#include "kernel/common/array.h"
+#include "kernel/common/enums.h"
+
+namespace gnn {
+
+// Computes a term for each edge and feature, and reduces the terms to the `target`:
+//
+//   term = scale * factor * (by_row + by_column + by_edge)
+//
+// Edges. With is_csr, `rows` is indptr and `columns` is indices, whose entries outside indptr are never read. An
+// edge's number is its position, or perm[position]; perm must be a permutation. Otherwise they are each edge's row and
+// column, in any order, and with ignore_negative an edge that has a negative end is left out, unchecked. The t_
+// arguments are CsrTranspose of a CSR graph, all or none. They are read, and checked, only for the target kColumn.
+//
+// Operands. Each is optional, but for one of the sum's. Each has a row for each of the graph's rows, columns or edge
+// numbers, as its name or factor_by says; a kShared factor is one such row. The features are the later axes of the
+// first that is not by edge, winners included, or else of the first if there are `names` and of the one with most axes
+// if not. An operand by edge may lack trailing axes, over which it is repeated, except a by_edge that has a name and a
+// factor. They are all float64, or any of the other floats.
+//
+// With `subtract`, by_column is subtracted. With by_root, scale is divided by the square root of the last feature
+// axis. With a negative_slope, and not `subtract`, a term is multiplied by it unless the sum is positive: the sum of
+// the gate_ operands if any is given, or else its own. With `winners`, an earlier call's arg, a term is exactly 0
+// unless its row's entry there is its edge's number. kMean divides each term by the number of edges in its row.
+//
+// Target. kRow and kColumn give a row for each of those, and 0 where there is no edge; they have `size` rows, which
+// CSR's rows alone may leave out. kEdge gives a row for each edge number, 0 for an edge that is left out, and sums
+// away trailing axes to leave `rank` of them in all; -1 is one fewer than the terms have. Only kRow takes a min or a
+// max, in which the first position wins. With with_arg, arg then holds each winner's number, or E, in the dtype of
+// `rows`; otherwise it is empty.
+//
+// `names` is empty, or what messages call factor, by_row, by_column and by_edge, separated by commas.
+struct EdgeProduct {
+  Array rows;
+  Array columns;
+  OptionalArray perm;
+  OptionalArray t_indptr;
+  OptionalArray t_indices;
+  OptionalArray t_perm;
+  OptionalArray factor;
+  OptionalArray by_row;
+  OptionalArray by_column;
+  OptionalArray by_edge;
+  OptionalArray gate_row;
+  OptionalArray gate_column;
+  OptionalArray gate_edge;
+  OptionalArray winners;
+  bool is_csr{};
+  bool ignore_negative{};
+  Side factor_by{};
+  bool subtract{};
+  double scale{};
+  bool by_root{};
+  std::optional<double> negative_slope;
+  Side target{};
+  std::optional<int64_t> size;
+  std::optional<int64_t> rank;
+  Reduce reduce{};
+  bool with_arg{};
+  FloatType dtype{};
+  std::string names;
+  std::string caller = "edge_product";
+
+  Array out;
+  Array arg;
+
+  // Checks the arguments and sets the dtype and shape of each output.
+  void Infer();
+};
+
+}  // namespace gnn

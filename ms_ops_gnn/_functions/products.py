@@ -1,0 +1,131 @@
+"""Message passing on a list of edges in the caller's order, and the calls of EdgeProduct that other functions share."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from mindspore import Tensor
+from mindspore.ops.primitive import constexpr
+
+from .._enums import EDGE, EDGE_ADD, EDGE_DOT, EDGE_SUB, ROW, SCATTER, SUM
+from .._generated import stages
+from .arguments import (
+    INDEX_DTYPES,
+    Size,
+    Transposed,
+    float_type,
+    require_same_floats,
+    require_tensor,
+    size_or_implied,
+    split_transposed,
+    to_enum,
+    to_flag,
+)
+
+# (rows, columns, perm, t_indptr, t_indices, t_perm, is_csr, ignore_negative)
+Edges = tuple[Tensor, Tensor, Any, Any, Any, Any, bool, bool]
+# (factor, by_row, by_column, by_edge, what messages call these)
+Operands = tuple[Any, Any, Any, Any, str]
+
+
+def csr_edges(caller: str, indptr: Tensor, indices: Tensor, perm: Tensor | None, transposed: Transposed) -> Edges:
+    require_tensor(caller, "indptr", indptr, INDEX_DTYPES, "int32 or int64")
+    require_tensor(caller, "indices", indices, INDEX_DTYPES, "int32 or int64")
+    t_indptr, t_indices, t_perm = split_transposed(caller, transposed)
+    return indptr, indices, perm, t_indptr, t_indices, t_perm, True, False
+
+
+def _listed_edges(caller: str, row: Tensor, col: Tensor, ignore_negative: bool) -> Edges:
+    require_tensor(caller, "row", row, INDEX_DTYPES, "int32 or int64")
+    require_tensor(caller, "col", col, INDEX_DTYPES, "int32 or int64")
+    is_padded = False if ignore_negative is False else to_flag(caller, "ignore_negative", ignore_negative)
+    return row, col, None, None, None, None, False, is_padded
+
+
+def by_edge(
+    caller: str,
+    edges: Edges,
+    operands: Operands,
+    dtype: int,
+    factor_by: int = ROW,
+    rank: int | None = None,
+    subtract: bool = False,
+    by_root: bool = False,
+    negative_slope: float | None = None,
+) -> Tensor:
+    """Each edge's terms. A `rank` of -1 sums their last axis away."""
+    tensors = edges[:6] + operands[:4] + (None, None, None, None)
+    formula = (edges[6], edges[7], factor_by, subtract, 1.0, by_root, negative_slope)
+    return stages.edge_product(caller, *tensors, *formula, EDGE, None, rank, SUM, False, dtype, operands[4])[0]
+
+
+def by_row(
+    caller: str,
+    edges: Edges,
+    operands: Operands,
+    size: Size = None,
+    reduce: int = SUM,
+    negative_slope: float | None = None,
+) -> Tensor:
+    """Each row's terms, reduced, in the dtype of by_column. The factor is by edge."""
+    tensors = edges[:6] + operands[:4] + (None, None, None, None)
+    formula = (edges[6], edges[7], EDGE, False, 1.0, False, negative_slope)
+    dtype = float_type(operands[2])
+    return stages.edge_product(caller, *tensors, *formula, ROW, size, None, reduce, False, dtype, operands[4])[0]
+
+
+@constexpr
+def _is_addition(caller: str, op: str) -> bool:
+    if not isinstance(op, str) or op not in ("mul", "add"):
+        raise ValueError(f"{caller}: unknown op {op!r}; expected one of mul, add")
+    return op == "add"
+
+
+def aggregate(caller: str, edges: Edges, x: Tensor, weight: Tensor | None, size: Size, reduce: str, op: str) -> Tensor:
+    kind = to_enum(caller, "reduce", reduce)
+    require_same_floats(caller, ("x", "weight"), (x, weight), 1)
+    if _is_addition(caller, op):
+        return by_row(caller, edges, (None, None, x, weight, ",,x,weight"), size, kind)
+    return by_row(caller, edges, (weight, None, x, None, "weight,,x,"), size, kind)
+
+
+def spmm_coo(
+    x: Tensor,
+    row: Tensor,
+    col: Tensor,
+    weight: Tensor | None = None,
+    dim_size: Size = None,
+    reduce: str = "sum",
+    op: str = "mul",
+    ignore_negative: bool = False,
+) -> Tensor:
+    """Row i of the result reduces op(x[col[e]], weight[e]) over the edges with row[e] == i, or is 0 if there are none.
+
+    Args:
+        x: [N, ...].
+        row: Each edge's row of the result, in any order.
+        col: Each edge's row of `x`.
+        weight: [E], then as many of the later axes of `x` as it varies along.
+        dim_size: The result's rows. By default, one more than the largest of `row`.
+        reduce: "sum", "mean", "min" or "max".
+        op: "mul" or "add".
+        ignore_negative: Whether an edge with a negative end is padding, and not an error.
+    """
+    edges = _listed_edges("spmm_coo", row, col, ignore_negative)
+    size = size_or_implied("spmm_coo", "dim_size", dim_size, row, SCATTER)
+    return aggregate("spmm_coo", edges, x, weight, size, reduce, op)
+
+
+def sddmm_coo(a: Tensor, b: Tensor, row: Tensor, col: Tensor, op: str = "dot", ignore_negative: bool = False) -> Tensor:
+    """For each edge, op(a[row[e]], b[col[e]]): "dot" over the last axis, "add", "sub" or "mul".
+
+    With `ignore_negative`, an edge with a negative end is padding, and gives 0.
+    """
+    kind = to_enum("sddmm_coo", "op", op)
+    edges = _listed_edges("sddmm_coo", row, col, ignore_negative)
+    require_same_floats("sddmm_coo", ("a", "b"), (a, b), 2)
+    if kind in (EDGE_ADD, EDGE_SUB):
+        return by_edge("sddmm_coo", edges, (None, a, b, None, ",a,b,"), float_type(a), ROW, None, kind == EDGE_SUB)
+    return by_edge(
+        "sddmm_coo", edges, (a, None, b, None, "a,,b,"), float_type(a), ROW, -1 if kind == EDGE_DOT else None
+    )
