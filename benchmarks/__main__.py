@@ -13,10 +13,10 @@ from typing import Any
 from benchmarks import chart, figures, report, targets
 from benchmarks.graphs import GraphSource
 from benchmarks.race import Arena
-from benchmarks.sections import SECTIONS
+from benchmarks.sections import SECTIONS, STEP_SECTIONS
 
 _PEERS = {
-    "mindspore": ("stock", "stock_model"),
+    "mindspore": ("stock", "stock_model", "stock_tuned", "stock_block"),
     "torch": ("with_torch", "pyg_model"),
     "jax": ("with_jax",),
     "scipy": ("with_scipy",),
@@ -32,7 +32,9 @@ def _arguments() -> argparse.Namespace:
     )
     add = parser.add_argument
     add("--only", default="", type=re.compile, metavar="REGEX", help="the cases whose names match")
-    add("--sections", nargs="+", choices=list(SECTIONS), help="default: all; with --quick, the grid")
+    choose, steps = parser.add_mutually_exclusive_group().add_argument, list(STEP_SECTIONS)
+    choose("--sections", nargs="+", choices=list(SECTIONS), help="default: all; with --quick, the grid")
+    choose("--steps", dest="sections", action="store_const", const=steps, help=f"the sections {', '.join(steps)}")
     add("--quick", action="store_true", help="for tuning: only the peers that are usually fastest, and few rounds")
     add("--without", nargs="+", default=[], choices=list(_PEERS), help="peers to leave out")
     add("--verbose", "-v", action="store_true", help="print every peer's time, or why it failed")

@@ -15,6 +15,8 @@ class Case:
     dtype: str = "float32"
     index: str = "int32"
     backward: bool = False
+    # A model's step: "ready" has its graph prepared once; "compiled" and "eager" are given edge_index each time.
+    step: str = ""
 
     @property
     def name(self) -> str:
@@ -22,7 +24,7 @@ class Case:
 
     @property
     def family(self) -> str:
-        return self.op.partition("_")[0]
+        return "matmul" if self.op == "segment_matmul" else self.op.partition("_")[0]
 
     @property
     def reduce(self) -> str:
@@ -30,7 +32,12 @@ class Case:
 
     @property
     def weighted(self) -> bool:
-        return self.op == "spmm_weighted"
+        return self.op in ("spmm_weighted", "spmm_coo")
+
+    @property
+    def unsorted(self) -> bool:
+        """Whether the edges come in another order than their segments'."""
+        return self.family == "scatter" or self.op in ("gather_rows", "sddmm_coo", "spmm_coo")
 
     @property
     def heads(self) -> int:
@@ -156,9 +163,37 @@ MEMORY = _parse("""
     attention         dense     192      bwd
 """)
 
-TRAINING = _parse("""
-    gcn               cora      16       bwd
-    gat               cora      64       bwd
-    gcn               github    64       bwd
-    gat               github    64       bwd
+TRAINING = [
+    Case(op, graph, width, backward=True, step="ready")
+    for op, graph, width in (("gcn", "cora", 16), ("gat", "cora", 64), ("gcn", "github", 64), ("gat", "github", 64))
+]
+
+LAYERS = {
+    "gcn": "GCNConv",
+    "sage": "SAGEConv",
+    "gat": "GATConv",
+    "gin": "GINConv",
+    "gine": "GINEConv",
+    "gatv2": "GATv2Conv",
+    "transformer": "TransformerConv",
+    "edgeconv": "EdgeConv",
+    "rgcn": "RGCNConv",
+}
+COMPILED = [Case(op, graph, 64, backward=True, step="compiled") for graph in ("pubmed", "github") for op in LAYERS]
+EAGER = [Case(op, "cora", 64, backward=True, step="eager") for op in LAYERS]
+
+BLOCK = _parse("""
+    block             pubmed    64       bwd
+    block             github    64       bwd
+""")
+
+EDGES = _parse("""
+    gather_rows       github    64       bwd
+    gather_rows       pubmed    16       bwd int64
+    sddmm_coo         github    64
+    sddmm_coo         pubmed    64       bwd int64
+    spmm_coo          github    64
+    spmm_coo          powerlaw  16       bwd int64
+    segment_matmul    relations 16,64
+    segment_matmul    relations 64       bwd
 """)

@@ -5,6 +5,8 @@ from typing import Any
 
 Row = dict[str, Any]
 OURS = "ms_ops_gnn"
+# Our entry in each section of whole steps.
+OUR_STEP = {"compiled": f"{OURS} jit", "eager": f"{OURS} tuned", "block": f"{OURS} jit"}
 FAMILIES = {
     "segment": "CSR reduce",
     "gather": "gather",
@@ -33,8 +35,13 @@ def fastest_peer(row: Row, containing: str = "") -> tuple[str, float]:
     return min(peers, key=lambda peer: peer[1], default=("none", math.nan))
 
 
-def speedup(row: Row, containing: str = "") -> float:
-    return fastest_peer(row, containing)[1] / best(row)
+def our_fastest(row: Row) -> str:
+    timed = [name for name, times in row["times"].items() if name.startswith(OURS) and "best" in times]
+    return min(timed, key=lambda name: best(row, name), default=OURS)
+
+
+def speedup(row: Row, containing: str = "", ours: str = OURS) -> float:
+    return fastest_peer(row, containing)[1] / best(row, ours)
 
 
 def compared(results: dict[str, Any]) -> list[Row]:
@@ -47,6 +54,8 @@ def share_of_limit(row: Row, name: str = OURS) -> float:
 
 
 def geometric_mean(values: list[float]) -> float:
+    """Of the values that are not NaN."""
+    values = [value for value in values if not math.isnan(value)]
     return math.exp(sum(map(math.log, values)) / len(values)) if values else math.nan
 
 

@@ -15,6 +15,7 @@ GENERATED = {
     "hub": (600_000, 15),
     "dense": (3_000_000, 30),
     "tiny": (4, 2),
+    "relations": (200_000, 200_000 // 46),
 }
 
 
@@ -51,6 +52,8 @@ def _degrees(kind: str, edges: int, nodes: int) -> np.ndarray:
     if kind == "powerlaw":
         # The Pareto law's quantiles, not draws from it, so that every size has the same shape. Half the rows are empty.
         share = rng.permutation(((np.arange(nodes) + 0.5) / nodes) ** (-1 / 1.5) * (np.arange(nodes) % 2 == 0))
+    elif kind == "relations":
+        share = rng.permutation(1 / np.arange(1, nodes + 1))  # Zipf's law.
     elif kind == "hub":
         share[nodes // 3] = 9 * (nodes - 1)
     return np.diff(np.rint(np.cumsum(share) / share.sum() * edges), prepend=0)

@@ -35,7 +35,12 @@ class Problem:
     @property
     def index(self) -> np.ndarray:
         """The segment of each edge."""
-        return self.graph.unsorted if self.case.family == "scatter" else self.graph.row
+        return self.graph.unsorted if self.case.unsorted else self.graph.row
+
+    @property
+    def neighbour(self) -> np.ndarray:
+        """The other end of each edge. An unsorted list is in the order of these, as PyG's data sets are."""
+        return self.graph.row if self.case.unsorted else self.graph.col
 
     @property
     def shapes(self) -> tuple[list[Shape], Shape]:
@@ -54,6 +59,7 @@ class Problem:
             "gather": ([per_node], per_edge),
             "spmm": ([per_node, (edges,)] if case.weighted else [per_node], per_node),
             "sddmm": ([per_node, per_node], (edges,)),
+            "matmul": ([per_edge, (*per_node, case.width)], per_edge),
         }
         return families[case.family]
 
@@ -71,9 +77,9 @@ class Problem:
         case, graph = self.case, self.graph
         inputs = sum(map(math.prod, self.shapes[0])) * ITEM_SIZE[case.dtype]
         output = math.prod(self.shapes[1]) * ITEM_SIZE[case.dtype]
-        offsets = 0 if case.family == "scatter" else graph.nodes + 1
-        indices = 0 if case.family in ("segment", "gather", "softmax") else graph.edges
-        structure = (offsets + indices) * np.dtype(case.index).itemsize
+        segments = graph.edges if case.unsorted else graph.nodes + 1
+        neighbours = graph.edges if case.family in ("spmm", "sddmm", "attention") else 0
+        structure = (segments + neighbours) * np.dtype(case.index).itemsize
         return (inputs + structure + output, output + inputs) if case.backward else (inputs + structure, output)
 
     @property
@@ -82,6 +88,6 @@ class Problem:
         case = self.case
         if case.family == "attention":
             return [case.heads - 1]
-        if case.family == "sddmm" or case.weighted or case.width == 1:
+        if case.family in ("sddmm", "matmul") or case.weighted or case.width == 1:
             return None
         return sorted({0, case.width // 2, case.width - 1})

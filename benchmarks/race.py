@@ -19,6 +19,8 @@ from benchmarks.worker import Worker, WorkerError
 Check = Callable[["Entry", list[np.ndarray]], Optional[str]]
 # A peer this many times slower than the fastest peer cannot become it, so it gets no more turns.
 _HOPELESS_COLD, _HOPELESS_WARM = 8, 2.5
+# PyG compiles nothing, so a long step takes about as long each time: after its first call, and after a turn.
+_HOPELESS_STEP = 2, 1.3
 _MIN_ROUNDS = 3
 _ON_OPENMP = ("limit", "with_torch", "pyg_model")
 _USUALLY_FASTEST = {
@@ -102,8 +104,11 @@ class Arena:
             forms = [form for form in forms if re.search(_USUALLY_FASTEST.get(case.family, ""), form)]
         return [Entry(library, form, case, worker) for form in forms]
 
-    def race(self, entries: list[Entry], check: Check, lanes: list[int] | None, drop_slow: bool = True) -> None:
-        """Checks each entry's first result, then times the right ones in rounds."""
+    def race(self, entries: list[Entry], check: Check, lanes: list[int] | None, each_peer: bool = False) -> None:
+        """Checks each entry's first result, then times the right ones in rounds.
+
+        With `each_peer`, every library's best form is timed in full, however slow.
+        """
         for entry in entries:
             try:
                 entry.cold, results = entry.worker.call(probe.first_call, entry.case, entry.form, lanes)
@@ -116,7 +121,8 @@ class Arena:
             if number >= _MIN_ROUNDS and time.perf_counter() - start > self.seconds:
                 break
             for entry in sorted(running, key=lambda entry: entry.best):
-                if not (drop_slow and _hopeless(entry, running)):
+                rivals = [other for other in running if not each_peer or other.library == entry.library]
+                if not _hopeless(entry, rivals):
                     # A quick call's first run in a turn only wakes the threads and refills the caches.
                     at_least = 3 if entry.best < 0.005 else 2 if entry.best < 0.03 else 1
                     try:
@@ -136,6 +142,8 @@ def _hopeless(entry: Entry, entries: Iterable[Entry]) -> bool:
     if not entry.is_peer:
         return False
     fastest = min(other.best for other in entries if other.is_peer)
+    if entry.library == "pyg_model" and entry.best > max(0.5, fastest * _HOPELESS_STEP[bool(entry.turns)]):
+        return True
     if not entry.turns:  # A short first call may be all start-up cost.
         return entry.best > max(0.5, _HOPELESS_COLD * fastest)
     # A few short turns may all have been unlucky with the scheduler.

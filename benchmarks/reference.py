@@ -14,6 +14,7 @@ Results = tuple[np.ndarray, list[np.ndarray]]
 # Ours is held to these in every element. Peers, some of which sum in half precision, are held to ten times these
 # on average, so that only a wrong result, not an inexact one, takes a peer out of the comparison.
 _TOLERANCE = {"float32": 1e-3, "float16": 1e-2, "bfloat16": 3e-2}
+_STEP_TOLERANCE = 1e-2
 
 
 def _sum(values: np.ndarray, index: np.ndarray, size: int) -> np.ndarray:
@@ -44,13 +45,12 @@ def _softmax(src: np.ndarray, index: np.ndarray, size: int, dout: np.ndarray) ->
     return out, [out * (dout - _sum(out * dout, index, size)[index])]
 
 
-def _matrix(problem: Problem, values: np.ndarray) -> scipy.sparse.csr_array:
-    graph = problem.graph
-    return scipy.sparse.csr_array((values, graph.col, graph.indptr), shape=(graph.nodes, graph.nodes))
+def _matrix(problem: Problem, values: np.ndarray) -> scipy.sparse.coo_array:
+    return scipy.sparse.coo_array((values, (problem.index, problem.neighbour)), shape=(problem.graph.nodes,) * 2)
 
 
 def _edge_dot(problem: Problem, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    chunks = zip(np.array_split(problem.graph.row, 256), np.array_split(problem.graph.col, 256))
+    chunks = zip(np.array_split(problem.index, 256), np.array_split(problem.neighbour, 256))
     return np.concatenate([np.einsum("ef,ef->e", a[row], b[col]) for row, col in chunks])
 
 
@@ -64,12 +64,21 @@ def _attention(problem: Problem, x: np.ndarray, source: np.ndarray, target: np.n
     return matrix @ x, [matrix.T @ dout, _sum(dscore, col, size), _sum(dscore, row, size)]
 
 
+def _segment_matmul(problem: Problem, x: np.ndarray, weight: np.ndarray, dout: np.ndarray) -> Results:
+    rows, douts = (np.split(array, problem.graph.indptr[1:-1]) for array in (x, dout))
+    dx = np.concatenate([part @ matrix.T for part, matrix in zip(douts, weight)])
+    dweight = np.stack([left.T @ right for left, right in zip(rows, douts)])
+    return np.concatenate([part @ matrix for part, matrix in zip(rows, weight)]), [dx, dweight]
+
+
 def _solve(problem: Problem, floats: list[np.ndarray], dout: np.ndarray) -> Results:
     case, index, size, x = problem.case, problem.index, problem.graph.nodes, floats[0]
     if case.op.endswith("softmax"):
         return _softmax(x, index, size, dout)
     if case.family in ("segment", "scatter"):
         return _reduce(x, index, size, case.reduce, dout)
+    if case.family == "matmul":
+        return _segment_matmul(problem, x, floats[1], dout)
     if case.family == "gather":
         return x[index], [_sum(dout, index, size)]
     if case.weighted:
@@ -108,4 +117,21 @@ def mismatch(got: list[np.ndarray], wanted: list[np.ndarray], dtype: str, strict
         error = errors.max() if strict else errors.mean() / 10
         if not error <= _TOLERANCE[dtype]:
             return f"wrong result (largest relative error {errors.max():.2g})"
+    return None
+
+
+def step_mismatch(got: list[np.ndarray], wanted: list[np.ndarray]) -> str | None:
+    """As `mismatch`, for a model's loss and gradients beside another library's, each as a whole.
+
+    Single elements may differ, as a ReLU at 0 falls either way. A gradient that is 0 but for rounding, as that of the
+    bias of attention's keys is, is measured against the others.
+    """
+    if [array.shape for array in got] != [array.shape for array in wanted]:
+        return f"wrong shapes {[array.shape for array in got]}"
+    sizes = [np.linalg.norm(array.astype(np.float64)) for array in wanted]
+    floor = 1e-3 * np.median(sizes)
+    for number, (actual, ideal, size) in enumerate(zip(got, wanted, sizes)):
+        error = np.linalg.norm((actual - ideal).astype(np.float64)) / (size + floor)
+        if not error <= _STEP_TOLERANCE:
+            return f"wrong result (relative error {error:.2g} in number {number})"
     return None

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from benchmarks import figures
-from benchmarks.figures import Row, best
+from benchmarks.cases import LAYERS
+from benchmarks.figures import OUR_STEP, Row, best
 
 Cells = dict[str, str]
 
@@ -62,6 +64,30 @@ def _memory(row: Row) -> Cells:
     }
 
 
+def _beside(ours: str, peers: dict[str, str], row: Row) -> Cells:
+    """`peers` has a title for each, and what the names of its forms contain."""
+    cells = {"ours, ms": _number(1e3 * best(row, ours))}
+    cells |= {f"{title}, ms": _number(1e3 * figures.fastest_peer(row, name)[1]) for title, name in peers.items()}
+    return cells | {f"over {title}": _number(figures.speedup(row, name, ours)) for title, name in peers.items()}
+
+
+_STEP_PEERS = {"PyG": "PyG", "stock": "MindSpore"}
+
+
+def _compiled(row: Row) -> Cells:
+    return _beside(OUR_STEP["compiled"], _STEP_PEERS, row) | {"PyG's best form": figures.fastest_peer(row, "PyG")[0]}
+
+
+def _eager(row: Row) -> Cells:
+    untuned = _number(figures.speedup(row, "PyG"))
+    return _beside(OUR_STEP["eager"], _STEP_PEERS, row) | {"over PyG, default settings": untuned}
+
+
+def _edges(row: Row) -> Cells:
+    cells = _beside(figures.our_fastest(row), {"peer": "", "stock": "MindSpore"}, row)
+    return cells | {"fastest peer": figures.fastest_peer(row)[0]}
+
+
 _TABLES: dict[str, tuple[str, Callable[[Row], Cells]]] = {
     "grid": ("Every case", _grid),
     "threads": ("Threads", _threads),
@@ -70,6 +96,10 @@ _TABLES: dict[str, tuple[str, Callable[[Row], Cells]]] = {
     "growth": ("Growth", _growth),
     "memory": ("Peak memory", _memory),
     "training": ("A training step", _every_time),
+    "compiled": ("Compiled steps", _compiled),
+    "eager": ("Eager steps", _eager),
+    "block": ("An edge-MLP block", partial(_beside, OUR_STEP["block"], {"stock": "MindSpore"})),
+    "edges": ("Edge lists and relations", _edges),
 }
 
 
@@ -99,10 +129,7 @@ def _table(title: str, rows: list[Cells]) -> str:
 def markdown(results: dict[str, Any]) -> str:
     """Every measurement."""
     tables = [_table("Machine", [{"": name, "value": str(value)} for name, value in results["machine"].items()])]
-    for section, rows in results["sections"].items():
-        title, cells = _TABLES[section]
-        tables.append(_table(title, [{"case": row["name"], **cells(row)} for row in rows]))
-    return "\n".join(tables)
+    return "\n".join(tables + [_cases(section, rows) for section, rows in results["sections"].items()])
 
 
 def _family(name: str, rows: list[Row]) -> Cells:
@@ -124,6 +151,27 @@ def _step(row: Row) -> Cells:
     return {"model": f"{row['op'].upper()}, {row['graph']}, width {row['width']}", **_every_time(row)}
 
 
+def _layers(section: str, rows: list[Row]) -> str:
+    title, cells = _TABLES[section]
+    table = [{"layer": LAYERS[row["op"]], "graph": row["graph"], **cells(row)} for row in rows]
+    graphs = {graph: [row for row in rows if row["graph"] == graph] for graph in (row["graph"] for row in rows)}
+    for graph, chosen in (graphs | ({"all": rows} if len(graphs) > 1 else {})).items():
+        leads = {f"over {peer}": (name, OUR_STEP[section]) for peer, name in _STEP_PEERS.items()}
+        if section == "eager":
+            leads["over PyG, default settings"] = "PyG", figures.OURS
+        means = {
+            column: _number(figures.geometric_mean([figures.speedup(row, *names) for row in chosen]))
+            for column, names in leads.items()
+        }
+        table.append({"layer": "**geometric mean**", "graph": graph, **means})
+    return _table(title, table)
+
+
+def _cases(section: str, rows: list[Row]) -> str:
+    title, cells = _TABLES[section]
+    return _table(title, [{"case": row["name"], **cells(row)} for row in rows])
+
+
 def _machine(machine: dict[str, Any]) -> Cells:
     rest = dict(machine)
     cells = {"CPU": rest.pop("cpu"), "cache": f"{rest.pop('cache_bytes') / 2**20:g} MiB"}
@@ -133,12 +181,13 @@ def _machine(machine: dict[str, Any]) -> Cells:
 
 def summary(results: dict[str, Any]) -> str:
     """The tables of docs/performance.md, under its headings."""
-    tables = []
+    makers = {"compiled": _layers, "eager": _layers, "block": _cases, "edges": _cases}
+    tables = [make(name, results["sections"][name]) for name, make in makers.items() if name in results["sections"]]
     if grid := figures.compared(results):
         groups = {name: [row for row in grid if figures.family(row) == key] for key, name in figures.FAMILIES.items()}
         families = [_family(name, rows) for name, rows in (groups | {"**all**": grid}).items() if rows]
         losses = [_loss(row) for row in grid if figures.speedup(row) < 1]
         tables += [_table("Speed over the fastest peer", families), _table("Where it loses", losses)]
     if steps := results["sections"].get("training"):
-        tables.append(_table("A training step", [_step(row) for row in steps]))
+        tables.append(_table(_TABLES["training"][0], [_step(row) for row in steps]))
     return "\n".join([*tables, _table("Machine", [_machine(results["machine"])])])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import asdict, replace
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,14 +22,14 @@ def _row(case: Case, entries: dict[str, Entry]) -> Row:
     return {"name": case.name, **asdict(case), "times": {name: entry.summary() for name, entry in entries.items()}}
 
 
-def _race(arena: Arena, case: Case, entries: dict[str, Entry]) -> Row:
+def _race(arena: Arena, case: Case, entries: dict[str, Entry], each_peer: bool = False) -> Row:
     problem = Problem(case, arena.source.load(case.graph))
     expected = cache(lambda variant: reference.expected(Problem(variant, problem.graph)))
 
     def check(entry: Entry, results: list[np.ndarray]) -> str | None:
         return reference.mismatch(results, expected(entry.case), entry.case.dtype, strict=not entry.is_peer)
 
-    arena.race(list(entries.values()), check, problem.checked_lanes)
+    arena.race(list(entries.values()), check, problem.checked_lanes, each_peer)
     return {**_row(case, entries), "edges": problem.graph.edges, "bytes": sum(problem.traffic())}
 
 
@@ -79,15 +79,20 @@ def _memory(arena: Arena, case: Case) -> Row:
     return _footprint(arena, case, timed=False)
 
 
-def _training(arena: Arena, case: Case) -> Row:
-    """The models start from the same weights, so each must give the first one's loss and gradient."""
-    entries, first = _by_form(arena, case, ["pyg_model", "stock_model", "ours_model"]), []
+def _edges(arena: Arena, case: Case) -> Row:
+    libraries = ["ours", "stock", "with_torch", "with_jax", "with_scipy"]
+    return _race(arena, case, _by_form(replace(arena, quick=False), case, libraries), each_peer=True)
+
+
+def _step(libraries: list[str], arena: Arena, case: Case) -> Row:
+    """The models start from the same weights, so each must give the first one's results and gradients."""
+    entries, first = _by_form(arena, case, libraries), list[np.ndarray]()
 
     def check(entry: Entry, results: list[np.ndarray]) -> str | None:
-        first.append(results)
-        return reference.mismatch(results, first[0], "float16", strict=True)  # A ReLU at 0 may fall either way.
+        first[:] = first or results
+        return reference.step_mismatch(results, first)
 
-    arena.race(list(entries.values()), check, None, drop_slow=False)
+    arena.race(list(entries.values()), check, None, each_peer=True)
     return _row(case, entries)
 
 
@@ -96,6 +101,14 @@ class Section(NamedTuple):
     measure: Callable[[Arena, Case], Row]
 
 
+_MODELS = ["pyg_model", "stock_model", "ours_model"]
+# Those about whole steps, and the operators that serve them.
+STEP_SECTIONS = {
+    "compiled": Section(cases.COMPILED, partial(_step, _MODELS)),
+    "eager": Section(cases.EAGER, partial(_step, ["pyg_model", "stock_tuned", "ours_model", "ours_tuned"])),
+    "block": Section(cases.BLOCK, partial(_step, ["stock_block", "ours_block"])),
+    "edges": Section(cases.EDGES, _edges),
+}
 SECTIONS = {
     "grid": Section(cases.GRID, _grid),
     "threads": Section(cases.THREADS, _threads),
@@ -103,5 +116,6 @@ SECTIONS = {
     "tiny": Section([cases.TINY], _tiny),
     "growth": Section(cases.GROWTH, _growth),
     "memory": Section(cases.MEMORY, _memory),
-    "training": Section(cases.TRAINING, _training),
+    "training": Section(cases.TRAINING, partial(_step, _MODELS)),
+    **STEP_SECTIONS,
 }

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from benchmarks import figures
-from benchmarks.figures import Row, best
+from benchmarks.figures import OUR_STEP, Row, best
 
 
 class Verdict(NamedTuple):
@@ -55,10 +55,27 @@ def _grid(rows: list[Row], cache_bytes: int) -> Iterator[Verdict]:
     yield from _each("GitHub, attention with backward, over torch_scatter", lead(attention, "torch_scatter"), 5)
 
 
+def _steps(sections: dict[str, list[Row]]) -> Iterator[Verdict]:
+    def lead(section: str, peer: str, only: str = "") -> dict[str, float]:
+        rows = [row for row in sections.get(section, []) if row["name"].startswith(only)]
+        ours = OUR_STEP.get(section)
+        return {row["name"]: figures.speedup(row, peer, ours or figures.our_fastest(row)) for row in rows}
+
+    compiled = lead("compiled", "PyG")
+    mean = {"": figures.geometric_mean(list(compiled.values()))}
+    yield from _each("Compiled steps over PyG's best form, geometric mean", mean, 3)
+    yield from _each("Compiled steps over PyG's best form, each", compiled, 1)
+    yield from _each("Eager steps on Cora over PyG's best form, each", lead("eager", "PyG"), 1)
+    yield from _each("The edge-MLP block over its stock version", lead("block", "MindSpore"), 1.5)
+    yield from _each("gather_rows with its gradient over stock gather", lead("edges", "MindSpore", "gather_rows"), 4)
+    yield from _each("segment_matmul over pyg-lib", lead("edges", "pyg-lib", "segment_matmul"), 1.2)
+
+
 def judge(results: dict[str, Any]) -> Iterator[Verdict]:
     def rows(section: str) -> list[Row]:
         return results["sections"].get(section, [])
 
+    yield from _steps(results["sections"])
     yield from _grid(rows("grid"), results["machine"]["cache_bytes"])
     gains = {row["name"]: figures.thread_gain(row) for row in rows("threads") if not figures.memory_bound(row)}
     yield from _each("2 threads over 1, where memory is not the bound", gains, 1.7)

@@ -30,6 +30,7 @@ def _serve(pipe: Connection, threads: int, pin: bool) -> None:
     if pin:  # Two spinning OpenMP threads that wake on one core take turns of milliseconds.
         os.environ.setdefault("OMP_PROC_BIND", "true")
     os.environ.setdefault("GLOG_v", "3")
+    os.environ.pop("MS_DEV_LAUNCH_BLOCKING", None)  # Only the forms that say so have other than default settings.
     while True:
         function, arguments = pipe.recv()
         try:

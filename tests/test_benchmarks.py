@@ -55,6 +55,29 @@ def test_targets_compare_with_the_fastest_peer_that_was_right():
     ]
 
 
+def test_a_step_is_wrong_when_one_gradient_is_and_not_when_one_is_only_rounding():
+    wanted = [np.float32(2), np.ones(50), np.full(5, 1e-3), np.full(3, 1e-9)]
+    assert reference.step_mismatch([*wanted[:3], -wanted[3]], wanted) is None
+    assert "number 2" in reference.step_mismatch([*wanted[:2], 1.1 * wanted[2], wanted[3]], wanted)
+    assert "number 0" in reference.step_mismatch([np.float32("nan"), *wanted[1:]], wanted)
+    assert "shapes" in reference.step_mismatch(wanted[:3], wanted)
+
+
+def test_steps_are_compared_with_the_best_form_of_each_library():
+    def row(op, graph, ours):
+        times = {"PyG": 16, "PyG torch_sparse": 8, "MindSpore jit": 4, "ms_ops_gnn jit": ours}
+        times = {name: {"best": ms / 1e3} for name, ms in times.items()} | {"PyG wrong": {"failure": "wrong"}}
+        return {"name": op, "op": op, "graph": graph, "times": times}
+
+    results = results_of() | {"sections": {"compiled": [row("gcn", "pubmed", 0.25), row("gine", "github", 16)]}}
+    lines = report.summary(results).splitlines()
+    assert "| GINEConv | github | 16 | 8 | 4 | 0.5 | 0.25 | PyG torch_sparse |" in lines
+    assert "| **geometric mean** | pubmed | - | - | - | 32 | 16 | - |" in lines
+    assert "| **geometric mean** | all | - | - | - | 4 | 2 | - |" in lines
+    mean, each = targets.judge(results)
+    assert (mean.measured, mean.met, each.met) == ("4.00", True, False)
+
+
 def test_a_case_near_the_limit_is_memory_bound_however_well_it_scales():
     def row(one, two):
         return {"times": {"1 thread": {"best": one}, "2 threads": {"best": two}, "limit": {"best": 1}}}

@@ -26,7 +26,9 @@ def versions() -> dict[str, str]:
 def all_blocks(problem: Problem) -> dict[str, Blocks]:
     """Each set of operators that can serve the case, by name."""
     case, graph, nodes = problem.case, problem.graph, problem.graph.nodes
-    index, col, indptr = (torch.tensor(array, dtype=torch.int64) for array in (problem.index, graph.col, graph.indptr))
+    if case.family == "matmul":
+        return {}
+    index, col, indptr = (torch.tensor(array).long() for array in (problem.index, problem.neighbour, graph.indptr))
     degree = torch.tensor(graph.degree.clip(1), dtype=getattr(torch, case.dtype))
 
     def column(vector: Any, like: Any) -> Any:
@@ -72,7 +74,7 @@ def all_blocks(problem: Problem) -> dict[str, Blocks]:
             mean=lambda src: segment_reduce("sum")(src) / column(degree, src),
             max=segment_reduce("max"),
         )
-    if torch_scatter and case.family != "scatter":
+    if torch_scatter and not case.unsorted:
         found["torch_scatter CSR"] = replace(
             selecting,
             sum=lambda src: torch_scatter.segment_sum_csr(src, indptr),

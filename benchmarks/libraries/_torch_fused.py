@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from benchmarks.libraries._torch_composed import pyg_lib
 from benchmarks.problem import Problem
 
 # A function, and the tensors that it is called on and differentiated by.
@@ -47,10 +48,29 @@ def _with_transpose(problem: Problem, indptr: Any, col: Any, floats: list[Any]) 
     return Product.apply, floats
 
 
+def _segment_matmuls(problem: Problem, floats: list[Any]) -> dict[str, Call]:
+    sizes, indptr = problem.graph.degree.tolist(), torch.tensor(problem.graph.indptr).long()
+    found: dict[str, Call] = {
+        "torch loop": (lambda x, weight: torch.cat(list(map(torch.mm, x.split(sizes), weight.unbind()))), floats)
+    }
+    if pyg_lib:
+        found["pyg-lib"] = (lambda x, weight: pyg_lib.ops.segment_matmul(x, indptr, weight), floats)
+    return found
+
+
+def _coo_product(problem: Problem, floats: list[Any]) -> Call:
+    ends, shape = torch.tensor(np.stack([problem.index, problem.neighbour])).long(), (problem.graph.nodes,) * 2
+    return lambda x, weight: torch.sparse_coo_tensor(ends, weight, shape, check_invariants=False) @ x, floats
+
+
 def all_calls(problem: Problem, floats: list[Any]) -> dict[str, Call]:
     """Each fused kernel that can serve the case, by name."""
     case, graph = problem.case, problem.graph
-    if case.family not in ("segment", "spmm", "sddmm"):
+    if case.family == "matmul":
+        return _segment_matmuls(problem, floats)
+    if case.op == "spmm_coo" and not case.backward:  # Its gradient for the weights is a dense matrix.
+        return {"torch sparse.mm (COO)": _coo_product(problem, floats)}
+    if case.family not in ("segment", "spmm", "sddmm") or case.unsorted:
         return {}
     indptr = torch.tensor(graph.indptr)
     col = torch.arange(graph.edges, dtype=torch.int32) if case.family == "segment" else torch.tensor(graph.col)

@@ -6,7 +6,7 @@ from mindspore import ops
 
 from benchmarks.libraries import Forms, Run, select_lanes
 from benchmarks.libraries._composed import Blocks
-from benchmarks.libraries._mindspore import runner
+from benchmarks.libraries._mindspore import compiled_gather, runner
 from benchmarks.problem import NEGATIVE_SLOPE, Problem
 
 to_numpy = select_lanes
@@ -17,7 +17,7 @@ def describe() -> dict[str, str]:
 
 
 def _blocks(problem: Problem) -> Blocks:
-    nodes, index, col = problem.graph.nodes, ms.Tensor(problem.index), ms.Tensor(problem.graph.col)
+    nodes, index, col = problem.graph.nodes, ms.Tensor(problem.index), ms.Tensor(problem.neighbour)
     count = np.bincount(problem.index, minlength=nodes).clip(1)
     scale = ms.Tensor(1 / count.reshape(-1, *[1] * (len(problem.shapes[1]) - 1)), getattr(ms, problem.case.dtype))
     # The bare primitives, which cost less a call than the functions around them.
@@ -34,23 +34,23 @@ def _blocks(problem: Problem) -> Blocks:
     )
 
 
-def _compiled_gather(problem: Problem) -> Run:
-    @ms.jit
-    def gather(src: ms.Tensor, index: ms.Tensor) -> ms.Tensor:
-        return ops.gather(src, index, 0)
+def _gather(src: ms.Tensor, index: ms.Tensor) -> ms.Tensor:
+    return ops.gather(src, index, 0)
 
-    index = ms.Tensor(problem.index)
-    run = runner(problem, lambda src: gather(src, index))
-    run()  # Compiles it.
-    return run
+
+def _looped_matmul(problem: Problem) -> Run:
+    sizes = problem.graph.degree.tolist()
+    return runner(problem, lambda x, weight: ops.cat(list(map(ops.mm, ops.split(x, sizes), ops.unstack(weight)))))
 
 
 def forms(problem: Problem) -> Forms:
     case = problem.case
     if case.dtype == "bfloat16":  # Its gather and segment operators have no such kernel on CPU.
         return {}
+    if case.family == "matmul":
+        return {"MindSpore loop": lambda: _looped_matmul(problem)}
     name = "MindSpore gather" if case.family == "gather" else "MindSpore unsorted_segment"
     found: Forms = {name: lambda: runner(problem, _blocks(problem).compose(case))}
-    if case.family == "gather" and not case.backward:  # The one kernel fast enough for eager dispatch to matter.
-        found["MindSpore gather, jit"] = lambda: _compiled_gather(problem)
+    if case.family == "gather" and (case.unsorted or not case.backward):  # Fast enough for dispatch to matter.
+        found["MindSpore gather, jit"] = lambda: compiled_gather(problem, _gather, problem.index)
     return found

@@ -20,7 +20,7 @@ def describe() -> dict[str, str]:
 
 
 def _segments(problem: Problem, index: Any, col: Any, indptr: Any) -> Callable[..., Any]:
-    is_sorted = problem.case.family != "scatter"
+    is_sorted = not problem.case.unsorted
     options: dict[str, Any] = {"indices_are_sorted": is_sorted, "mode": "promise_in_bounds"}
 
     def total(src: Any) -> Any:
@@ -61,7 +61,7 @@ def _runner(problem: Problem, build: Callable[..., Callable[..., Any]]) -> Run:
         return pullback(cotangent), out  # XLA would drop a forward pass whose output is not returned.
 
     arguments = (
-        [jnp.array(array) for array in (problem.index, graph.col, graph.indptr)],
+        [jnp.array(array) for array in (problem.index, problem.neighbour, graph.indptr)],
         [jnp.array(array, case.dtype) for array in problem.floats()],
         jnp.array(problem.cotangent(), case.dtype) if case.backward else None,
     )
@@ -70,7 +70,10 @@ def _runner(problem: Problem, build: Callable[..., Callable[..., Any]]) -> Run:
 
 
 def forms(problem: Problem) -> Forms:
+    case = problem.case
+    if case.family == "matmul":
+        return {}
     found: Forms = {"JAX jit": lambda: _runner(problem, _segments)}
-    if problem.case.family == "spmm" and problem.case.reduce == "sum" and problem.case.dtype == "float32":
+    if case.family == "spmm" and case.reduce == "sum" and case.dtype == "float32" and not case.unsorted:
         found["JAX BCSR"] = lambda: _runner(problem, _product)
     return found

@@ -20,9 +20,11 @@ def _runner(problem: Problem) -> Run:
     values = weight[0] if weight else np.ones(graph.edges, np.float32)
     if case.reduce == "mean":
         values = values / graph.degree[problem.index].astype(np.float32)
-    if case.family == "spmm":
+    if case.op == "spmm_coo":
+        matrix = sparse.coo_array((values, (problem.index, problem.neighbour)), shape=(graph.nodes, graph.nodes))
+    elif case.family == "spmm":
         matrix = sparse.csr_array((values, graph.col, graph.indptr), shape=(graph.nodes, graph.nodes))
-    elif case.family == "scatter":  # One entry a column, so that the index is used as it is, unsorted.
+    elif case.unsorted:  # One entry a column, so that the index is used as it is, unsorted.
         offsets = np.arange(graph.edges + 1, dtype=np.int32)
         matrix = sparse.csc_array((values, problem.index, offsets), shape=(graph.nodes, graph.edges))
     else:
