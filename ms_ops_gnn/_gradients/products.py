@@ -1,4 +1,4 @@
-"""The gradient of EdgeProduct. A term is linear in its factor and in its sum, so each gradient is another EdgeProduct."""
+"""A term of EdgeProduct is linear in its factor and in its sum, so each gradient is another EdgeProduct."""
 
 from __future__ import annotations
 

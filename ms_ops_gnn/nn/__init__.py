@@ -1,12 +1,31 @@
 """Graph layers and pooling, with PyG's names, arguments and parameter names."""
 
 from ms_ops_gnn.nn import _graph_hook
+from ms_ops_gnn.nn._edge_conv import EdgeConv
 from ms_ops_gnn.nn._gat_conv import GATConv
+from ms_ops_gnn.nn._gatv2_conv import GATv2Conv
 from ms_ops_gnn.nn._gcn_conv import GCNConv
+from ms_ops_gnn.nn._gin_conv import GINConv, GINEConv
 from ms_ops_gnn.nn._graph import Graph
 from ms_ops_gnn.nn._pool import global_add_pool, global_max_pool, global_mean_pool
+from ms_ops_gnn.nn._rgcn_conv import RGCNConv
 from ms_ops_gnn.nn._sage_conv import SAGEConv
+from ms_ops_gnn.nn._transformer_conv import TransformerConv
 
-__all__ = ["GATConv", "GCNConv", "Graph", "SAGEConv", "global_add_pool", "global_max_pool", "global_mean_pool"]
+__all__ = [
+    "EdgeConv",
+    "GATConv",
+    "GATv2Conv",
+    "GCNConv",
+    "GINConv",
+    "GINEConv",
+    "Graph",
+    "RGCNConv",
+    "SAGEConv",
+    "TransformerConv",
+    "global_add_pool",
+    "global_max_pool",
+    "global_mean_pool",
+]
 
 _graph_hook.install()

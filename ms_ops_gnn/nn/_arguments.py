@@ -63,3 +63,35 @@ def sources_and_targets(
     if len(x_src.shape) != len(x_dst.shape) or differ(x_src.shape[:-2], x_dst.shape[:-2]):
         raise ValueError(f"{caller}: sources of shape {x_src.shape} and targets of {x_dst.shape} differ in their batch")
     return x_src, x_dst
+
+
+def check_dense(caller: str, x_src: Features, x_dst: Features) -> None:
+    if isinstance(x_src, CSRTensor) or isinstance(x_dst, CSRTensor):
+        raise TypeError(f"{caller}: x must be dense, not a CSRTensor")
+
+
+def check_size(caller: str, size: Any, sources: int, targets: int) -> None:
+    """PyG's `size`, which can only repeat what the features say."""
+    if size is None:
+        return
+    if not isinstance(size, (tuple, list)) or len(size) != 2:
+        raise TypeError(f"{caller}: size must be a pair, (sources, targets), not {size}")
+    if (size[0] is not None and differ(size[0], sources)) or (size[1] is not None and differ(size[1], targets)):
+        raise ValueError(f"{caller}: size is {size}, but x has {sources} sources and {targets} targets")
+
+
+def dense_sides(caller: str, x: Tensor | tuple[Tensor, Tensor]) -> tuple[Tensor, Tensor]:
+    """For a layer that takes any number of features, as long as both sides have the same."""
+    first = x[0] if isinstance(x, (tuple, list)) and len(x) > 0 else x
+    if isinstance(first, Tensor) and first.ndim != 2:
+        raise ValueError(f"{caller}: x must have shape [nodes, features], not {first.shape}")
+    width = first.shape[-1] if isinstance(first, (Tensor, CSRTensor)) else 0
+    x_src, x_dst = sources_and_targets(caller, x, (width, width), False)
+    check_dense(caller, x_src, x_dst)
+    return x_src, x_dst
+
+
+def to_aggr(caller: str, aggr: Any) -> str:
+    if aggr not in ("mean", "sum", "add", "min", "max"):
+        raise ValueError(f"{caller}: aggr must be 'mean', 'sum', 'add', 'min' or 'max', not {aggr!r}")
+    return aggr

@@ -1,0 +1,108 @@
+"""The edge convolution of Wang et al. (2019)."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any
+
+import mindspore as ms
+import numpy as np
+from mindspore import Tensor, nn, ops
+
+from ms_ops_gnn import gather_rows, sddmm_csr, segment_csr
+from ms_ops_gnn.nn._arguments import dense_sides, differ, to_aggr
+from ms_ops_gnn.nn._dense import add_bias, guarded, matmul, result, to_dtype, working
+from ms_ops_gnn.nn._edges import Edges, edges_of
+from ms_ops_gnn.nn._graph import Graph
+from ms_ops_gnn.nn._networks import at_least_one, check_network, first_cell, reset_network
+
+_HOOKS = ("_forward_hook", "_forward_pre_hook", "_backward_hook", "_backward_pre_hook")
+
+
+@ops.constexpr
+@cache
+def _columns(width: int) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    """The two halves of 2 * `width` columns; then `width` columns, padded to be the first half and the second."""
+    first, padding = np.arange(width, dtype=np.int32), np.full(width, -1, np.int32)
+    return Tensor(first), Tensor(first + width), Tensor(np.r_[first, padding]), Tensor(np.r_[padding, first])
+
+
+def _is_plain(cell: Any, kind: type) -> bool:
+    return type(cell) is kind and not any(getattr(cell, hooks, None) for hooks in _HOOKS)
+
+
+@ms.jit_class
+class _Probe:
+    """The compiler asks an object of this kind in Python, so that it sees what was done to `nn` until then."""
+
+    def __init__(self, layer: EdgeConv) -> None:
+        self._layer = layer
+
+    @property
+    def can_split(self) -> bool:
+        """Whether `nn` starts with a Dense, and nothing would miss the call of either."""
+        network = self._layer.nn
+        first = first_cell(network)
+        if not (_is_plain(first, nn.Dense) and (first is network or _is_plain(network, nn.SequentialCell))):
+            return False
+        return first.get_mixed_precision_type() == self._layer.get_mixed_precision_type()
+
+
+class EdgeConv(nn.Cell):
+    """Aggregates `nn([x_i, x_j - x_i])` over each node i's neighbours j. Called as `conv(x, edge_index)`.
+
+    If `nn` is a Dense, or a SequentialCell that starts with one, that Dense is applied to each node and not each edge.
+
+    Args:
+        nn: A Cell or a function, from [E, 2 * features] to [E, anything].
+        aggr: "max", "min", "mean" or "add" (or "sum").
+    """
+
+    def __init__(self, nn: Any, aggr: str = "max") -> None:
+        super().__init__()
+        check_network("EdgeConv", nn)
+        self.nn, self._aggr = nn, to_aggr("EdgeConv", aggr)
+        self._probe, self._is_sequence = _Probe(self), first_cell(nn) is not nn
+
+    def reset_parameters(self) -> None:
+        """Resets the parts of `nn` that have a `reset_parameters`."""
+        reset_network(self.nn)
+
+    def _split_messages(self, x_src: Tensor, x_dst: Tensor, edges: Edges) -> Tensor:
+        """[A, B] @ [x_i, x_j - x_i] is (A - B) @ x_i + B @ x_j."""
+        dense = self.nn[0] if self._is_sequence else self.nn
+        width = dense.weight.shape[1] // 2
+        if differ(2 * x_src.shape[1], dense.weight.shape[1]):
+            raise ValueError(f"EdgeConv: nn takes {dense.weight.shape[1]} features, not twice those of x {x_src.shape}")
+        rows, halves = working(x_src), _columns(width)
+        weight = to_dtype(dense.weight, rows.dtype)
+        of_target, of_gap = gather_rows(weight, halves[0], 1), gather_rows(weight, halves[1], 1)
+        by_source = matmul(rows, of_gap)
+        by_target = add_bias(matmul(working(x_dst), ops.sub(of_target, of_gap)), dense.bias)
+        sums = sddmm_csr(to_dtype(by_target, by_source.dtype), by_source, edges[0], edges[1], "add", edges[3])
+        messages = at_least_one(result(sums, x_dst))
+        if dense.activation is not None:
+            messages = dense.activation(messages)
+        if self._is_sequence:
+            for position in range(1, len(self.nn)):
+                messages = self.nn[position](messages)
+        return messages
+
+    def _messages(self, x_src: Tensor, x_dst: Tensor, edges: Edges) -> Tensor:
+        """[x_i, x_j - x_i] is [x_i, -x_i] + [0, x_j], exactly."""
+        if not ops.isconstant(x_src.shape[1]):
+            raise ValueError("EdgeConv: a graph must know the number of features while it compiles")
+        halves, own = _columns(x_src.shape[1]), working(x_dst)
+        by_target = ops.sub(gather_rows(own, halves[2], 1, True), gather_rows(own, halves[3], 1, True))
+        by_source = gather_rows(working(x_src), halves[3], 1, True)
+        pairs = sddmm_csr(to_dtype(by_target, by_source.dtype), by_source, edges[0], edges[1], "add", edges[3])
+        return self.nn(at_least_one(result(pairs, x_dst)))
+
+    def construct(self, x: Tensor | tuple[Tensor, Tensor], edge_index: Tensor | Graph) -> Tensor:
+        x_src, x_dst = dense_sides("EdgeConv", x)
+        edges = edges_of("EdgeConv", edge_index, x_src.shape[0], x_dst.shape[0])
+        if self._probe.can_split:
+            messages = self._split_messages(x_src, x_dst, edges)
+        else:
+            messages = self._messages(x_src, x_dst, edges)
+        return guarded(segment_csr(messages, edges[0], None, self._aggr))

@@ -1,0 +1,208 @@
+"""The relational graph convolution of Schlichtkrull et al. (2018)."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import mindspore as ms
+import numpy as np
+from mindspore import Tensor, nn, ops
+
+from ms_ops_gnn import (
+    _stock,
+    gather_csr,
+    gather_rows,
+    ind2ptr,
+    scatter_max,
+    scatter_sum,
+    segment_matmul,
+    segment_sum_csr,
+    spmm_coo,
+)
+from ms_ops_gnn._functions.arguments import INDEX_DTYPES
+from ms_ops_gnn._generated import stages
+from ms_ops_gnn.nn import _checked
+from ms_ops_gnn.nn._arguments import check_dense, sources_and_targets, to_aggr, to_size, to_sizes
+from ms_ops_gnn.nn._dense import add_bias, guarded, matmul, reshape, result, to_dtype, transpose, working, working_dtype
+from ms_ops_gnn.nn._edge_features import refuse_loops
+from ms_ops_gnn.nn._edges import Edges, edges_of, without_padding
+from ms_ops_gnn.nn._graph import Graph
+from ms_ops_gnn.nn._linear import fill_glorot, fill_uniform, zeros
+
+# The target, the source and the relation of each sorted edge, as int64. Padding has the target and the source -1.
+Triples = tuple[Tensor, Tensor, Tensor]
+
+# A row for every pair of a node and a relation costs less than finding the pairs that occur, up to this many per edge.
+_PAIRS_PER_EDGE = 4
+# What is assumed when a graph leaves the sizes open.
+_EDGES_PER_NODE = 4
+
+
+def _triples(edges: Edges, edge_type: Any, relations: int) -> Triples:
+    indptr, indices, perm = edges[0], edges[1], edges[2]
+    refuse_loops("RGCNConv", edges, "edge_type")
+    _checked.check_per_edge("RGCNConv", "edge_type", edge_type, edges[4])
+    if edge_type.dtype not in INDEX_DTYPES or edge_type.ndim != 1:
+        raise TypeError(f"RGCNConv: edge_type must be 1-D and int32 or int64, not {edge_type.dtype} {edge_type.shape}")
+    if edges[7]:
+        edge_type = without_padding(edge_type, indptr, perm)
+    kinds = _checked.take(_stock.arange(0, relations), edge_type, "RGCNConv: edge_type[{}] = {}")
+    targets = gather_csr(_stock.arange(1, indptr.shape[0]), indptr, indices.shape[0]) - 1
+    return targets, to_dtype(indices, ms.int64), gather_rows(kinds, perm)
+
+
+def _of_mapped(table: Tensor, rows: Tensor, triples: Triples, targets: int, relations: int, aggr: str) -> Tensor:
+    """Aggregates messages that are mapped already: each edge's is table[rows[e]]."""
+    if aggr in ("add", "sum"):
+        return spmm_coo(table, triples[0], rows, None, targets, aggr, "mul", True)
+    pairs = spmm_coo(table, triples[0] * relations + triples[2], rows, None, targets * relations, aggr, "mul", True)
+    return segment_sum_csr(pairs, _stock.arange(0, targets + 1) * relations)
+
+
+def _mapping_first(x: Tensor, weight: Tensor, triples: Triples, targets: int, aggr: str) -> Tensor:
+    relations, depth, width = weight.shape
+    mapped = matmul(x, reshape(transpose(weight, (0, 2, 1)), (relations * width, depth)))
+    table = reshape(mapped, (x.shape[0] * relations, width))
+    return _of_mapped(table, triples[1] * relations + triples[2], triples, targets, relations, aggr)
+
+
+def _by_every_pair(x: Tensor, weight: Tensor, triples: Triples, targets: int, aggr: str) -> Tensor:
+    relations, depth, width = weight.shape
+    pairs = spmm_coo(x, triples[0] * relations + triples[2], triples[1], None, targets * relations, aggr, "mul", True)
+    stacked = transpose(reshape(weight, (relations * depth, width)), (1, 0))
+    return matmul(reshape(pairs, (targets, relations * depth)), stacked)
+
+
+def _by_occurring_pair(x: Tensor, weight: Tensor, triples: Triples, targets: int, aggr: str) -> Tensor:
+    """The pairs are numbered by relation, then by target. There is room for one per edge, and the rest stays unused."""
+    relations, count = weight.shape[0], triples[0].shape[0]
+    pair = stages.edge_rank("coalesce_edges", triples[2], triples[0] + 1)
+    rows = spmm_coo(x, pair, triples[1], None, count, aggr, "mul", True)
+    # An unused pair's maximum is 0, which gives it the target -1, and a relation after the last.
+    target_of = scatter_max(triples[0] + 1, pair, 0, None, count) - 1
+    relation_of = scatter_max(triples[2] - relations, pair, 0, None, count) + relations
+    offsets = _stock.narrow(ind2ptr(relation_of, relations + 1), 0, relations + 1)
+    return scatter_sum(segment_matmul(rows, offsets, weight), target_of, 0, None, targets, True)
+
+
+def _is_dense(nodes: int, relations: int, edges: int) -> bool:
+    if ops.isconstant(nodes) and ops.isconstant(edges):
+        return nodes * relations <= _PAIRS_PER_EDGE * edges
+    return relations <= _PAIRS_PER_EDGE * _EDGES_PER_NODE
+
+
+def _block_positions(blocks: int, depth: int, width: int) -> Tensor:
+    """For each element of a block-diagonal matrix, its position among the blocks' elements, or -1."""
+    positions = np.full((blocks, depth, blocks, width), -1, np.int32)
+    positions[np.arange(blocks), :, np.arange(blocks)] = np.arange(blocks * depth * width).reshape(blocks, depth, width)
+    return Tensor(positions.reshape(-1))
+
+
+class RGCNConv(nn.Cell):
+    """`x @ root`, plus `aggr(neighbours) @ weight[r]` for each relation r. Called as `conv(x, edge_index, edge_type)`.
+
+    `x` may be a pair. For nodes without features it is None, or their numbers below `in_channels`.
+
+    Args:
+        in_channels: Features of each input node, or of (sources, targets). Without features, the number of nodes.
+        out_channels: Features of each output node.
+        num_relations: The number of edge types.
+        num_bases: Makes each relation's matrix a learned mix, `comp`, of this many.
+        num_blocks: Makes each relation's matrix block-diagonal.
+        aggr: "mean", "add" (or "sum"), "min" or "max".
+        root_weight: Adds `root` of the target's own features.
+        is_sorted: Has no effect: the edges may come in any order.
+        bias: Adds a learned bias.
+    """
+
+    def __init__(
+        self,
+        in_channels: int | tuple[int, int],
+        out_channels: int,
+        num_relations: int,
+        num_bases: int | None = None,
+        num_blocks: int | None = None,
+        aggr: str = "mean",
+        root_weight: bool = True,
+        is_sorted: bool = False,
+        bias: bool = True,
+    ) -> None:
+        super().__init__()
+        source, target = self._channels = to_sizes("RGCNConv", "in_channels", in_channels)
+        self.in_channels, self._aggr = in_channels, to_aggr("RGCNConv", aggr)
+        width = self.out_channels = to_size("RGCNConv", "out_channels", out_channels)
+        relations = self.num_relations = to_size("RGCNConv", "num_relations", num_relations)
+        self._blocks = None
+        if num_blocks is not None:
+            blocks = to_size("RGCNConv", "num_blocks", num_blocks)
+            if num_bases is not None or source % blocks or width % blocks:
+                raise ValueError(
+                    "RGCNConv: num_blocks must divide in_channels and out_channels, and excludes num_bases"
+                )
+            self.weight = zeros(relations, blocks, source // blocks, width // blocks)
+            self._blocks = _block_positions(*self.weight.shape[1:])
+        else:
+            count = relations if num_bases is None else to_size("RGCNConv", "num_bases", num_bases)
+            self.weight = zeros(count, source, width)
+        self.comp = None if num_bases is None else zeros(relations, self.weight.shape[0])
+        self.root = zeros(target, width) if root_weight else None
+        self.bias = zeros(width) if bias else None
+        self.reset_parameters()
+
+    def reset_parameters(self) -> None:
+        """Gives the parameters new initial values."""
+        for parameter in self.weight, self.comp, self.root:
+            if parameter is not None:
+                fill_glorot(parameter)
+        fill_uniform(self.bias, 0)
+
+    def _matrices(self, dtype: Any) -> Tensor:
+        """[relations, in_channels, out_channels]"""
+        weight = to_dtype(self.weight, dtype)
+        if self.comp is None and self._blocks is None:
+            return weight
+        flat = reshape(weight, (weight.shape[0], -1))
+        if self.comp is None:
+            flat = gather_rows(flat, self._blocks, 1, True)
+        else:
+            flat = to_dtype(matmul(to_dtype(self.comp, dtype), transpose(flat, (1, 0))), dtype)
+        return reshape(flat, (self.num_relations, self._channels[0], self.out_channels))
+
+    def _numbers(self, x: Tensor | None, side: int) -> Tensor:
+        every = _stock.arange(0, self._channels[side])
+        if x is not None and (not isinstance(x, Tensor) or x.dtype not in INDEX_DTYPES or x.ndim != 1):
+            raise TypeError("RGCNConv: x must be features on both sides, or on both None or 1-D node numbers")
+        return every if x is None else _checked.take(every, x, "RGCNConv: x[{}] = {}")
+
+    def _without_features(self, x_src: Any, x_dst: Any, edge_index: Tensor | Graph, edge_type: Any) -> Tensor:
+        sources, targets, (nodes, _) = self._numbers(x_src, 0), self._numbers(x_dst, 1), self._channels
+        triples = _triples(
+            edges_of("RGCNConv", edge_index, sources.shape[0], targets.shape[0]), edge_type, self.num_relations
+        )
+        dtype = working_dtype(self.weight.dtype)
+        table = reshape(self._matrices(dtype), (self.num_relations * nodes, self.out_channels))
+        rows = triples[2] * nodes + gather_rows(sources, triples[1], 0, True)
+        out = _of_mapped(table, rows, triples, targets.shape[0], self.num_relations, self._aggr)
+        if self.root is not None:
+            out = ops.add(out, gather_rows(to_dtype(self.root, dtype), targets))
+        return guarded(to_dtype(add_bias(out, self.bias), self.weight.dtype))
+
+    def construct(self, x: Any, edge_index: Tensor | Graph, edge_type: Tensor | None = None) -> Tensor:
+        sides = x if isinstance(x, (tuple, list)) and len(x) == 2 else (x, x)
+        if sides[0] is None or (isinstance(sides[0], Tensor) and sides[0].dtype in INDEX_DTYPES):
+            return self._without_features(sides[0], sides[1], edge_index, edge_type)
+        x_src, x_dst = sources_and_targets("RGCNConv", x, self._channels, False)
+        check_dense("RGCNConv", x_src, x_dst)
+        sources, targets, relations = x_src.shape[0], x_dst.shape[0], self.num_relations
+        edges = edges_of("RGCNConv", edge_index, sources, targets)
+        rows, count = working(x_src), edges[1].shape[0]
+        given = (rows, self._matrices(rows.dtype), _triples(edges, edge_type, relations), targets, self._aggr)
+        if not (_is_dense(sources, relations, count) and _is_dense(targets, relations, count)):
+            out = _by_occurring_pair(*given)
+        elif self.out_channels < self._channels[0] and self._aggr not in ("min", "max"):
+            out = _mapping_first(*given)
+        else:
+            out = _by_every_pair(*given)
+        if self.root is not None:
+            out = ops.add(out, matmul(working(x_dst), transpose(to_dtype(self.root, rows.dtype), (1, 0))))
+        return result(add_bias(out, self.bias), x_dst)
