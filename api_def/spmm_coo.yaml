@@ -1,7 +1,7 @@
 spmm_coo:
   op_yaml: edge_product_op.yaml
   py_method: edge_product
-  Ascend: py_method
+  Ascend: pyboost
   CPU: pyboost
   GPU: py_method
   interface: tensor, function

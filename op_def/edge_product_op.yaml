@@ -118,4 +118,4 @@ edge_product:
     name: GnnEdgeProduct
   dispatch:
     enable: True
-    Ascend: None
+    Ascend: EdgeProductAscend

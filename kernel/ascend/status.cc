@@ -31,6 +31,8 @@ void RaiseStatus(const void *host_copy) {
       FailPastEnd(entry, first->bound, subject.rows);
     case Fault::kOutOfRange:
       FailOutOfRange(entry, first->bound);
+    case Fault::kRepeated:
+      FailRepeated(entry);
     case Fault::kBadWeight:
       FailBadWeight(entry.caller, entry.position, static_cast<DType>(first->bound), entry.value);
     case Fault::kTooMany:

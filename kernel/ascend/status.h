@@ -19,6 +19,7 @@ enum class Fault : int64_t {
   kUnsorted,
   kPastEnd,
   kOutOfRange,
+  kRepeated,
   kWrongTranspose,
   kBadWeight,
   kTooMany

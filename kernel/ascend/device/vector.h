@@ -128,6 +128,17 @@ __aicore__ inline void Replicate(const LocalTensor<T> &tile, int32_t rows, int32
   }
 }
 
+// Adds the sum of each of the tile's rows to an element of `sums`, changing `spare`.
+__aicore__ inline void AddRowSums(const LocalTensor<float> &sums, const LocalTensor<float> &tile,
+                                  const LocalTensor<float> &spare, const Extent &extent) {
+  constexpr int32_t kRepeatLanes = 64;
+  for (int32_t at = 0; at < extent.width; at += kRepeatLanes) {
+    vec::SumRows(spare, tile[at], extent.rows, static_cast<int32_t>(Least(kRepeatLanes, extent.width - at)),
+                 extent.pitch);
+    vec::Add(sums, sums, spare, extent.rows);
+  }
+}
+
 // z = z > 0 ? z : slope * z, changing `spare`.
 __aicore__ inline void LeakyRelu(const LocalTensor<float> &z, float slope, const LocalTensor<float> &spare,
                                  int32_t count) {

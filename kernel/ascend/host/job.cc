@@ -47,6 +47,12 @@ void Job::RequireDType(const char *name, const Array &array) const {
   }
 }
 
+void Job::RequireShortAxis(const char *what, int64_t length) const {
+  if (length > INT32_MAX) {
+    FailValue(caller_, "on Ascend, ", what, " needs an axis of at most ", INT32_MAX, " rows, got ", length);
+  }
+}
+
 uint64_t Job::Allocate(int64_t element_bytes, const Shape &shape) {
   int64_t bytes = element_bytes;
   for (const int64_t length : shape) {

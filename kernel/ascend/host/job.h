@@ -40,6 +40,8 @@ class Job {
 
   // Throws for a dtype that the chips lack.
   void RequireDType(const char *name, const Array &array) const;
+  // Throws unless the positions along an axis fit the 32 bits that they have in UB.
+  void RequireShortAxis(const char *what, int64_t length) const;
 
  private:
   uint64_t Allocate(int64_t element_bytes, const Shape &shape);

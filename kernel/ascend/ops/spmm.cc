@@ -11,18 +11,11 @@ namespace {
 // Makes `fold`, which is over the graph, run over its transpose.
 void UseTranspose(const Spmm &op, Job &job, Fold &fold) {
   const Segments graph = fold.segments;
-  if (op.t_indptr) {
-    fold.segments = CheckTranspose(job, graph, op.indices, *op.t_indptr, *op.t_indices, *op.t_perm);
-    fold.rows = Shared(IndexOf(*op.t_indices));
-    fold.weight_rows = Shared(IndexOf(*op.t_perm));
-  } else {
-    const int64_t columns = *op.transpose_to;
-    fold.segments = {Shared(job.NewIndex({columns + 1})), {}, 1, graph.length, columns};
-    fold.rows = Shared(job.NewIndex({graph.length}));
-    fold.weight_rows = Shared(job.NewIndex({graph.length}));
-    Transpose(job, graph, IndexOf(op.indices), columns, fold.segments.ptr.first, fold.rows.first,
-              fold.weight_rows.first);
-  }
+  const Transposed transposed =
+      TransposeOf(job, graph, op.indices, *op.transpose_to, op.t_indptr, op.t_indices, op.t_perm);
+  fold.segments = transposed.segments;
+  fold.rows = Shared(transposed.rows);
+  fold.weight_rows = Shared(transposed.order);
   if (op.reduce == Reduce::kMean) fold.degrees = graph;
   fold.kind = FoldKind::kSum;
 }

@@ -22,6 +22,12 @@ void CheckRange(Job &job, const char *name, const Array &index, int64_t size, co
 // Entries below `size`, of which the negative ones are padding.
 void CheckPadded(Job &job, const char *name, const Array &index, int64_t size, const Segments *within = nullptr);
 
+// Each of 0 to below its length once. Returns its inverse, which is some permutation even if the check fails.
+IndexArray CheckPermutation(Job &job, const char *name, const Array &index);
+
+// Checks the argument `indptr` of a graph, and returns its rows.
+Segments CheckRows(Job &job, const Array &indptr, int64_t edges);
+
 // Checks the arguments `indptr` and `indices` of a graph with `columns` columns, and returns its rows.
 Segments CheckGraph(Job &job, const Array &indptr, const Array &indices, int64_t columns);
 

@@ -59,6 +59,12 @@ struct Partials {
 // There must be a lane and a feature.
 Partials Enqueue(const Fold &fold, Job &job);
 
+struct Terms;
+
+// Folds items that stand for their terms (stages/product.h), and whose positions are their edges' numbers. `fold` has
+// only its kind, segments and outputs.
+void FoldTerms(Job &job, Fold fold, const Terms &terms);
+
 FoldKind FoldKindOf(Reduce reduce, bool with_arg);
 
 // The fold of an array with a row per position, after BuildOffsets.

@@ -17,8 +17,11 @@ void OffsetsOfKeys(Job &job, const LanedIndex &keys, int64_t runs, int64_t lengt
 void RankAmongKeys(Job &job, const LanedIndex &keys, const LanedIndex &values, int64_t runs, int64_t length,
                    int64_t size, const IndexArray &out);
 
-// out[item] = the item's segment in the only lane, or 0 for none.
-void SegmentOfItems(Job &job, const Segments &segments, const IndexArray &out);
+// out[item] = the item's segment in the only lane, or `none`.
+void SegmentOfItems(Job &job, const Segments &segments, const IndexArray &out, int64_t none = 0);
+
+// out[i] = index[i], or -1 where other[i] is negative, for i below `count`.
+void SharePadding(Job &job, const IndexArray &index, const IndexArray &other, int64_t count, const IndexArray &out);
 
 // out[0] = the largest of `count` entries plus `extra`, saturating and never below 0.
 void Largest(Job &job, const IndexArray &index, int64_t count, int64_t extra, const IndexArray &out);

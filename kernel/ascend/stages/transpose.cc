@@ -1,5 +1,6 @@
 #include "kernel/ascend/stages/transpose.h"
 
+#include "kernel/ascend/stages/check.h"
 #include "kernel/ascend/stages/index_maps.h"
 #include "kernel/ascend/stages/sort.h"
 
@@ -15,6 +16,17 @@ void Transpose(Job &job, const Segments &graph, const IndexArray &indices, int64
   const IndexArray rows = job.NewIndex({edges});
   SegmentOfItems(job, graph, rows);
   Take(job, rows, sorted.order, edges, t_indices);
+}
+
+Transposed TransposeOf(Job &job, const Segments &graph, const Array &indices, int64_t columns,
+                       const OptionalArray &t_indptr, const OptionalArray &t_indices, const OptionalArray &t_perm) {
+  if (t_indptr) {
+    return {CheckTranspose(job, graph, indices, *t_indptr, *t_indices, *t_perm), IndexOf(*t_indices), IndexOf(*t_perm)};
+  }
+  const IndexArray offsets = job.NewIndex({columns + 1});
+  const IndexArray rows = job.NewIndex({graph.length}), order = job.NewIndex({graph.length});
+  Transpose(job, graph, IndexOf(indices), columns, offsets, rows, order);
+  return {{Shared(offsets), {}, 1, graph.length, columns}, rows, order};
 }
 
 }  // namespace gnn::ascend

@@ -8,4 +8,14 @@ namespace gnn::ascend {
 void Transpose(Job &job, const Segments &graph, const IndexArray &indices, int64_t columns, const IndexArray &t_indptr,
                const IndexArray &t_indices, const IndexArray &t_perm);
 
+// A segment for each column, and for each of their items its edge's row and position.
+struct Transposed {
+  Segments segments;
+  IndexArray rows, order;
+};
+
+// Checks the t_ arrays if they are given, and otherwise transposes the graph into the workspace.
+Transposed TransposeOf(Job &job, const Segments &graph, const Array &indices, int64_t columns,
+                       const OptionalArray &t_indptr, const OptionalArray &t_indices, const OptionalArray &t_perm);
+
 }  // namespace gnn::ascend

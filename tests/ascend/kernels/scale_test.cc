@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "kernel/common/ops/edge_product.h"
 #include "kernel/common/ops/gat_attention.h"
 #include "kernel/common/ops/sddmm.h"
 #include "kernel/common/ops/segment_reduce.h"
@@ -72,9 +73,8 @@ KERNEL_TEST(RowsPast32Bits, 1) {
 KERNEL_TEST(FusedWorkspaces, 1) {
   constexpr int64_t kNodes = 100000, kEdges = 3000000;
   const auto floats = [](const Shape &shape) { return Array{nullptr, DType::kFloat32, shape}; };
+  const Array indptr{nullptr, DType::kInt64, {kNodes + 1}}, indices{nullptr, DType::kInt64, {kEdges}};
   const auto require_small = [&](auto op) {
-    op.indptr = {nullptr, DType::kInt64, {kNodes + 1}};
-    op.indices = {nullptr, DType::kInt64, {kEdges}};
     op.Infer();
     const auto bytes = static_cast<int64_t>(ascend::WorkspaceBytes(op, {48}));
     Require(bytes < floats({kEdges, 4, 48}).Bytes() / 10, op.caller + " takes " + std::to_string(bytes) + " bytes");
@@ -82,6 +82,8 @@ KERNEL_TEST(FusedWorkspaces, 1) {
   Spmm spmm;
   Sddmm sddmm;
   GatAttention attention;
+  spmm.indptr = sddmm.indptr = attention.indptr = indptr;
+  spmm.indices = sddmm.indices = attention.indices = indices;
   spmm.x = sddmm.a = sddmm.b = attention.x = floats({kNodes, 4, 48});
   attention.score_src = attention.score_dst = floats({kNodes, 4});
   require_small(spmm);
@@ -89,6 +91,20 @@ KERNEL_TEST(FusedWorkspaces, 1) {
   require_small(spmm);
   require_small(sddmm);
   require_small(attention);
+
+  EdgeProduct product;
+  product.columns = indices;
+  product.factor = product.by_column = spmm.x;
+  product.by_edge = floats({kEdges, 4, 48});
+  for (const bool is_csr : {false, true}) {
+    product.is_csr = is_csr, product.ignore_negative = !is_csr;
+    product.rows = is_csr ? indptr : indices;
+    for (const Side target : {Side::kRow, Side::kColumn, Side::kEdge}) {
+      product.target = target;
+      product.size = target == Side::kEdge ? std::nullopt : std::optional(kNodes);
+      require_small(product);
+    }
+  }
 }
 
 }  // namespace gnn::test

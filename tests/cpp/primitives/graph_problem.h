@@ -68,4 +68,23 @@ struct GraphProblem {
   Array indptr, indices;
 };
 
+template <class Op>
+void GiveTranspose(Trial &trial, const GraphProblem &graph, Op &op) {
+  const Numbers order = StableOrder(graph.column_of);
+  op.t_indptr = trial.Make(graph.indptr.dtype, {graph.columns + 1}, OffsetsOf(graph.column_of, graph.columns));
+  op.t_indices = trial.Make(graph.indices.dtype, {graph.edges}, Taken(graph.row_of, order));
+  op.t_perm = trial.Make(graph.indptr.dtype, {graph.edges}, order);
+}
+
+// Any one changed entry that the transpose uses makes it wrong. There must be an edge.
+template <class Op>
+void GiveWrongTranspose(Trial &trial, const GraphProblem &graph, Op &op) {
+  const int64_t covered = graph.ptr.back() - graph.ptr.front();
+  GiveTranspose(trial, graph, op);
+  Array &changed = *trial.Pick({&*op.t_indptr, &*op.t_indices, &*op.t_perm});
+  Numbers values = ValuesOf(changed);
+  values[trial.Below(&changed == &*op.t_indptr ? graph.columns + 1 : covered)] += trial.Pick({-1, 1, 1000000});
+  changed = trial.Make(changed.dtype, changed.shape, values);
+}
+
 }  // namespace gnn::test

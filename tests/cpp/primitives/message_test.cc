@@ -19,23 +19,18 @@ Spmm RandomSpmm(Trial &trial, const GraphProblem &graph, bool transposed) {
   op.x =
       trial.Random(trial.FloatType(), {transposed ? graph.rows : graph.columns, graph.heads, graph.features}, {kNaN});
   if (!trial.OneIn(3)) {
-    op.weight = trial.Random(op.x.dtype, trial.OneIn(2) ? Shape{graph.edges} : Shape{graph.edges, graph.heads});
+    Shape shape = {graph.edges, graph.heads, graph.features};
+    shape.resize(1 + trial.Below(3));
+    op.weight = trial.Random(op.x.dtype, shape);
   }
   if (transposed) op.transpose_to = graph.columns;
   return op;
 }
 
-void GiveTranspose(Trial &trial, const GraphProblem &graph, Spmm &op) {
-  const Numbers order = StableOrder(graph.column_of);
-  op.t_indptr = trial.Make(graph.indptr.dtype, {graph.columns + 1}, OffsetsOf(graph.column_of, graph.columns));
-  op.t_indices = trial.Make(graph.indices.dtype, {graph.edges}, Taken(graph.row_of, order));
-  op.t_perm = trial.Make(graph.indptr.dtype, {graph.edges}, order);
-}
-
 Number WeightOf(const Numbers &weights, const GraphProblem &graph, int64_t edge, int64_t column) {
   if (weights.empty()) return 1;
-  return weights[static_cast<int64_t>(weights.size()) == graph.edges ? edge
-                                                                     : edge * graph.heads + column / graph.features];
+  const int64_t columns = weights.size() / graph.edges;
+  return weights[edge * columns + column / (graph.Width() / columns)];
 }
 
 Sddmm RandomSddmm(Trial &trial, const GraphProblem &graph) {
@@ -102,7 +97,7 @@ KERNEL_TEST(TransposedProducts, 25) {
   ExpectClose("out", op.out, out, 16);
 }
 
-KERNEL_TEST(EdgeProducts, 40) {
+KERNEL_TEST(SampledProducts, 40) {
   const GraphProblem graph(trial);
   Sddmm op = RandomSddmm(trial, graph);
   trial.Run(op, &Sddmm::out);
@@ -157,17 +152,11 @@ KERNEL_TEST(BadGraphs, 20) {
   Require(trial.Error(attention, &GatAttention::out).find(attention.caller + name) == 0, "attention");
 }
 
-// Any one changed entry that the transpose uses makes it wrong.
 KERNEL_TEST(WrongTransposes, 25) {
   const GraphProblem graph(trial);
-  const int64_t covered = graph.ptr.back() - graph.ptr.front();
-  if (covered == 0) return;
+  if (graph.ptr.back() == graph.ptr.front()) return;
   Spmm op = RandomSpmm(trial, graph, true);
-  GiveTranspose(trial, graph, op);
-  Array &changed = *trial.Pick({&*op.t_indptr, &*op.t_indices, &*op.t_perm});
-  Numbers values = ValuesOf(changed);
-  values[trial.Below(&changed == &*op.t_indptr ? graph.columns + 1 : covered)] += trial.Pick({-1, 1, 1000000});
-  changed = trial.Make(changed.dtype, changed.shape, values);
+  GiveWrongTranspose(trial, graph, op);
   ExpectText(trial.Error(op, &Spmm::out, &Spmm::arg), "spmm: transposed");
 }
 
