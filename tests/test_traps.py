@@ -9,6 +9,7 @@ import reference
 from support import assert_close, assert_equal, bits, ints, run_python, to_arrays
 
 import ms_ops_gnn
+from ms_ops_gnn._gradients.rule import Rule
 
 SRC = np.arange(1, 9, dtype=np.float32).reshape(4, 2)
 INDPTR = ints([0, 1, 4])
@@ -72,6 +73,24 @@ def test_an_eager_call_is_on_the_tape():
     """Recording."""
     gradient = ms.grad(ms_ops_gnn.segment_max_csr)(ms.Tensor(SRC), ms.Tensor(INDPTR))
     assert_equal(to_arrays(gradient), [[1, 1], [0, 0], [0, 0], [1, 1]])
+
+
+@pytest.mark.skipif(tuple(map(int, ms.__version__.split(".")[:2])) < (2, 10), reason="older versions are not asked")
+def test_only_wanted_gradients_are_computed(monkeypatch):
+    """LeadsToWantedGradient. What an inner gradient skips, an outer one may still want."""
+    asked, backward = [], Rule.backward
+    monkeypatch.setattr(
+        Rule, "backward", lambda rule, needs, *rest: asked.append(needs) or backward(rule, needs, *rest)
+    )
+
+    def product(x, weight):
+        return ms_ops_gnn.segment_matmul(x, ms.Tensor([0, 4]), weight)
+
+    x, weight = ms.Tensor(SRC), ms.Tensor(SRC[None, :2])
+    assert_equal(to_arrays(ms.grad(product, 1)(x, weight)), [[[16, 16], [20, 20]]])
+    assert_equal(to_arrays(ms.grad(product, 0)(x, weight)), [[3, 7]] * 4)
+    assert asked == [[False, False, True], [True, False, False]]
+    assert_equal(to_arrays(ms.grad(ms.grad(product, 0), 1)(x, weight)), np.full((1, 2, 2), 4))
 
 
 def test_a_backward_pass_is_on_the_tape():

@@ -74,7 +74,8 @@ class RuleNode : public autograd::CppFunctionNode<Unused> {
     size_t inputs = 0;
     for (size_t i = 0; i < def_.args_.size(); ++i) {
       if (def_.args_[i].arg_dtype_ != mindspore::ops::DT_TENSOR) continue;
-      needs.append(is_tensor_input_[i] && context_.NeedsInputGrad(inputs++));
+      needs.append(is_tensor_input_[i] && context_.NeedsInputGrad(inputs) && LeadsToWantedGradient(*this, inputs));
+      inputs += is_tensor_input_[i];
     }
     // A float output that nothing used gets zeros. The others get None.
     py::list output_grads;

@@ -77,4 +77,16 @@ inline mindspore::HashMap<std::string, mindspore::Any> *TupleAttributeTable() {
 #endif
 }
 
+// Whether the backward pass that is running was asked for a gradient that lies beyond this input of `node`. Every
+// argument of a differentiated function is on the tape, the features of a model's first layer too.
+inline bool LeadsToWantedGradient([[maybe_unused]] const mindspore::pynative::autograd::BackwardNode &node,
+                                  [[maybe_unused]] size_t input) {
+#if GNN_MINDSPORE >= 210
+  const auto engine = mindspore::pynative::autograd::impl::CurrentAutoDiffEngine();
+  return engine == nullptr || engine->IsInExecGraph(node.next_edges().at(input).grad_node);
+#else
+  return true;
+#endif
+}
+
 }  // namespace gnn

@@ -1,7 +1,9 @@
-"""The stock ops that the layers use, made safe for half types, empty tensors and eager second derivatives."""
+"""The layers' dense work, made safe for half types, empty tensors and eager second derivatives."""
 
 from __future__ import annotations
 
+import functools
+import math
 from typing import Any
 
 import mindspore as ms
@@ -9,9 +11,14 @@ from mindspore import CSRTensor, Tensor, ops
 
 from ms_ops_gnn import _C, _stock, _tape
 from ms_ops_gnn._compiling import is_compiling
+from ms_ops_gnn._enums import CSR
 from ms_ops_gnn._fallback.devices import before_view
+from ms_ops_gnn._generated import primitives
 from ms_ops_gnn._routing import is_native
 from ms_ops_gnn._shapes import is_empty
+
+# In elements. segment_matmul reads the whole matrix for each few rows, so a larger one would not stay in the cache.
+_LARGEST_OWN_MATRIX = 1 << 18
 
 
 @ops.constexpr(reuse_result=False)
@@ -95,14 +102,54 @@ def _learned_from(rows: Tensor, parameter: Tensor) -> Tensor:
     return ops.select(has_rows, parameter, ops.zeros(parameter.shape, parameter.dtype))
 
 
+@ops.constexpr(reuse_result=False)
+def _is_small_on_cpu(shape: tuple[int, ...]) -> bool:
+    return _C.device() == "CPU" and math.prod(shape) <= _LARGEST_OWN_MATRIX
+
+
+def _takes_own_kernels(shape: tuple[int, ...]) -> bool:
+    """On CPU ours are quicker, and keep a step to one pool of threads, where two would spin against each other."""
+    return ops.isconstant(shape) and _is_small_on_cpu(shape) and is_native("segment_matmul", 0)
+
+
+@ops.constexpr
+@functools.lru_cache
+def _span(count: int) -> Tensor:
+    return Tensor([0, count], ms.int64)
+
+
+def _one_segment(rows: Tensor) -> Tensor:
+    count = rows.shape[0]
+    return _span(count) if ops.isconstant(count) else _span(1) * ops.scalar_to_tensor(count, ms.int64)
+
+
+def _stack_of_one(parameter: Tensor, dtype: Any) -> Tensor:
+    """Under `Cell.to_float`, an eager reshape casts too."""
+    return to_dtype(reshape(to_dtype(parameter, dtype), (1,) + parameter.shape), dtype)
+
+
 def matmul(rows: Tensor, weight: Tensor) -> Tensor:
     """`rows @ weight.T`. The eager second derivative of the function `ops.matmul` is wrong, and this one's is not."""
+    if _takes_own_kernels(weight.shape):
+        weights = _stack_of_one(weight, rows.dtype)
+        return primitives.segment_matmul(rows, _one_segment(rows), weights, False, True, "Linear")
     if is_empty(rows.shape):
         return ops.zeros((0, weight.shape[0]), rows.dtype)
     return ops.MatMul(transpose_b=True)(rows, _learned_from(rows, weight))
 
 
+def add(one: Tensor, other: Tensor) -> Tensor:
+    """The sum of two tensors of one shape."""
+    if one.dtype == other.dtype and _takes_own_kernels(()):
+        return primitives.add_sample(one, other, "Linear")
+    return ops.add(one, other)
+
+
 def add_bias(rows: Tensor, bias: Tensor | None) -> Tensor:
-    if bias is None or is_empty(rows.shape):
+    if bias is None:
         return rows
-    return _stock.add_bias(rows, _learned_from(rows, bias))
+    if _takes_own_kernels(()):
+        row, span = _stack_of_one(bias, rows.dtype), _one_segment(rows)
+        repeated = primitives.segment_gather(row, span, None, CSR, 0, rows.shape[0], False, "Linear")
+        return primitives.add_sample(rows, repeated, "Linear")
+    return rows if is_empty(rows.shape) else _stock.add_bias(rows, _learned_from(rows, bias))

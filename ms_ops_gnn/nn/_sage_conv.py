@@ -6,7 +6,7 @@ from mindspore import CSRTensor, Tensor, nn, ops
 
 from ms_ops_gnn import _stock, sddmm_csr, spmm_csr
 from ms_ops_gnn.nn._arguments import Features, sources_and_targets, to_size, to_sizes
-from ms_ops_gnn.nn._dense import add_bias, as_rows, by_node, flat, result, to_dtype, working
+from ms_ops_gnn.nn._dense import add, add_bias, as_rows, by_node, flat, result, to_dtype, working
 from ms_ops_gnn.nn._edges import edges_of
 from ms_ops_gnn.nn._graph import Graph
 from ms_ops_gnn.nn._linear import Linear, reset
@@ -82,5 +82,5 @@ class SAGEConv(nn.Cell):
         out = flat(spmm_csr(messages, indptr, indices, None, self._aggr, transposed))
         out = working(add_bias(out, self.lin_l.bias) if maps_first else self.lin_l(out))
         if self.lin_r is not None:
-            out = ops.add(out, working(self.lin_r(own)))
+            out = add(out, working(self.lin_r(own)))
         return result(uncast(_unit_rows, out) if self._normalize else out, x_dst)
