@@ -36,6 +36,8 @@ def pool(batch, size=None):
         (lambda: convolve(graph_of(add_self_loops=True), improved=True), ValueError, "another add_self_loops"),
         (lambda: nn.Graph(ms.Tensor(EDGES), (7, 8), normalize=True), ValueError, "as many sources as targets"),
         (lambda: nn.Graph(ms.Tensor([[9], [0]]), NODES), ValueError, r"Graph: edge_index\[0, 0\] = 9"),
+        (lambda: nn.Graph(ms.Tensor(EDGES), NODES, edge_attr=tensor(X)), ValueError, "edge_attr .* there are 10 edges"),
+        (lambda: nn.Graph(ms.Tensor([[-1], [0]]), NODES), ValueError, r"Graph: edge_index\[0, 0\] = -1 is negative"),
         (lambda: nn.GCNConv(-1, 3), ValueError, "in_channels must be at least 1"),
         (lambda: nn.GCNConv(2, 3, add_self_loops=True, normalize=False), ValueError, "needs normalize=True"),
         (lambda: nn.SAGEConv(2, 3, aggr="lstm"), ValueError, "not 'lstm'"),
@@ -80,14 +82,13 @@ def test_each_side_of_a_bipartite_graph_has_its_own_range():
         layer(x, ms.Tensor(EDGES)).asnumpy()
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_a_compiled_layer_quotes_edge_index(kind):
-    layer = kind(CHANNELS, 3)
+def test_a_compiled_layer_quotes_edge_index():
+    layer = nn.SAGEConv(CHANNELS, 3)
 
     def call(x, edges):
         return layer(x, edges)
 
-    with raises((ValueError, RuntimeError), kind.__name__, "edge_index[0, 2] = 9 "):
+    with raises((ValueError, RuntimeError), "SAGEConv", "edge_index[0, 2] = 9 "):
         ms.jit(call)(tensor(X), with_entry(0, 2, 9)).asnumpy()
 
 

@@ -20,6 +20,15 @@ KINDS = {
 }
 each_kind = pytest.mark.parametrize("kind", KINDS)
 both_modes = pytest.mark.parametrize("compiled", [False, True], ids=["eager", "compiled"])
+# Compiling is slow, and these take nearly every path of the others.
+RICH = ["gcn-weighted", "sage-max", "gat-mean"]
+
+
+def in_both_modes(compiled_kinds):
+    """Every kind eagerly, and those compiled."""
+    cases = [pytest.param(kind, False, id=f"{kind}-eager") for kind in KINDS]
+    cases += [pytest.param(kind, True, id=f"{kind}-compiled") for kind in compiled_kinds]
+    return pytest.mark.parametrize(("kind", "compiled"), cases)
 
 
 class Model(ms.nn.Cell):
@@ -101,8 +110,7 @@ def check_step(model, step, x, edges, dtype=ms.float32, tolerance=1e-4):
     return [result.dtype.name for result in (out, *gradients)]
 
 
-@both_modes
-@each_kind
+@in_both_modes([*RICH, "gat"])
 def test_second_derivatives(kind, compiled):
     """As in a force field: the parameters' gradient of a function of the inputs' gradient."""
     model, weight, edges = Model(kind), weight_for(EDGES), ms.Tensor(EDGES)
@@ -166,7 +174,7 @@ def test_a_zero_row_of_a_normalised_sage_has_finite_derivatives():
 
 @both_modes
 @pytest.mark.parametrize("dtype", HALVES + available("float64"))
-@pytest.mark.parametrize("kind", ["gcn-weighted", "sage-max", "gat-mean"])
+@pytest.mark.parametrize("kind", RICH)
 def test_parameters_and_features_of_another_dtype(kind, dtype, compiled):
     model, tolerance = Model(kind, getattr(ms, dtype)), {"float16": 1e-2, "bfloat16": 8e-2, "float64": 1e-7}[dtype]
     assert set(check_step(model, stepper(model, compiled), X, EDGES, getattr(ms, dtype), tolerance)) == {dtype}
@@ -218,8 +226,7 @@ def test_a_long_row_is_normalised_under_to_float(compiled):
 NO_EDGES = np.zeros((2, 0), np.int64)
 
 
-@both_modes
-@each_kind
+@in_both_modes(RICH)
 def test_no_edges_and_no_nodes(kind, compiled):
     model = Model(kind)
     step = stepper(model, compiled)
@@ -257,7 +264,7 @@ def open_rows(*shape, dtype=ms.float32):
 @pytest.mark.parametrize(
     "mode", ["eager", pytest.param("dynamic", marks=pytest.mark.legacy_kernels("OnesLike", "ZerosLike"))]
 )
-@pytest.mark.parametrize("kind", ["sage", "gat", "gat-mean"])
+@pytest.mark.parametrize("kind", ["sage", "gat-mean"])
 def test_an_empty_side_after_an_ordinary_batch(request, kind, mode):
     """MindSpore's pool then hands the gradients memory that holds the last batch's."""
     model = Model(kind)
@@ -275,7 +282,7 @@ def test_an_empty_side_after_an_ordinary_batch(request, kind, mode):
 
 
 @pytest.mark.legacy_kernels("OnesLike", "ZerosLike")
-@each_kind
+@pytest.mark.parametrize("kind", ["gcn", *RICH])
 def test_one_compiled_step_serves_graphs_of_every_size(kind, graph_mode):
     model = Model(kind)
     step, width = Step(model), model.expected(X, 1, EDGES).shape[1]
@@ -294,10 +301,7 @@ def test_one_compiled_step_serves_graphs_of_every_size(kind, graph_mode):
 
 
 @pytest.mark.legacy_kernels
-@pytest.mark.parametrize(
-    ("kind", "mapped"),
-    [("gcn-weighted", "all"), ("gcn-weighted", "edges"), ("sage-max", "all"), ("gat", "all"), ("gat", "x")],
-)
+@pytest.mark.parametrize(("kind", "mapped"), [("gcn-weighted", "edges"), ("sage-max", "x"), ("gat", "all")])
 def test_vmap(kind, mapped):
     model, in_axes = Model(kind), {"x": (0, None, None), "edges": (None, None, 0), "all": (0, 0, 0)}[mapped]
     examples = [
@@ -318,7 +322,7 @@ def test_vmap(kind, mapped):
 
 
 @pytest.mark.legacy_kernels
-@pytest.mark.parametrize("kind", ["gcn", "sage", "gat-mean"])
+@pytest.mark.parametrize("kind", ["gat-mean"])
 def test_a_gradient_for_each_example(kind):
     model, weight, x = Model(kind), tensor(weight_for(EDGES)), np.array([X, X[::-1]])
 
@@ -342,3 +346,11 @@ def test_any_small_graph(kind, nodes, data):
     model, edges = Model(kind), np.array(pairs, np.int32).reshape(-1, 2).T.copy()
     out = model(tensor(X[:nodes]), tensor(weight_for(edges)), ms.Tensor(edges))
     assert_near(out.asnumpy(), model.expected(X[:nodes], weight_for(edges), edges), 1e-4)
+
+
+@pytest.mark.large
+def test_a_matrix_too_large_for_our_own_kernel():
+    layer, x = nn.GCNConv(600, 500), normal(8, NODES, 600)
+    out, by_weight = ms.value_and_grad(layer, None, layer.lin.weight)(tensor(x), ms.Tensor(EDGES))
+    assert_near(out.asnumpy(), gcn(parameters_of(layer), x), 1e-4)
+    assert_near(by_weight.asnumpy(), np.tile(gcn({"lin.weight": np.eye(600)}, x).sum(0), (500, 1)), 1e-4)

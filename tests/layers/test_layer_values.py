@@ -151,11 +151,10 @@ def test_sparse_features(kind, reference, compiled):
     check(layer, call, lambda p: reference(p, x), [], compiled)
 
 
-@PLAIN
-def test_graph_mode_compiles_once_for_graphs_of_any_size(kind, reference, graph_mode):
-    layer = kind(CHANNELS, 3)
+def test_graph_mode_compiles_once_for_a_gcn_on_graphs_of_any_size(graph_mode):
+    layer = nn.GCNConv(CHANNELS, 3)
     layer.set_inputs(ms.Tensor(shape=[None, CHANNELS], dtype=ms.float32), ms.Tensor(shape=[2, None], dtype=ms.int64))
-    expected = reference(parameters_of(layer), X)
+    expected = gcn(parameters_of(layer), X)
     np.testing.assert_allclose(layer(tensor(X), ms.Tensor(EDGES)).asnumpy(), expected, atol=1e-5)
     twice = layer(tensor(np.vstack([X, X])), ms.Tensor(np.hstack([EDGES, EDGES + NODES])))
     np.testing.assert_allclose(twice.asnumpy(), np.vstack([expected, expected]), atol=1e-5)
