@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-import mindspore as ms
 from mindspore import Tensor, ops
 
 from .._enums import (
@@ -57,19 +56,8 @@ def _flat(tensor: Tensor) -> Tensor:
     return reshape(tensor, (tensor.shape[0], _product(tensor.shape[1:])))
 
 
-def _ones(shape: tuple[int, ...], like: Tensor) -> Tensor:
-    return cast_like(ops.ones(shape, ms.float32), like)
-
-
 def _sum_by_row(edges: Tensor, graph: Graph) -> Tensor:
     return primitives.segment_reduce(edges, graph[0], None, CSR, 0, None, SUM, False, graph[5])[0]
-
-
-def _sum_by_column(edges: Tensor, columns: int, graph: Graph) -> Tensor:
-    """A scatter would also count the edges outside indptr."""
-    weight = _flat(edges)
-    ones = _ones((graph[0].shape[0] - 1, weight.shape[1], 1), edges)
-    return reshape(_spmm(ones, weight, graph, columns), (columns,) + edges.shape[1:])
 
 
 def _product_of(graph: Graph, winners: Tensor | None, reduce: int) -> Product:
@@ -168,8 +156,10 @@ def sddmm(
         if needs[0]:
             a_grad = _sum_by_row(grad, graph)
         if needs[1]:
-            b_grad = _sum_by_column(grad, b.shape[0], graph)
-            b_grad = cast_like(-widen(b_grad), dout) if op == EDGE_SUB else b_grad
+            sign, product = -1.0 if op == EDGE_SUB else 1.0, _product_of(graph, None, SUM)
+            b_grad = edge_product(
+                product, None, EDGE, (None, None, grad), False, sign, COLUMN, b.shape[0], None, float_type(grad)
+            )
     return a_grad, b_grad, None, None, scale_grad, None, None, None
 
 

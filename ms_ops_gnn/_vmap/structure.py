@@ -8,9 +8,12 @@ import mindspore as ms
 from mindspore import Tensor, ops
 
 from .. import _stock
+from .._enums import COO, MIN
 from .._generated import primitives
-from .axes import batch_at, merged
-from .graphs import numbers, spread, take
+from .._gradients.dtypes import reshape
+from .._shapes import shape_of
+from .axes import batch_at, in_turn, merged
+from .graphs import numbers, reordered, spread, take
 from .rule import Mapped, batching
 
 
@@ -49,4 +52,11 @@ def csr_transpose(batch: int, indptr: Mapped, indices: Mapped, num_cols: Mapped,
 
 @batching("edge_rank")
 def edge_rank(batch: int, row: Mapped, col: Mapped, caller: Mapped) -> Any:
-    raise ValueError(f"{caller[0]}: under vmap row and col cannot be batched, since the results would differ in length")
+    name = caller[0]
+    if name == "coalesce_edges":
+        raise ValueError(f"{name}: under vmap row and col cannot be batched, since the results would differ in length")
+    rows = batch_at(row, 0, batch)
+    example = ops.cast(merged(batch_at((numbers(0, batch), None), 1, rows.shape[1]), 0), rows.dtype)
+    joint = primitives.edge_rank(example, primitives.edge_rank(merged(rows, 0), in_turn(col, batch), name), name)
+    firsts = primitives.segment_reduce(joint, example, None, COO, 0, batch, MIN, False, name)[0]
+    return reshape(joint - reordered(firsts, example, name), shape_of(rows)), 0

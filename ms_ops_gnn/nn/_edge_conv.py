@@ -14,7 +14,7 @@ from ms_ops_gnn.nn._arguments import dense_sides, differ, to_aggr
 from ms_ops_gnn.nn._dense import add_bias, guarded, matmul, result, to_dtype, working
 from ms_ops_gnn.nn._edges import Edges, edges_of
 from ms_ops_gnn.nn._graph import Graph
-from ms_ops_gnn.nn._networks import at_least_one, check_network, first_cell, reset_network
+from ms_ops_gnn.nn._networks import at_least_one, check_network, first_cell, may_be_empty, reset_network
 
 _HOOKS = ("_forward_hook", "_forward_pre_hook", "_backward_hook", "_backward_pre_hook")
 
@@ -25,6 +25,12 @@ def _columns(width: int) -> tuple[Tensor, Tensor, Tensor, Tensor]:
     """The two halves of 2 * `width` columns; then `width` columns, padded to be the first half and the second."""
     first, padding = np.arange(width, dtype=np.int32), np.full(width, -1, np.int32)
     return Tensor(first), Tensor(first + width), Tensor(np.r_[first, padding]), Tensor(np.r_[padding, first])
+
+
+def _sums(by_target: Tensor, by_source: Tensor, edges: Edges) -> Tensor:
+    """Each edge's two ends, added. With no edges there is one row, outside indptr."""
+    indices, transposed = (at_least_one(edges[1]), None) if may_be_empty(edges[1]) else (edges[1], edges[3])
+    return sddmm_csr(to_dtype(by_target, by_source.dtype), by_source, edges[0], indices, "add", transposed)
 
 
 def _is_plain(cell: Any, kind: type) -> bool:
@@ -79,8 +85,7 @@ class EdgeConv(nn.Cell):
         of_target, of_gap = gather_rows(weight, halves[0], 1), gather_rows(weight, halves[1], 1)
         by_source = matmul(rows, of_gap)
         by_target = add_bias(matmul(working(x_dst), ops.sub(of_target, of_gap)), dense.bias)
-        sums = sddmm_csr(to_dtype(by_target, by_source.dtype), by_source, edges[0], edges[1], "add", edges[3])
-        messages = at_least_one(result(sums, x_dst))
+        messages = result(_sums(by_target, by_source, edges), x_dst)
         if dense.activation is not None:
             messages = dense.activation(messages)
         if self._is_sequence:
@@ -95,8 +100,7 @@ class EdgeConv(nn.Cell):
         halves, own = _columns(x_src.shape[1]), working(x_dst)
         by_target = ops.sub(gather_rows(own, halves[2], 1, True), gather_rows(own, halves[3], 1, True))
         by_source = gather_rows(working(x_src), halves[3], 1, True)
-        pairs = sddmm_csr(to_dtype(by_target, by_source.dtype), by_source, edges[0], edges[1], "add", edges[3])
-        return self.nn(at_least_one(result(pairs, x_dst)))
+        return self.nn(result(_sums(by_target, by_source, edges), x_dst))
 
     def construct(self, x: Tensor | tuple[Tensor, Tensor], edge_index: Tensor | Graph) -> Tensor:
         x_src, x_dst = dense_sides("EdgeConv", x)

@@ -11,7 +11,7 @@ from ms_ops_gnn import spmm_csr
 from ms_ops_gnn._functions.arguments import to_enum
 from ms_ops_gnn._functions.products import by_row, csr_edges
 from ms_ops_gnn.nn._arguments import check_size, dense_sides, differ, to_aggr, to_size
-from ms_ops_gnn.nn._dense import result, to_dtype, working
+from ms_ops_gnn.nn._dense import add_bias, result, to_dtype, working
 from ms_ops_gnn.nn._edge_features import as_matrix, refuse_loops, sorted_features
 from ms_ops_gnn.nn._edges import edges_of
 from ms_ops_gnn.nn._graph import Graph
@@ -106,6 +106,8 @@ class GINEConv(_Isomorphism):
         else:
             if differ(width, self.lin.weight.shape[0]):
                 raise ValueError(f"GINEConv: x must have shape [nodes, {self.lin.weight.shape[0]}], not {x_src.shape}")
-            features, perm = self.lin(sorted_features("GINEConv", edges, self.lin.weight.shape[1], rows.dtype)), None
+            # The bias costs less on each node than on each edge.
+            features = self.lin.product(sorted_features("GINEConv", edges, self.lin.weight.shape[1], rows.dtype))
+            rows, perm = to_dtype(add_bias(rows, self.lin.bias), rows.dtype), None
         graph, operands = csr_edges("spmm_csr", edges[0], edges[1], perm, edges[3]), (None, None, rows, features, "")
         return self._update(by_row("spmm_csr", graph, operands, None, self._reduce, 0.0), x_dst)

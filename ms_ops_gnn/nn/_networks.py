@@ -6,8 +6,7 @@ from typing import Any
 
 from mindspore import Tensor, nn, ops
 
-from ms_ops_gnn import _stock
-from ms_ops_gnn._shapes import is_empty
+from ms_ops_gnn import _stock, gather_csr
 
 
 def check_network(caller: str, network: Any) -> None:
@@ -28,11 +27,15 @@ def reset_network(network: Any) -> None:
             reset_network(cell)
 
 
+def may_be_empty(rows: Tensor) -> bool:
+    return not ops.isconstant(rows.shape[0]) or rows.shape[0] == 0
+
+
 def at_least_one(rows: Tensor) -> Tensor:
-    """Given no rows, stock ops fail or leave their parameters' gradients unwritten. So they get an unused one."""
-    return ops.zeros((1, rows.shape[1]), rows.dtype) if is_empty(rows.shape[:1]) else rows
+    """Given no rows, stock ops fail or leave their parameters' gradients unwritten. So they get one of zeros."""
+    count = rows.shape[0]
+    return gather_csr(rows, _stock.arange(0, count + 1), count + 1 // (count + 1))
 
 
 def apply_network(network: Any, rows: Tensor) -> Tensor:
-    out = network(at_least_one(rows))
-    return _stock.narrow(out, 0, 0) if is_empty(rows.shape[:1]) else out
+    return _stock.narrow(network(at_least_one(rows)), 0, rows.shape[0]) if may_be_empty(rows) else network(rows)

@@ -19,8 +19,10 @@ from ms_ops_gnn import (
     segment_sum_csr,
     spmm_coo,
 )
+from ms_ops_gnn._fallback import structure
 from ms_ops_gnn._functions.arguments import INDEX_DTYPES
-from ms_ops_gnn._generated import stages
+from ms_ops_gnn._generated import primitives
+from ms_ops_gnn._routing import is_native
 from ms_ops_gnn.nn import _checked
 from ms_ops_gnn.nn._arguments import check_dense, sources_and_targets, to_aggr, to_size, to_sizes
 from ms_ops_gnn.nn._dense import add_bias, guarded, matmul, reshape, result, to_dtype, transpose, working, working_dtype
@@ -76,7 +78,8 @@ def _by_every_pair(x: Tensor, weight: Tensor, triples: Triples, targets: int, ag
 def _by_occurring_pair(x: Tensor, weight: Tensor, triples: Triples, targets: int, aggr: str) -> Tensor:
     """The pairs are numbered by relation, then by target. There is room for one per edge, and the rest stays unused."""
     relations, count = weight.shape[0], triples[0].shape[0]
-    pair = stages.edge_rank("coalesce_edges", triples[2], triples[0] + 1)
+    rank = primitives.edge_rank if is_native("coalesce_edges", 0) else structure.edge_rank
+    pair = rank(triples[2], triples[0] + 1, "RGCNConv")
     rows = spmm_coo(x, pair, triples[1], None, count, aggr, "mul", True)
     # An unused pair's maximum is 0, which gives it the target -1, and a relation after the last.
     target_of = scatter_max(triples[0] + 1, pair, 0, None, count) - 1
@@ -136,9 +139,7 @@ class RGCNConv(nn.Cell):
         if num_blocks is not None:
             blocks = to_size("RGCNConv", "num_blocks", num_blocks)
             if num_bases is not None or source % blocks or width % blocks:
-                raise ValueError(
-                    "RGCNConv: num_blocks must divide in_channels and out_channels, and excludes num_bases"
-                )
+                raise ValueError("RGCNConv: num_blocks must divide both channels, and excludes num_bases")
             self.weight = zeros(relations, blocks, source // blocks, width // blocks)
             self._blocks = _block_positions(*self.weight.shape[1:])
         else:

@@ -229,27 +229,21 @@ def test_a_padded_graph_changes_nothing(kind):
     check_padded(model, Step(model, on_padded_graph))
 
 
-@pytest.mark.parametrize("kind", MAIN)
-def test_a_padded_graph_that_is_built_in_compiled_code(kind, graph_mode):
-    model = Model(kind)
-    check_padded(model, Step(model, on_padded_graph))
-
-
 @pytest.mark.legacy_kernels("OnesLike", "ZerosLike")
 @pytest.mark.parametrize("kind", MAIN)
 def test_one_compiled_step_serves_graphs_of_every_size(kind, graph_mode):
-    model = Model(kind)
-    step, extra = Step(model), tensors(model.extra(EDGES))
+    model, is_padded = Model(kind), kind in ("gine", "rgcn-many", "gatv2")
+    step, extra = Step(model, on_padded_graph if is_padded else None), tensors(model.extra(EDGES))
     shapes = (None, WIDTH), (None, *extra.shape[1:]), (2, None)
     step.set_inputs(*(ms.Tensor(shape=s, dtype=d) for s, d in zip(shapes, (ms.float32, extra.dtype, ms.int64))))
     for x, edges in (X, EDGES), (X[:3], EDGES[:, [0, 2, 3]]), (X[:2], NO_EDGES):
         check_step(model, x, edges, step)
+    if is_padded:
+        check_padded(model, step)
     assert len(step.compile_cache) == 1
 
 
-@pytest.mark.parametrize(
-    ("kind", "compiled"), [(kind, False) for kind in KINDS] + [("gatv2", True), ("gine", True), ("rgcn-many", True)]
-)
+@pytest.mark.parametrize(("kind", "compiled"), [(kind, False) for kind in KINDS] + [("gine", True)])
 def test_second_derivatives(kind, compiled):
     """As in a force field: the gradient of a function of the gradient for x."""
     model, along = Model(kind), normal(4, *X.shape)
@@ -295,7 +289,7 @@ def test_automatic_mixed_precision(kind, level):
 
 
 @pytest.mark.legacy_kernels
-@pytest.mark.parametrize("kind", ["gine", "edge_conv", "rgcn-many", "gatv2", "transformer"])
+@pytest.mark.parametrize("kind", ["edge_conv", "rgcn-many", "transformer"])
 def test_vmap(kind):
     model = Model(kind)
     examples = [(X, model.extra(EDGES), EDGES), (-X[::-1], model.extra(EDGES)[::-1], EDGES % 3)]

@@ -2,12 +2,18 @@
 
 #include <memory>
 
+#include "kernel/common/ops/sddmm.h"
 #include "kernel/cpu/engine/kernel.h"
 #include "kernel/cpu/engine/products/terms.h"
+#include "kernel/cpu/engine/products/winners.h"
 #include "kernel/cpu/engine/reduce/groups.h"
 #include "kernel/cpu/engine/reduce/reduction.h"
 
 namespace gnn::cpu::GNN_ISA {
+
+template <class Any>
+void Launch(const Any &);
+
 namespace {
 
 struct Problem {
@@ -17,10 +23,46 @@ struct Problem {
   std::optional<Indices> row_offsets;
 };
 
+bool CanScaleLater(const Problem &problem) {
+  const EdgeProduct &op = problem.op;
+  const bool is_wide = op.dtype == FloatType::kFloat32 || op.dtype == FloatType::kFloat64;
+  return problem.edges.sizes().scale == 1 || (is_wide && !IsExtremum(op.reduce));
+}
+
+template <class A>
+void ScaleResult(const Problem &problem) {
+  const auto scale = static_cast<A>(problem.edges.sizes().scale);
+  if (scale == 1) return;
+  ParallelRanges(problem.op.out.Count(), 2 * sizeof(A),
+                 [=, out = static_cast<A *>(problem.op.out.data)](auto i, auto end) {
+                   for (; i < end; ++i) out[i] *= scale;
+                 });
+}
+
+// Whether the op is just Sddmm's dot product, whose kernel keeps a row in registers.
+bool IsPlainDot(const Problem &problem) {
+  const EdgeProduct &op = problem.op;
+  if (!op.is_csr || op.perm || op.negative_slope || op.winners || op.subtract || op.reduce != Reduce::kSum)
+    return false;
+  return op.factor && op.factor_by == Side::kRow && op.by_column && !op.by_row && !op.by_edge &&
+         op.out.Rank() + 1 == op.factor->Rank() && op.factor->dtype == op.out.dtype &&
+         op.by_column->dtype == op.out.dtype && CanScaleLater(problem);
+}
+
+template <class A>
+void WriteDots(const Problem &problem) {
+  const EdgeProduct &op = problem.op;
+  Sddmm dots;
+  dots.a = *op.factor, dots.b = *op.by_column, dots.indptr = op.rows, dots.indices = op.columns, dots.out = op.out;
+  dots.op = EdgeOp::kDot, dots.caller = op.caller;
+  Launch(dots);
+  ScaleResult<A>(problem);
+}
+
 // Lets the reduction read the rows where they lie, if each term is just a neighbour's element times its edge's weight.
 bool ReadInPlace(const Problem &problem, const GroupedEdges &grouped, Reduction &reduction) {
   const EdgeProduct &op = problem.op;
-  if (op.negative_slope || op.winners || op.subtract || problem.edges.sizes().scale != 1) return false;
+  if (op.negative_slope || op.winners || op.subtract || !CanScaleLater(problem)) return false;
   const Array *neighbours = nullptr, *weights = nullptr;
   int in_sum = 0;
   for (const ProductOperand &operand : OperandsOf(op)) {
@@ -30,13 +72,18 @@ bool ReadInPlace(const Problem &problem, const GroupedEdges &grouped, Reduction 
     if (role != nullptr || operand.side == op.target || operand.side == Side::kShared || in_sum > 1) return false;
     role = &*operand.array;
   }
-  const int64_t width = problem.edges.sizes().width;
-  // A whole row of weights is multiplied faster as one of the terms.
-  if (neighbours == nullptr || (weights != nullptr && width > 1 && Matrix(*weights).width == width)) return false;
+  const int64_t edges = problem.edges.sizes().edges;
+  if (neighbours == nullptr) {
+    if (!grouped.numbers || problem.row_offsets || IsExtremum(op.reduce)) return false;
+    // Nothing has read the other ends yet, and nothing will.
+    if (op.is_csr && op.target == Side::kRow) problem.edges.Check();
+    reduction.source = Matrix(*weights), reduction.sources = grouped.numbers, reduction.source_rows = edges;
+    return true;
+  }
   reduction.source = Matrix(*neighbours);
   reduction.sources = grouped.others, reduction.source_rows = grouped.other_count;
   if (weights != nullptr) reduction.weights = Matrix(*weights);
-  reduction.weight_order = grouped.numbers, reduction.weight_rows = problem.edges.sizes().edges;
+  reduction.weight_order = grouped.numbers, reduction.weight_rows = edges;
   reduction.source_lengths = problem.row_offsets;
   return true;
 }
@@ -55,7 +102,10 @@ void ReduceToNodes(const Problem &problem) {
                        op.with_arg ? OutputOfPicks(op.arg) : Matrix(),
                        sizes.edges}};
   reduction.arg_numbers = grouped.numbers;
-  if (ReadInPlace(problem, grouped, reduction)) return RunReduction(reduction.Plan(), reduction, grouped.segments);
+  if (ReadInPlace(problem, grouped, reduction)) {
+    RunReduction(reduction.Plan(), reduction, grouped.segments);
+    return ScaleResult<A>(problem);
+  }
 
   reduction.new_maker = [&](const Tiling &tiling) -> MakeRows {
     return [&, block = std::make_shared<EdgeBlock>(tiling.rows),
@@ -143,12 +193,14 @@ GNN_CPU_KERNEL(EdgeProduct, op) {
     edges.Check();
     return ZeroRows(Matrix(op.out), 0, op.out.shape[0]);
   }
+  if (FollowsWinners(op, edges.sizes())) return SumWinners(op, edges);
   Problem problem{op, edges, {}};
   OwnedIndices counted;
   if (op.reduce == Reduce::kMean && op.target != Side::kRow) problem.row_offsets = edges.RowOffsets(counted);
   WithFloatAccumulator(op.out.dtype, [&](auto zero) {
     using A = decltype(zero);
     if (op.target != Side::kEdge) return ReduceToNodes<A>(problem);
+    if (IsPlainDot(problem)) return WriteDots<A>(problem);
     op.is_csr ? WriteByRow<A>(problem) : WriteInOrder<A>(problem);
   });
 }
