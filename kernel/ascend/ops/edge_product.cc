@@ -39,7 +39,7 @@ Terms TermsOf(const EdgeProduct &op, const ProductSizes &sizes, int64_t parts) {
 
 void Enqueue(const EdgeProduct &op, Job &job) {
   // The operands are float64 exactly if the result is.
-  job.RequireDType("the result", op.out);
+  job.RequireDType("the input", op.out);
   const ProductSizes sizes = SizesOf(op);
   if (op.winners) job.RequireShortAxis("the gradient of a min or a max", sizes.edges);
   ProductEdges edges(op, job);

@@ -21,7 +21,7 @@ def weighted_softmax(src, indptr):
     return ms_ops_gnn.segment_softmax_csr(src, indptr) * src
 
 
-def every_primitive(edges, nodes, scores, row, col, indptr):
+def every_primitive(edges, nodes, scores, row, col, indptr, matrices, edge_index):
     gnn = ms_ops_gnn
     return (
         gnn.add_sample(edges, edges),
@@ -34,13 +34,17 @@ def every_primitive(edges, nodes, scores, row, col, indptr):
         gnn.csr_transpose(indptr, col, 5),
         gnn.coalesce_edges(row, col, edges),
         gnn.sample_neighbors_csr(indptr, col, row, 2, seed=0),
+        gnn.spmm_coo(nodes, row, col, reduce="max"),
+        gnn.segment_matmul(edges, indptr, matrices),
+        gnn.edge_index_to_csr(edge_index, 5),
     )
 
 
 def arguments(degrees):
     inputs = Inputs(degrees=degrees, cols=5)
     names = ("edge_features", "col_heads", "col_scores", "row", "col", "indptr")
-    return to_tensors(tuple(getattr(inputs, name) for name in names))
+    matrices, edge_index = inputs.values(0, inputs.rows, inputs.width, 2), np.stack([inputs.col, inputs.row])
+    return to_tensors((*(getattr(inputs, name) for name in names), matrices, edge_index))
 
 
 def test_every_primitive_gives_the_bits_of_its_customize_kernel(model):

@@ -23,7 +23,7 @@ def _edges(fuzzer):
 
 
 def arguments(fuzzer):
-    (counts, given), features, dtype = _edges(fuzzer), fuzzer.shape(1, 2), fuzzer.pick(*range(4))
+    (counts, given), features, dtype = _edges(fuzzer), fuzzer.shape(1, 2), fuzzer.pick(*range(len(FLOATS)))
 
     def operand(side):
         axes = features[: fuzzer.pick(0, 1, 2, 2)] if side == EDGE else features
@@ -63,7 +63,7 @@ def _operands(given, counts):
     """Returns the features, and fills in `counts`."""
     sides = dict(zip(("factor", *PARTS, *GATES, "winners"), (given["factor_by"], *range(3), *range(3), ROW)))
     operands = [(sides[name], given[name]) for name in sides if given[name] is not None]
-    floats = ["float64"] if given["dtype"] == FLOAT64 else [name for name in FLOATS if name != "float64"]
+    floats = [name for name in FLOATS if (name == "float64") == (given["dtype"] == FLOAT64)]
     for name in sides:
         if given[name] is not None:
             _tensor(given[name], INDEX_DTYPES if name == "winners" else floats)
