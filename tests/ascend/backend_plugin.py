@@ -3,11 +3,15 @@
 import ctypes
 import json
 import os
+import re
 
 import pytest
 
 # In a graph, MindSpore adds up the gradients of any value that is used twice with this legacy kernel.
 UNAVOIDABLE = "AddN"
+# These tests hand a layer a network of MindSpore's own Dense, which launches the kernels after them.
+WITH_DENSE = re.compile(r"test_edge_layers\.py::.*(\[gine?\b|edge_conv|GINE?Conv|EdgeConv)")
+OF_DENSE = {"BiasAdd", "BiasAddGrad", "Cast"}
 
 
 class Control(ctypes.Structure):
@@ -76,5 +80,7 @@ def pytest_runtest_call(item):
     legacy = {launch.split()[1] for launch in launches if launch.startswith("aclop ")} - {UNAVOIDABLE}
     for marker in item.iter_markers("legacy_kernels"):
         legacy -= set(marker.args or legacy)
+    if WITH_DENSE.search(item.nodeid):
+        legacy -= OF_DENSE
     legacy -= set(item.config.getoption("legacy_kernel"))
     assert not legacy, f"legacy kernels were launched: {sorted(legacy)}"

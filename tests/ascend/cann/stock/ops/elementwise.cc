@@ -20,6 +20,7 @@ UNARY(Neg, Takes(kReals | kIndices | Only(kInt8)), -x)
 UNARY(Reciprocal, Takes(kAny, kReals), 1 / x)
 UNARY(Relu, Takes(kFloats | kIndices | Only(kInt8)), Larger(x, 0))
 UNARY(Rsqrt, Takes(kAny, kReals), 1 / std::sqrt(x))
+UNARY(Sigmoid, Takes(kReals), 1 / (1 + std::exp(-x)))
 UNARY(Sqrt, Takes(kAny, kReals), std::sqrt(x))
 UNARY(Square, Takes(kFloats | kIndices), std::pow(x, 2))
 UNARY(Tanh, Takes(kAny & ~Only(kFloat64), kFloats), std::tanh(x))
@@ -67,6 +68,14 @@ ACLNN(InplaceAdd, Takes(kAny), Tensor self, Tensor other, Scalar alpha) { AclnnA
 ACLNN(ThresholdBackward, Takes(kFloats | Only(kInt8, kUInt8, kInt32) | On950(Only(kInt64))), Tensor grad, Tensor self,
       Scalar threshold, Tensor out) {
   Map(out, grad, self, [&](Number slope, Number x) { return x <= threshold ? 0 : slope; });
+}
+
+ACLNN(SigmoidBackward, Takes(kReals), Tensor grad, Tensor output, Tensor out) {
+  Map(out, grad, output, [](Number slope, Number y) { return slope * y * (1 - y); });
+}
+
+ACLNN(RemainderTensorScalar, Takes(kIndices | Only(kFloat16, kFloat32, kFloat64)), Tensor self, Scalar y, Tensor out) {
+  Map(out, self, [&](Number x) { return x - y * std::floor(x / y); });
 }
 
 ACLNN(SWhere, Takes(Only(kBool, kUInt8), kAny), Tensor condition, Tensor self, Tensor other, Tensor out) {
