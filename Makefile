@@ -30,11 +30,22 @@ build: env ## Build the package in place, recompiling only what changed
 # On few cores, MindSpore's spinning pipeline threads make each stock op several times slower. So only the tests that
 # could meet a race with them run with that pipeline on.
 ASYNC_TESTS := tests/test_traps.py tests/test_docs.py tests/robustness tests/contract/test_modes.py
+MODEL_TESTS := tests/layers tests/deployment
 PYTEST = $(PYTHON) -m pytest --numprocesses=$(JOBS) $(PYTEST_ARGS)
+BLOCKING := MS_DEV_LAUNCH_BLOCKING=1
+TEST_PARTS := test-operators test-models test-async
 
-test: build ## Run the CPU test suite
+.PHONY: $(TEST_PARTS)
+test: $(TEST_PARTS) ## Run the CPU test suite
+
+test-operators: build
+	$(BLOCKING) $(PYTEST) --dist=worksteal $(addprefix --ignore=,tests/ascend $(ASYNC_TESTS) $(MODEL_TESTS))
+
+test-models: build
+	$(BLOCKING) $(PYTEST) --dist=worksteal $(MODEL_TESTS)
+
+test-async: build
 	$(PYTEST) --dist=worksteal $(ASYNC_TESTS)
-	MS_DEV_LAUNCH_BLOCKING=1 $(PYTEST) --dist=worksteal $(addprefix --ignore=,tests/ascend $(ASYNC_TESTS))
 
 CXX_FILES = $(shell find infer kernel tests benchmarks examples -name '*.h' -o -name '*.cc' -o -name '*.asc')
 

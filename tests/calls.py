@@ -7,6 +7,7 @@ from pathlib import Path
 
 import reference
 from inputs import Input, Inputs, named
+from shares import share_of
 from support import REDUCTIONS, assert_close, is_float, run
 
 from ms_ops_gnn._generated import tables
@@ -137,6 +138,15 @@ def function_of(label):
 
 
 FUNCTIONS = sorted(set(map(function_of, RECIPES)))
+
+
+def shared_calls(labels, number, passes):
+    """One pass's share of the labels, with a function of each combination of primitives."""
+
+    def primitives_of(label):
+        return tuple(op for op, names in tables.SERVES.items() if function_of(label) in names)
+
+    return share_of(labels, number, passes, primitives_of)
 
 
 def alias_of(name):

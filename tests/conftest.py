@@ -7,6 +7,7 @@ import hypothesis
 import mindspore as ms
 import numpy as np
 import pytest
+from shares import share_of
 
 pytest.register_assert_rewrite("support", "derivatives")
 
@@ -26,6 +27,25 @@ hypothesis.settings.register_profile(
     suppress_health_check=list(hypothesis.HealthCheck),
 )
 hypothesis.settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--share", metavar="K/N", help="of each test's cases, run those of pass K, from 1 to N")
+    parser.addoption("--whole", metavar="TEXT", action="append", default=[], help="share no case whose id holds this")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("share"):
+        return
+    number, passes = map(int, config.getoption("share").split("/"))
+    if not 1 <= number <= passes:
+        raise pytest.UsageError(f"--share={number}/{passes}: passes count from 1")
+    names = [item.nodeid for item in items]
+    kept = set(share_of(names, number - 1, passes, lambda name: name.partition("[")[0]))
+    kept.update(name for name in names if any(text in name for text in config.getoption("whole")))
+    config.hook.pytest_deselected(items=[item for item in items if item.nodeid not in kept])
+    items[:] = [item for item in items if item.nodeid in kept]
 
 
 def pytest_configure(config):

@@ -6,8 +6,8 @@ OP_MODEL := build/op-model
 test-op-model: env ## Add an op that uses the whole op model to a copy of the tree, and test it on CPU and Ascend
 	mkdir -p $(OP_MODEL)/tree
 	find $(OP_MODEL)/tree -mindepth 1 -delete
-	tar -c --exclude='*.so' --exclude=_generated CMakeLists.txt pyproject.toml api_def cmake infer kernel ms_ops_gnn \
-	  op_def tests tools -C tests/op_model/overlay . | tar -x -C $(OP_MODEL)/tree
+	tar -c --exclude='*.so' --exclude=_generated --exclude=__pycache__ CMakeLists.txt pyproject.toml api_def cmake \
+	  infer kernel ms_ops_gnn op_def tests tools -C tests/op_model/overlay . | tar -x -C $(OP_MODEL)/tree
 	cd $(OP_MODEL)/tree && $(PYTHON) -m tools.generate && \
 	  $(MODEL_CMAKE) -B ../build -DGNN_ISAS=baseline -DCMAKE_BUILD_TYPE=Unoptimised
 	cmake --build $(OP_MODEL)/build --parallel $(JOBS) --target _C model_2201

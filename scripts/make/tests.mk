@@ -2,12 +2,15 @@
 
 # The route makes dozens of stock calls for each of ours, so its tests leave out the sweeps that are aimed at kernels.
 # On few cores, MindSpore's asynchronous launch makes each such call several times slower.
-FALLBACK_CONTRACT := tests/contract -m "any_route or (eager and not large and not sweep)"
+# The route is the same Python on CPU and Ascend, so the two divide the cases of most tests (tests/shares.py).
+# Only the kernels promise that an edge list and its CSR form round alike.
+FALLBACK_CONTRACT := tests/contract -m "any_route or (eager and not large and not sweep)" \
+  --whole=test_first_derivative --whole=test_a_sample_in_a_graph -k "not csr_form_give_the_same_bits"
 FALLBACK_LAYERS := tests/layers -k "bad_input or (second_derivative and eager) or (compiles_once and gcn)"
 
 test-fallback: build ## Run the contract's tests, and some of the layers', on the py_method route
-	MS_OPS_GNN_ROUTE=py_method MS_DEV_LAUNCH_BLOCKING=1 $(PYTEST) --dist=worksteal $(FALLBACK_CONTRACT)
-	MS_OPS_GNN_ROUTE=py_method MS_DEV_LAUNCH_BLOCKING=1 $(PYTEST) --dist=worksteal $(FALLBACK_LAYERS)
+	MS_OPS_GNN_ROUTE=py_method $(BLOCKING) $(PYTEST) --dist=worksteal $(FALLBACK_CONTRACT) --share=1/2
+	MS_OPS_GNN_ROUTE=py_method $(BLOCKING) $(PYTEST) --dist=worksteal $(FALLBACK_LAYERS) --share=1/2
 
 test-peers: build bench-env ## Compare ms_ops_gnn.compat with the real torch_scatter
 	MS_OPS_GNN_TEST_PEER_PYTHON=$(BENCH_PYTHON) $(PYTHON) -m pytest tests/peers

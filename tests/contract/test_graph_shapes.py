@@ -3,7 +3,7 @@
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import EVERY_CALL, static_shapes
+from calls import EVERY_CALL, shared_calls, static_shapes
 from derivatives import cotangent, gradients
 from graphs import Program, calls_of, compiled_graphs, nodes_of
 from inputs import Inputs
@@ -54,7 +54,8 @@ def run_on_every_size(labels, name, rank_too):
 
 @pytest.mark.parametrize("rank_too", [False, True], ids=["dynamic_shape", "dynamic_rank"])
 def test_one_graph_serves_every_size(graph_mode, rank_too):
-    for program, (results, slopes) in run_on_every_size(EVERY_CALL, "values_and_gradients", rank_too):
+    labels = shared_calls(EVERY_CALL, int(rank_too), 2)
+    for program, (results, slopes) in run_on_every_size(labels, "values_and_gradients", rank_too):
         for (label, call), result in zip(program.calls.items(), results):
             assert_close(result, call.expected(), call.dtype, label)
         for label, actual in program.split(slopes).items():

@@ -5,7 +5,17 @@ from functools import cache
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import ANY_DTYPE, DIFFERENTIABLE, EVERY_CALL, FUNCTIONS, RECIPES, alias_of, function_of, make_call
+from calls import (
+    ANY_DTYPE,
+    DIFFERENTIABLE,
+    EVERY_CALL,
+    FUNCTIONS,
+    RECIPES,
+    alias_of,
+    function_of,
+    make_call,
+    shared_calls,
+)
 from derivatives import (
     assert_gradients_close,
     cotangent,
@@ -16,6 +26,7 @@ from derivatives import (
 )
 from graphs import Program, calls_of, compiled_graphs, nodes_of
 from inputs import Inputs
+from shares import IN_FULL
 from support import assert_close, available, bits, to_arrays
 
 import ms_ops_gnn
@@ -36,6 +47,7 @@ SAMPLE = [
     "spmm_csr-max-heads",
     "sddmm_csr-dot",
     "gat_attention_csr-scaled",
+    "spmm_coo-mean",
     "coalesce_edges-weight",
     "coo_to_csr",
     "csr_transpose",
@@ -44,6 +56,10 @@ SAMPLE = [
     "add_sample",
 ]
 EVERY_FUNCTION = list({function_of(label): label for label in EVERY_CALL}.values())
+
+
+def half_of_sample(half):
+    return SAMPLE if IN_FULL else SAMPLE[half::2]
 
 
 @pytest.fixture(autouse=True)
@@ -111,22 +127,17 @@ def test_pynative():
 
 @pytest.mark.parametrize(("mode", "spelling"), [("jit", "method"), ("GRAPH_MODE", "ops")])
 def test_graph(request, mode, spelling):
-    program = Program(calls_of(EVERY_FUNCTION, SMALL), spelling)
+    program = Program(calls_of(shared_calls(EVERY_CALL, int(mode == "jit"), 2), SMALL), spelling)
     outcome = run_natively(program, in_mode(request, mode, program, "values_and_gradients"))
     ms.set_context(mode=ms.PYNATIVE_MODE)
     check_against_reference(program, *outcome)
     check_against_eager(program, *outcome)
 
 
-def test_the_other_options_in_a_graph():
-    program = Program(calls_of([label for label in EVERY_CALL if label not in EVERY_FUNCTION], SMALL), "package")
-    check_against_eager(program, *run_natively(program, ms.jit(program.function("values_and_gradients"))))
-
-
 @pytest.mark.any_route
 @pytest.mark.parametrize("mode", ["jit", "GRAPH_MODE"])
 def test_a_sample_in_a_graph(request, mode):
-    program = Program(calls_of(SAMPLE, SMALL), "method")
+    program = Program(calls_of(half_of_sample(int(mode == "jit")), SMALL), "method")
     function = in_mode(request, mode, program, "values_and_gradients")
     for _ in range(RUNS):
         check_against_reference(program, *program.run(function))
@@ -178,17 +189,20 @@ def test_second_derivatives_in_graph_mode(graph_mode):
 
 
 @pytest.mark.parametrize(
-    ("options", "spelling"),
+    ("options", "spelling", "half"),
     [
-        ({}, "method"),
-        ({"fullgraph": True}, "method"),
-        pytest.param({"jit_level": "O1"}, "package", marks=pytest.mark.needs_cann("fusion compiler")),
-        *(({"capture_mode": capture}, spelling) for capture in ("bytecode", "trace") for spelling in ("ops", "method")),
+        ({}, "method", 0),
+        ({"fullgraph": True}, "method", 1),
+        pytest.param({"jit_level": "O1"}, "package", None, marks=pytest.mark.needs_cann("fusion compiler")),
+        ({"capture_mode": "bytecode"}, "ops", 0),
+        ({"capture_mode": "bytecode"}, "method", 1),
+        ({"capture_mode": "trace"}, "ops", 1),
+        ({"capture_mode": "trace"}, "method", 0),
     ],
     ids=str,
 )
-def test_an_eager_gradient_of_a_jitted_function(options, spelling):
-    program = Program(calls_of(SAMPLE, SMALL), spelling)
+def test_an_eager_gradient_of_a_jitted_function(options, spelling, half):
+    program = Program(calls_of(SAMPLE if half is None else half_of_sample(half), SMALL), spelling)
     program.module.values = ms.jit(program.function("values"), **options)
     for _ in range(2):  # the first call of a trace runs eagerly
         check_against_reference(program, *program.run(program.function("values_and_gradients")))
@@ -197,8 +211,13 @@ def test_an_eager_gradient_of_a_jitted_function(options, spelling):
 @pytest.mark.parametrize("capture", ["ast", "trace", "bytecode"])
 def test_a_captured_graph_follows_new_values(capture):
     """The second graph has the same shapes, but implies other sizes."""
+    # Only "ast" looks a method up in the compiler's own table, so there every function is called as one.
+    labels = shared_calls(RECIPES, int(capture == "trace"), 2)
+    if capture == "ast" and not IN_FULL:
+        labels = {function_of(label): label for label in RECIPES}.values()
     first, second = (
-        Program(calls_of(RECIPES, Inputs(degrees=d)), "package") for d in ((2, 0, 4, 1, 0), (1, 3, 0, 0, 3))
+        Program(calls_of(labels, Inputs(degrees=degrees)), "method" if capture == "ast" else "package")
+        for degrees in ((2, 0, 4, 1, 0), (1, 3, 0, 0, 3))
     )
     function = ms.jit(first.function("values"), capture_mode=capture)
     for program in (first, second, first):
@@ -213,7 +232,8 @@ def test_other_dtypes_in_a_graph(dtype, labels):
 
 @pytest.mark.parametrize("dtype", available("float16", "float64"))
 def test_other_float_gradients_in_a_graph(dtype):
-    program = Program(calls_of(SAMPLE, Inputs(dtype, "int32")), "package")
+    labels = half_of_sample(1) if dtype == "float64" else SAMPLE
+    program = Program(calls_of(labels, Inputs(dtype, "int32")), "package")
     check_against_eager(program, *run_natively(program, ms.jit(program.function("values_and_gradients"))))
 
 

@@ -8,6 +8,7 @@ import pytest
 import reference
 from calls import alias_of
 from graphs import load
+from shares import IN_FULL
 from support import assert_close, bits, ints, to_arrays
 
 X = np.random.default_rng(0).uniform(0.5, 1.5, (4, 4))
@@ -115,7 +116,7 @@ def expected_slope(program, along):
 
 @pytest.mark.parametrize("mode", ["jit", "GRAPH_MODE"])
 @pytest.mark.filterwarnings("error:Tensor.*runs as Python")
-@hypothesis.settings(max_examples=3, phases=[hypothesis.Phase.generate])
+@hypothesis.settings(max_examples=3 if IN_FULL else 2, phases=[hypothesis.Phase.generate])
 @hypothesis.given(program=st.tuples(*map(steps, FORMS)))
 def test_every_form_of_a_method_call(mode, program):
     arguments = ms.Tensor(X, ms.float32), *map(ms.Tensor, INDICES.values())
@@ -128,7 +129,8 @@ def test_every_form_of_a_method_call(mode, program):
     outcomes = [to_arrays(modules[spelling].run(*arguments)) for spelling in ("ops", "method")]
     ms.set_context(mode=ms.GRAPH_MODE if mode == "GRAPH_MODE" else ms.PYNATIVE_MODE)
     try:
-        for module in modules["method"], modules["package" if mode == "jit" else "ops"]:
+        # The contract's tests compile the other spellings, which have no forms of their own.
+        for module in map(modules.get, ["method", "package" if mode == "jit" else "ops"] if IN_FULL else ["method"]):
             outcomes.append(to_arrays((ms.jit(module.run) if mode == "jit" else module.Run())(*arguments)))
     finally:
         ms.set_context(mode=ms.PYNATIVE_MODE)
