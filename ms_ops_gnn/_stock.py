@@ -52,7 +52,8 @@ def take(tensor: Tensor, positions: Tensor) -> Tensor:
 
 def narrow(tensor: Tensor, start: int, length: int) -> Tensor:
     """`tensor[start : start + length]`, a spelling that fails under vmap and in an eager gradient of a gradient."""
-    if tensor.dtype in FLOAT_DTYPES or _on_ascend():
+    # A stock slice fails when a length that a graph left open turns out to be 0.
+    if tensor.dtype in FLOAT_DTYPES or _on_ascend() or not ops.isconstant(tensor.shape[0]):
         return take(tensor, arange(start, start + length))
     return ops.slice(tensor, (start,) + (0,) * (tensor.ndim - 1), (length,) + tensor.shape[1:])
 
