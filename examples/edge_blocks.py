@@ -1,4 +1,4 @@
-"""The message-passing block of MeshGraphNet and GraphCast, written twice. Both have the same parameters."""
+"""The message-passing block of MeshGraphNet and GraphCast, and two rewrites of it. All have the same parameters."""
 
 from mindspore import Tensor, nn, ops
 
@@ -10,19 +10,22 @@ class Mlp(nn.Cell):
 
     def __init__(self, inputs: int, width: int) -> None:
         super().__init__()
-        self.first = nn.Dense(inputs, width)
-        self.rest = nn.SequentialCell(nn.SiLU(), nn.Dense(width, width), nn.LayerNorm((width,)))
+        self.first, self.second = nn.Dense(inputs, width), nn.Dense(width, width)
+        self.activation, self.norm = nn.SiLU(), nn.LayerNorm((width,))
 
     def construct(self, x: Tensor) -> Tensor:
         return self.rest(self.first(x))
+
+    def rest(self, hidden: Tensor) -> Tensor:
+        return self.norm(self.second(self.activation(hidden)))
 
 
 class StockBlock(nn.Cell):
     """Updates each edge from its two ends and itself, then each node from itself and the edges that point at it."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, mlp: type[Mlp] = Mlp) -> None:
         super().__init__()
-        self.edge_mlp, self.node_mlp = Mlp(3 * width, width), Mlp(2 * width, width)
+        self.edge_mlp, self.node_mlp = mlp(3 * width, width), mlp(2 * width, width)
 
     def construct(self, x: Tensor, e: Tensor, edge_index: Tensor) -> tuple[Tensor, Tensor]:
         source, target = edge_index[0], edge_index[1]
@@ -31,7 +34,7 @@ class StockBlock(nn.Cell):
         return x + self.node_mlp(ops.cat((x, received), 1)), e + messages
 
 
-class FusedBlock(StockBlock):
+class SplitBlock(StockBlock):
     """A linear map of a concatenation is a sum of maps of its parts, and two of those need only be done per node."""
 
     def construct(self, x: Tensor, e: Tensor, edge_index: Tensor) -> tuple[Tensor, Tensor]:
@@ -42,3 +45,26 @@ class FusedBlock(StockBlock):
         messages = self.edge_mlp.rest(ends + ops.dense(e, for_edge))
         received = gnn.scatter_sum(messages, target, dim=0, dim_size=x.shape[0])
         return x + self.node_mlp(ops.cat((x, received), 1)), e + messages
+
+
+class GatheringMlp(Mlp):
+    """On CPU, the stock layer norm and broadcasts take longer than the products. A gather can do a broadcast's work."""
+
+    def rest(self, hidden: Tensor) -> Tensor:
+        count, width = hidden.shape
+        each = ops.arange(count)
+        same = ops.zeros_like(each)
+        # With the mean taken out of the parameters, each row of the result has the mean 0.
+        weight, bias = self.second.weight - self.second.weight.mean(0), self.second.bias - self.second.bias.mean()
+        rows = gnn.sddmm_coo(ops.dense(self.activation(hidden), weight), bias[None], each, same, op="add")
+        scale = ops.rsqrt(gnn.sddmm_coo(rows, rows, each, each) / width + self.norm.epsilon)
+        rows = gnn.spmm_coo(rows, each, each, scale, count)
+        rows = gnn.sddmm_coo(rows, self.norm.gamma[None], each, same, op="mul")
+        return gnn.sddmm_coo(rows, self.norm.beta[None], each, same, op="add")
+
+
+class FusedBlock(SplitBlock):
+    """Both rewrites."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__(width, GatheringMlp)

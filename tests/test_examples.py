@@ -12,7 +12,7 @@ import mindspore as ms
 import numpy as np
 import pytest
 
-from examples import dataset, demo, train
+from examples import dataset, demo, edge_blocks, edge_mlp, train
 from examples.edge_list import read_edges, read_labels
 from examples.table import GraphFileError
 from ms_ops_gnn import nn
@@ -271,3 +271,21 @@ def test_two_workers_match_one_process(tmp_path):
             np.testing.assert_allclose(saved["loss"][epoch], value.asnumpy(), rtol=1e-5)
             for gradient, name in zip(gradients, ("first_gradient", "second_gradient")):
                 np.testing.assert_allclose(saved[name][epoch], gradient.asnumpy(), rtol=1e-4, atol=1e-6)
+
+
+@pytest.mark.parametrize("options", [[], ["--eager"], ["--eager", "--first-layer-only"]], ids=" ".join)
+def test_the_fused_edge_block_has_the_results_and_gradients_of_the_stock_one(run, write, options):
+    printed = run(edge_mlp, write(PLAIN + "5,5\n3,2\n"), "--directed", "--width", 5, *options).out
+    differences = dict(re.findall(r"(.*?) +relative difference (.*)", printed))
+    assert len(differences) == 16 and "gradient of edge_mlp.first.weight" in differences
+    assert all(float(difference) < 1e-4 for difference in differences.values())
+
+
+def test_an_edge_block_that_swaps_the_ends_is_caught(run, monkeypatch):
+    class Swapped(edge_blocks.FusedBlock):
+        def construct(self, x, e, edge_index):
+            return super().construct(x, e, ms.ops.flip(edge_index, (0,)))
+
+    monkeypatch.setattr(edge_mlp, "FusedBlock", Swapped)
+    with pytest.raises(SystemExit, match="the two blocks differ"):
+        run(edge_mlp, "--eager", "--width", 5)
