@@ -82,7 +82,7 @@ class Arena:
     def _worker(self, library: str, threads: int) -> Worker | None:
         """None for a peer that does not import."""
         if (library, threads) not in self._workers:
-            worker = self._workers[library, threads] = Worker(threads, pin=library in _ON_OPENMP)
+            worker = self._workers[library, threads] = Worker(threads, library in _ON_OPENMP, "tuned" in library)
             try:
                 self.versions.update(worker.call(probe.describe, library))
             except WorkerError as error:

@@ -72,15 +72,19 @@ def _beside(ours: str, peers: dict[str, str], row: Row) -> Cells:
 
 
 _STEP_PEERS = {"PyG": "PyG", "stock": "MindSpore"}
+# Each section's further column: its title, what the peer's name contains, and our other entry.
+_OTHER_STEP = {
+    "compiled": ("over PyG, with the settings", "PyG", f"{figures.OURS} jit tuned"),
+    "eager": ("over PyG, without the settings", "PyG", figures.OURS),
+    "block": ("over stock, first layer only", "MindSpore", f"{figures.OURS} jit, first layer only"),
+}
 
 
-def _compiled(row: Row) -> Cells:
-    return _beside(OUR_STEP["compiled"], _STEP_PEERS, row) | {"PyG's best form": figures.fastest_peer(row, "PyG")[0]}
-
-
-def _eager(row: Row) -> Cells:
-    untuned = _number(figures.speedup(row, "PyG"))
-    return _beside(OUR_STEP["eager"], _STEP_PEERS, row) | {"over PyG, default settings": untuned}
+def _whole_step(section: str, row: Row) -> Cells:
+    title, peer, ours = _OTHER_STEP[section]
+    peers = {"stock": "MindSpore"} if section == "block" else _STEP_PEERS
+    cells = _beside(OUR_STEP[section], peers, row) | {title: _number(figures.speedup(row, peer, ours))}
+    return cells | ({"PyG's best form": figures.fastest_peer(row, "PyG")[0]} if "PyG" in peers else {})
 
 
 def _edges(row: Row) -> Cells:
@@ -96,9 +100,9 @@ _TABLES: dict[str, tuple[str, Callable[[Row], Cells]]] = {
     "growth": ("Growth", _growth),
     "memory": ("Peak memory", _memory),
     "training": ("A training step", _every_time),
-    "compiled": ("Compiled steps", _compiled),
-    "eager": ("Eager steps", _eager),
-    "block": ("An edge-MLP block", partial(_beside, OUR_STEP["block"], {"stock": "MindSpore"})),
+    "compiled": ("Compiled steps", partial(_whole_step, "compiled")),
+    "eager": ("Eager steps", partial(_whole_step, "eager")),
+    "block": ("An edge-MLP block", partial(_whole_step, "block")),
     "edges": ("Edge lists and relations", _edges),
 }
 
@@ -157,8 +161,7 @@ def _layers(section: str, rows: list[Row]) -> str:
     graphs = {graph: [row for row in rows if row["graph"] == graph] for graph in (row["graph"] for row in rows)}
     for graph, chosen in (graphs | ({"all": rows} if len(graphs) > 1 else {})).items():
         leads = {f"over {peer}": (name, OUR_STEP[section]) for peer, name in _STEP_PEERS.items()}
-        if section == "eager":
-            leads["over PyG, default settings"] = "PyG", figures.OURS
+        leads[_OTHER_STEP[section][0]] = _OTHER_STEP[section][1:]
         means = {
             column: _number(figures.geometric_mean([figures.speedup(row, *names) for row in chosen]))
             for column, names in leads.items()

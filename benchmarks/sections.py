@@ -104,7 +104,7 @@ class Section(NamedTuple):
 _MODELS = ["pyg_model", "stock_model", "ours_model"]
 # Those about whole steps, and the operators that serve them.
 STEP_SECTIONS = {
-    "compiled": Section(cases.COMPILED, partial(_step, _MODELS)),
+    "compiled": Section(cases.COMPILED, partial(_step, [*_MODELS, "ours_tuned"])),
     "eager": Section(cases.EAGER, partial(_step, ["pyg_model", "stock_tuned", "ours_model", "ours_tuned"])),
     "block": Section(cases.BLOCK, partial(_step, ["stock_block", "ours_block"])),
     "edges": Section(cases.EDGES, _edges),

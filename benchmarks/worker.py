@@ -16,13 +16,15 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 _PR_SET_PDEATHSIG = 1
+# MindSpore's settings in docs/layers.md; the second is ms.runtime.launch_blocking(). Only a tuned worker has them.
+_TUNED_SETTINGS = {"MS_DEV_HOST_BLOCKING_RUN": "1", "MS_DEV_LAUNCH_BLOCKING": "1"}
 
 
 class WorkerError(Exception):
     """A call raised in a worker, or killed it."""
 
 
-def _serve(pipe: Connection, threads: int, pin: bool) -> None:
+def _serve(pipe: Connection, threads: int, pin: bool, tuned: bool) -> None:
     # A suspended process would never notice that its parent has gone.
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -30,7 +32,9 @@ def _serve(pipe: Connection, threads: int, pin: bool) -> None:
     if pin:  # Two spinning OpenMP threads that wake on one core take turns of milliseconds.
         os.environ.setdefault("OMP_PROC_BIND", "true")
     os.environ.setdefault("GLOG_v", "3")
-    os.environ.pop("MS_DEV_LAUNCH_BLOCKING", None)  # Only the forms that say so have other than default settings.
+    for setting in _TUNED_SETTINGS:
+        os.environ.pop(setting, None)
+    os.environ.update(_TUNED_SETTINGS if tuned else {})
     while True:
         function, arguments = pipe.recv()
         try:
@@ -43,8 +47,8 @@ def _serve(pipe: Connection, threads: int, pin: bool) -> None:
 class Worker:
     """Runs functions in a process of its own, which starts on the first call and again after a crash."""
 
-    def __init__(self, threads: int, pin: bool = False) -> None:
-        self._settings = threads, pin
+    def __init__(self, threads: int, pin: bool = False, tuned: bool = False) -> None:
+        self._settings = threads, pin, tuned
         self._process: multiprocessing.process.BaseProcess | None = None
 
     def call(self, function: Callable[..., T], *arguments: Any) -> T:

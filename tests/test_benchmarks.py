@@ -66,14 +66,15 @@ def test_a_step_is_wrong_when_one_gradient_is_and_not_when_one_is_only_rounding(
 def test_steps_are_compared_with_the_best_form_of_each_library():
     def row(op, graph, ours):
         times = {"PyG": 16, "PyG torch_sparse": 8, "MindSpore jit": 4, "ms_ops_gnn jit": ours}
+        times["ms_ops_gnn jit tuned"] = ours / 2
         times = {name: {"best": ms / 1e3} for name, ms in times.items()} | {"PyG wrong": {"failure": "wrong"}}
         return {"name": op, "op": op, "graph": graph, "times": times}
 
     results = results_of() | {"sections": {"compiled": [row("gcn", "pubmed", 0.25), row("gine", "github", 16)]}}
     lines = report.summary(results).splitlines()
-    assert "| GINEConv | github | 16 | 8 | 4 | 0.5 | 0.25 | PyG torch_sparse |" in lines
-    assert "| **geometric mean** | pubmed | - | - | - | 32 | 16 | - |" in lines
-    assert "| **geometric mean** | all | - | - | - | 4 | 2 | - |" in lines
+    assert "| GINEConv | github | 16 | 8 | 4 | 0.5 | 0.25 | 1 | PyG torch_sparse |" in lines
+    assert "| **geometric mean** | pubmed | - | - | - | 32 | 16 | 64 | - |" in lines
+    assert "| **geometric mean** | all | - | - | - | 4 | 2 | 8 | - |" in lines
     mean, each = targets.judge(results)
     assert (mean.measured, mean.met, each.met) == ("4.00", True, False)
 

@@ -20,9 +20,9 @@ def block_runner(problem: Problem, kind: type[ms.nn.Cell]) -> Run:
 
     @ms.jit
     def step(x: ms.Tensor, e: ms.Tensor, edges: ms.Tensor, x_grad: ms.Tensor, e_grad: ms.Tensor) -> Any:
-        out, pull_back = ms.vjp(lambda x, e: block(x, e, edges), x, e, weights=weights)
+        out, pull_back = ms.vjp(block, x, e, edges, weights=weights)
         for_inputs, for_parameters = pull_back(x_grad, e_grad)
-        return out + for_inputs + for_parameters
+        return out + for_inputs[:2] + for_parameters
 
     counts = [problem.graph.nodes, edges.shape[1]] * 2
     x, e, x_grad, e_grad = (ms.Tensor(rng.standard_normal((count, width), np.float32)) for count in counts)

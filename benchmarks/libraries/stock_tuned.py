@@ -1,11 +1,10 @@
-"""Stock MindSpore's eager steps, with the documented settings."""
+"""Stock MindSpore's steps, in a worker that has the settings of docs/layers.md."""
 
 from benchmarks.libraries import Forms, select_lanes, stock_model
-from benchmarks.libraries._tuned import tuned
 from benchmarks.problem import Problem
 
 describe, to_numpy = stock_model.describe, select_lanes
 
 
 def forms(problem: Problem) -> Forms:
-    return tuned(stock_model.forms(problem))
+    return {f"{name} tuned": form for name, form in stock_model.forms(problem).items()}
