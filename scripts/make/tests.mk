@@ -12,8 +12,8 @@ test-fallback: build ## Run the contract's tests, and some of the layers', on th
 	MS_OPS_GNN_ROUTE=py_method $(BLOCKING) $(PYTEST) --dist=worksteal $(FALLBACK_CONTRACT) --share=1/2
 	MS_OPS_GNN_ROUTE=py_method $(BLOCKING) $(PYTEST) --dist=worksteal $(FALLBACK_LAYERS) --share=1/2
 
-test-peers: build bench-env ## Compare ms_ops_gnn.compat with the real torch_scatter
-	MS_OPS_GNN_TEST_PEER_PYTHON=$(BENCH_PYTHON) $(PYTHON) -m pytest tests/peers
+test-peers: build bench-env ## Compare ms_ops_gnn.compat with the real torch_scatter, and the layers with PyG
+	MS_OPS_GNN_TEST_PEER_PYTHON=$(BENCH_PYTHON) $(PYTHON) -m pytest tests/peers $(PYTEST_ARGS)
 
 test-huge: build ## Test arrays of more than 2^31 elements (needs 12 GiB)
 	MS_OPS_GNN_TEST_HUGE=1 $(PYTHON) -m pytest tests/robustness/test_huge.py

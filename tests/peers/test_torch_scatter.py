@@ -1,10 +1,6 @@
 """Compares ms_ops_gnn.compat with the real torch_scatter, which MS_OPS_GNN_TEST_PEER_PYTHON must have."""
 
 import inspect
-import os
-import pickle
-import subprocess
-from pathlib import Path
 
 import mindspore as ms
 import numpy as np
@@ -108,15 +104,9 @@ CALLS = AGREED + [difference[:2] for difference in DIFFERENCES]
 
 
 @pytest.fixture(scope="module")
-def peer(tmp_path_factory):
+def peer(ask_peer):
     """torch_scatter's signatures, and its outcome for each of CALLS."""
-    python = os.environ.get("MS_OPS_GNN_TEST_PEER_PYTHON")
-    if not python or subprocess.run([python, "-c", "import torch_scatter"], check=False).returncode:
-        pytest.skip("needs a Python with torch_scatter: run `make test-peers`")
-    calls, results = (tmp_path_factory.mktemp("peer") / name for name in ("calls", "results"))
-    calls.write_bytes(pickle.dumps(CALLS))
-    subprocess.run([python, Path(__file__).with_name("torch_scatter_worker.py"), calls, results], check=True)
-    return pickle.loads(results.read_bytes())
+    return ask_peer("torch_scatter", CALLS)
 
 
 def evaluate(name, arguments):
