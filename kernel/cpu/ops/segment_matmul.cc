@@ -29,7 +29,7 @@ struct Right {
   int64_t depth_step, panel_step;
 };
 
-// The rows that the next product will read, which this one asks for a line at a time.
+// The rows that the next product will read or write, which this one asks for a line at a time.
 struct Ahead {
   const char *next = nullptr, *end = nullptr;
 
@@ -77,7 +77,7 @@ __attribute__((noinline)) void MultiplyPanel(const Left<A> left, const A *right,
 
 // `out` is a Buffer. The last panel goes first: its vectors may run into the next row, which is then written over.
 template <class A>
-void Multiply(const Left<A> &left, const Right<A> &right, const Sides &sides, A *out, Ahead one, Ahead other = {}) {
+void Multiply(const Left<A> &left, const Right<A> &right, const Sides &sides, A *out, Ahead one, Ahead other) {
   for (int64_t panel = (sides.width - 1) / kPanel<A>; panel >= 0; --panel) {
     const int64_t first = panel * kPanel<A>, vectors = (std::min(sides.width - first, kPanel<A>) - 1) / kLanes<A> + 1;
     Unroll<kPanelVectors>([&](auto i) {
@@ -189,7 +189,7 @@ void MultiplyRows(const SegmentMatmul &op, const Segments &segments) {
       for (int64_t first = piece->first; first < piece->end; first += tile) {
         const Rows rows{first, std::min(tile, piece->end - first)};
         Multiply<A>({ViewRows(x, rows, widened.get()), depth, 1}, right, {rows.count, depth, width}, results.get(),
-                    {x, first + rows.count});
+                    {x, first + rows.count}, out.streaming ? Ahead() : Ahead(out, first + rows.count));
         StoreRows(out, rows, results.get());
       }
     }
