@@ -107,7 +107,7 @@ def _is_small_on_cpu(shape: tuple[int, ...]) -> bool:
     return _C.device() == "CPU" and math.prod(shape) <= _LARGEST_OWN_MATRIX
 
 
-def _takes_own_kernels(shape: tuple[int, ...]) -> bool:
+def takes_own_kernels(shape: tuple[int, ...]) -> bool:
     """On CPU ours are quicker, and keep a step to one pool of threads, where two would spin against each other."""
     return ops.isconstant(shape) and _is_small_on_cpu(shape) and is_native("segment_matmul", 0)
 
@@ -130,7 +130,7 @@ def _stack_of_one(parameter: Tensor, dtype: Any) -> Tensor:
 
 def matmul(rows: Tensor, weight: Tensor) -> Tensor:
     """`rows @ weight.T`. The eager second derivative of the function `ops.matmul` is wrong, and this one's is not."""
-    if _takes_own_kernels(weight.shape):
+    if takes_own_kernels(weight.shape):
         weights = _stack_of_one(weight, rows.dtype)
         return primitives.segment_matmul(rows, _one_segment(rows), weights, False, True, "Linear")
     if is_empty(rows.shape):
@@ -140,7 +140,7 @@ def matmul(rows: Tensor, weight: Tensor) -> Tensor:
 
 def add(one: Tensor, other: Tensor) -> Tensor:
     """The sum of two tensors of one shape."""
-    if one.dtype == other.dtype and _takes_own_kernels(()):
+    if one.dtype == other.dtype and takes_own_kernels(()):
         return primitives.add_sample(one, other, "Linear")
     return ops.add(one, other)
 
@@ -148,7 +148,7 @@ def add(one: Tensor, other: Tensor) -> Tensor:
 def add_bias(rows: Tensor, bias: Tensor | None) -> Tensor:
     if bias is None:
         return rows
-    if _takes_own_kernels(()):
+    if takes_own_kernels(()):
         row, span = _stack_of_one(bias, rows.dtype), _one_segment(rows)
         repeated = primitives.segment_gather(row, span, None, CSR, 0, rows.shape[0], False, "Linear")
         return primitives.add_sample(rows, repeated, "Linear")

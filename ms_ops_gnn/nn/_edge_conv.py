@@ -5,7 +5,6 @@ from __future__ import annotations
 from functools import cache
 from typing import Any
 
-import mindspore as ms
 import numpy as np
 from mindspore import Tensor, nn, ops
 
@@ -14,9 +13,15 @@ from ms_ops_gnn.nn._arguments import dense_sides, differ, to_aggr
 from ms_ops_gnn.nn._dense import add_bias, guarded, matmul, result, to_dtype, working
 from ms_ops_gnn.nn._edges import Edges, edges_of
 from ms_ops_gnn.nn._graph import Graph
-from ms_ops_gnn.nn._networks import at_least_one, check_network, first_cell, may_be_empty, reset_network
-
-_HOOKS = ("_forward_hook", "_forward_pre_hook", "_backward_hook", "_backward_pre_hook")
+from ms_ops_gnn.nn._networks import (
+    Probe,
+    at_least_one,
+    check_network,
+    first_cell,
+    may_be_empty,
+    reset_network,
+    run_from,
+)
 
 
 @ops.constexpr
@@ -33,27 +38,6 @@ def _sums(by_target: Tensor, by_source: Tensor, edges: Edges) -> Tensor:
     return sddmm_csr(to_dtype(by_target, by_source.dtype), by_source, edges[0], indices, "add", transposed)
 
 
-def _is_plain(cell: Any, kind: type) -> bool:
-    return type(cell) is kind and not any(getattr(cell, hooks, None) for hooks in _HOOKS)
-
-
-@ms.jit_class
-class _Probe:
-    """The compiler asks an object of this kind in Python, so that it sees what was done to `nn` until then."""
-
-    def __init__(self, layer: EdgeConv) -> None:
-        self._layer = layer
-
-    @property
-    def can_split(self) -> bool:
-        """Whether `nn` starts with a Dense, and nothing would miss the call of either."""
-        network = self._layer.nn
-        first = first_cell(network)
-        if not (_is_plain(first, nn.Dense) and (first is network or _is_plain(network, nn.SequentialCell))):
-            return False
-        return first.get_mixed_precision_type() == self._layer.get_mixed_precision_type()
-
-
 class EdgeConv(nn.Cell):
     """Aggregates `nn([x_i, x_j - x_i])` over each node i's neighbours j. Called as `conv(x, edge_index)`.
 
@@ -68,7 +52,7 @@ class EdgeConv(nn.Cell):
         super().__init__()
         check_network("EdgeConv", nn)
         self.nn, self._aggr = nn, to_aggr("EdgeConv", aggr)
-        self._probe, self._is_sequence = _Probe(self), first_cell(nn) is not nn
+        self._probe, self._is_sequence = Probe(self), first_cell(nn) is not nn
 
     def reset_parameters(self) -> None:
         """Resets the parts of `nn` that have a `reset_parameters`."""
@@ -89,8 +73,7 @@ class EdgeConv(nn.Cell):
         if dense.activation is not None:
             messages = dense.activation(messages)
         if self._is_sequence:
-            for position in range(1, len(self.nn)):
-                messages = self.nn[position](messages)
+            messages = run_from(1, self.nn, self._probe.plain_maps, messages)
         return messages
 
     def _messages(self, x_src: Tensor, x_dst: Tensor, edges: Edges) -> Tensor:
@@ -105,7 +88,7 @@ class EdgeConv(nn.Cell):
     def construct(self, x: Tensor | tuple[Tensor, Tensor], edge_index: Tensor | Graph) -> Tensor:
         x_src, x_dst = dense_sides("EdgeConv", x)
         edges = edges_of("EdgeConv", edge_index, x_src.shape[0], x_dst.shape[0])
-        if self._probe.can_split:
+        if self._probe.plain_maps[:1] == (True,):
             messages = self._split_messages(x_src, x_dst, edges)
         else:
             messages = self._messages(x_src, x_dst, edges)

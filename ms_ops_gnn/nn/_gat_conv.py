@@ -14,7 +14,7 @@ from ms_ops_gnn._functions.attention import attend, score_type
 from ms_ops_gnn._functions.products import by_edge, csr_edges
 from ms_ops_gnn.nn import _attention
 from ms_ops_gnn.nn._arguments import Features, check_size, sources_and_targets, to_size, to_sizes
-from ms_ops_gnn.nn._dense import add_bias, matmul, reshape, result, to_dtype, transpose, working
+from ms_ops_gnn.nn._dense import add, add_bias, matmul, reshape, result, to_dtype, transpose, working
 from ms_ops_gnn.nn._edge_features import Fill, sorted_features, to_fill
 from ms_ops_gnn.nn._edges import Edges, edges_of
 from ms_ops_gnn.nn._graph import Graph
@@ -142,6 +142,6 @@ class GATConv(nn.Cell):
             out, weights = _attend_by_edge(edges, values, (score_dst, score_src, score_edge), slope, scale)
         out = _attention.joined(out, self._concat)
         if self.res is not None:
-            out = ops.add(out, working(self.res(own)))
+            out = add(out, working(self.res(own)))
         out = result(add_bias(out, self.bias), x_dst)
         return (out, _attention.listed_weights(edges, weights, x_dst.dtype)) if return_attention_weights else out

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from mindspore import Tensor, nn, ops
+from mindspore import Tensor, nn
 
 from ms_ops_gnn import gatv2_attention_csr
 from ms_ops_gnn.nn import _attention
 from ms_ops_gnn.nn._arguments import Features, sources_and_targets, to_size, to_sizes
 from ms_ops_gnn.nn._attention import by_head
-from ms_ops_gnn.nn._dense import add_bias, reshape, result, to_dtype, working
+from ms_ops_gnn.nn._dense import add, add_bias, reshape, result, to_dtype, working
 from ms_ops_gnn.nn._edge_features import Fill, sorted_features, to_fill
 from ms_ops_gnn.nn._edges import edges_of
 from ms_ops_gnn.nn._graph import Graph
@@ -107,6 +107,6 @@ class GATv2Conv(nn.Cell):
         )
         out = _attention.joined(out, self._concat)
         if self.res is not None:
-            out = ops.add(out, working(self.res(own)))
+            out = add(out, working(self.res(own)))
         out = result(add_bias(out, self.bias), x_dst)
         return (out, _attention.listed_weights(edges, weights, x_dst.dtype)) if return_attention_weights else out

@@ -11,12 +11,12 @@ from ms_ops_gnn import spmm_csr
 from ms_ops_gnn._functions.arguments import to_enum
 from ms_ops_gnn._functions.products import by_row, csr_edges
 from ms_ops_gnn.nn._arguments import check_size, dense_sides, differ, to_aggr, to_size
-from ms_ops_gnn.nn._dense import add_bias, result, to_dtype, working
+from ms_ops_gnn.nn._dense import add, add_bias, result, to_dtype, working
 from ms_ops_gnn.nn._edge_features import as_matrix, refuse_loops, sorted_features
 from ms_ops_gnn.nn._edges import edges_of
 from ms_ops_gnn.nn._graph import Graph
 from ms_ops_gnn.nn._linear import Linear, reset
-from ms_ops_gnn.nn._networks import apply_network, check_network, first_cell, reset_network
+from ms_ops_gnn.nn._networks import Probe, apply_network, check_network, first_cell, reset_network
 
 
 class _Isomorphism(nn.Cell):
@@ -25,6 +25,7 @@ class _Isomorphism(nn.Cell):
         check_network(caller, network)
         self.nn, self.initial_eps, self._aggr = network, float(eps), to_aggr(caller, aggr)
         self.eps = Parameter(Tensor([self.initial_eps], ms.float32), requires_grad=bool(train_eps))
+        self._probe = Probe(self)
 
     def reset_parameters(self) -> None:
         """Sets `eps` back, and resets the parts of `nn` that have a `reset_parameters`."""
@@ -34,7 +35,7 @@ class _Isomorphism(nn.Cell):
     def _update(self, messages: Tensor, x_dst: Tensor) -> Tensor:
         own = working(x_dst)
         share = ops.add(to_dtype(self.eps, own.dtype), ops.ones((1,), own.dtype))
-        return apply_network(self.nn, result(ops.add(messages, ops.mul(own, share)), x_dst))
+        return apply_network(self.nn, self._probe.plain_maps, result(add(messages, ops.mul(own, share)), x_dst))
 
 
 class GINConv(_Isomorphism):

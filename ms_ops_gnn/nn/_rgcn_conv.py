@@ -25,7 +25,18 @@ from ms_ops_gnn._generated import primitives
 from ms_ops_gnn._routing import is_native
 from ms_ops_gnn.nn import _checked
 from ms_ops_gnn.nn._arguments import check_dense, sources_and_targets, to_aggr, to_size, to_sizes
-from ms_ops_gnn.nn._dense import add_bias, guarded, matmul, reshape, result, to_dtype, transpose, working, working_dtype
+from ms_ops_gnn.nn._dense import (
+    add,
+    add_bias,
+    guarded,
+    matmul,
+    reshape,
+    result,
+    to_dtype,
+    transpose,
+    working,
+    working_dtype,
+)
 from ms_ops_gnn.nn._edge_features import refuse_loops
 from ms_ops_gnn.nn._edges import Edges, edges_of, without_padding
 from ms_ops_gnn.nn._graph import Graph
@@ -34,10 +45,8 @@ from ms_ops_gnn.nn._linear import fill_glorot, fill_uniform, zeros
 # The target, the source and the relation of each sorted edge, as int64. Padding has the target and the source -1.
 Triples = tuple[Tensor, Tensor, Tensor]
 
-# A row for every pair of a node and a relation costs less than finding the pairs that occur, up to this many per edge.
-_PAIRS_PER_EDGE = 4
 # What is assumed when a graph leaves the sizes open.
-_EDGES_PER_NODE = 4
+_EDGES_PER_NODE = 8
 
 
 def _triples(edges: Edges, edge_type: Any, relations: int) -> Triples:
@@ -88,10 +97,21 @@ def _by_occurring_pair(x: Tensor, weight: Tensor, triples: Triples, targets: int
     return scatter_sum(segment_matmul(rows, offsets, weight), target_of, 0, None, targets, True)
 
 
-def _is_dense(nodes: int, relations: int, edges: int) -> bool:
+def _is_smaller_by_node(nodes: int, node_width: int, edges: int, edge_width: int) -> bool:
     if ops.isconstant(nodes) and ops.isconstant(edges):
-        return nodes * relations <= _PAIRS_PER_EDGE * edges
-    return relations <= _PAIRS_PER_EDGE * _EDGES_PER_NODE
+        return nodes * node_width <= edges * edge_width
+    return node_width <= _EDGES_PER_NODE * edge_width
+
+
+def _messages(x: Tensor, weight: Tensor, triples: Triples, targets: int, aggr: str) -> Tensor:
+    """Takes the way whose largest tensor is smallest."""
+    (relations, depth, width), edges = weight.shape, triples[0].shape[0]
+    is_narrowed = width < depth and aggr not in ("min", "max")
+    if is_narrowed and _is_smaller_by_node(x.shape[0] + targets, relations * width, edges, 2 * depth):
+        return _mapping_first(x, weight, triples, targets, aggr)
+    if _is_smaller_by_node(targets, relations, edges, 1):
+        return _by_every_pair(x, weight, triples, targets, aggr)
+    return _by_occurring_pair(x, weight, triples, targets, aggr)
 
 
 def _block_positions(blocks: int, depth: int, width: int) -> Tensor:
@@ -185,7 +205,7 @@ class RGCNConv(nn.Cell):
         rows = triples[2] * nodes + gather_rows(sources, triples[1], 0, True)
         out = _of_mapped(table, rows, triples, targets.shape[0], self.num_relations, self._aggr)
         if self.root is not None:
-            out = ops.add(out, gather_rows(to_dtype(self.root, dtype), targets))
+            out = add(out, gather_rows(to_dtype(self.root, dtype), targets))
         return guarded(to_dtype(add_bias(out, self.bias), self.weight.dtype))
 
     def construct(self, x: Any, edge_index: Tensor | Graph, edge_type: Tensor | None = None) -> Tensor:
@@ -194,16 +214,9 @@ class RGCNConv(nn.Cell):
             return self._without_features(sides[0], sides[1], edge_index, edge_type)
         x_src, x_dst = sources_and_targets("RGCNConv", x, self._channels, False)
         check_dense("RGCNConv", x_src, x_dst)
-        sources, targets, relations = x_src.shape[0], x_dst.shape[0], self.num_relations
-        edges = edges_of("RGCNConv", edge_index, sources, targets)
-        rows, count = working(x_src), edges[1].shape[0]
-        given = (rows, self._matrices(rows.dtype), _triples(edges, edge_type, relations), targets, self._aggr)
-        if not (_is_dense(sources, relations, count) and _is_dense(targets, relations, count)):
-            out = _by_occurring_pair(*given)
-        elif self.out_channels < self._channels[0] and self._aggr not in ("min", "max"):
-            out = _mapping_first(*given)
-        else:
-            out = _by_every_pair(*given)
+        rows, targets = working(x_src), x_dst.shape[0]
+        triples = _triples(edges_of("RGCNConv", edge_index, x_src.shape[0], targets), edge_type, self.num_relations)
+        out = _messages(rows, self._matrices(rows.dtype), triples, targets, self._aggr)
         if self.root is not None:
-            out = ops.add(out, matmul(working(x_dst), transpose(to_dtype(self.root, rows.dtype), (1, 0))))
+            out = add(out, matmul(working(x_dst), transpose(to_dtype(self.root, rows.dtype), (1, 0))))
         return result(add_bias(out, self.bias), x_dst)

@@ -11,7 +11,7 @@ from ms_ops_gnn import _stock, dot_attention_csr, spmm_csr
 from ms_ops_gnn.nn import _attention
 from ms_ops_gnn.nn._arguments import Features, sources_and_targets, to_size, to_sizes
 from ms_ops_gnn.nn._attention import by_head
-from ms_ops_gnn.nn._dense import matmul, reshape, result, to_dtype, working
+from ms_ops_gnn.nn._dense import add, matmul, reshape, result, to_dtype, working
 from ms_ops_gnn.nn._edge_features import sorted_features
 from ms_ops_gnn.nn._edges import edges_of
 from ms_ops_gnn.nn._graph import Graph
@@ -109,6 +109,6 @@ class TransformerConv(nn.Cell):
         out = _attention.joined(out, self._concat)
         if self._root_weight:
             skip = to_dtype(self.lin_skip(own), out.dtype)
-            out = ops.add(out, skip) if self.lin_beta is None else _gated(out, skip, self.lin_beta.weight)
+            out = add(out, skip) if self.lin_beta is None else _gated(out, skip, self.lin_beta.weight)
         out = result(out, x_dst)
         return (out, _attention.listed_weights(edges, weights, x_dst.dtype)) if return_attention_weights else out

@@ -60,7 +60,7 @@ def transformer(**options):
     return nn.TransformerConv(WIDTH, 3, **options)
 
 
-# Together, these take every path. RGCN's depends on the number of relations and on the widths.
+# Together, these take every path. RGCN's depends on the numbers of relations and edges, and on the widths.
 KINDS = {
     "gin": (gin, {"eps": 0.5, "train_eps": True}),
     "gine": (gine, {"edge_dim": EDGE_DIM}),
@@ -73,8 +73,8 @@ KINDS = {
     "gin-max": (gin, {"aggr": "max"}),
     "gine-mean": (gine, {"aggr": "mean"}),
     "edge_conv-any": (edge_conv, {"first": Map, "aggr": "mean"}),
-    "rgcn-narrow": (rgcn, {"out_channels": 2, "num_relations": 3}),
-    "rgcn-sum": (rgcn, {"out_channels": 2, "num_relations": 3, "aggr": "add", "root_weight": False, "bias": False}),
+    "rgcn-narrow": (rgcn, {"out_channels": 1, "num_relations": 3}),
+    "rgcn-sum": (rgcn, {"out_channels": 1, "num_relations": 3, "aggr": "add", "root_weight": False, "bias": False}),
     "rgcn-max": (rgcn, {"num_relations": 17, "aggr": "max"}),
     "gat-plain": (gat, {"add_self_loops": False}),
     "gatv2-shared": (gatv2, {"heads": 2, "concat": False, "share_weights": True, "bias": False}),
@@ -184,7 +184,7 @@ def check_step(model, x, edges, step=None):
 @each_kind
 def test_values_and_gradients(kind):
     model = Model(kind)
-    for x, edges in (X, EDGES), (X, NO_EDGES), (X[:0], NO_EDGES):
+    for x, edges in (X, EDGES), (X[:3], EDGES % 3), (X, NO_EDGES), (X[:0], NO_EDGES):
         check_step(model, x, edges)
 
 
@@ -340,7 +340,7 @@ def test_nodes_without_features_are_one_hot(numbers):
 
 def test_edge_conv_maps_each_edge_only_when_a_hook_would_miss_it():
     model, seen = copy.deepcopy(Model("edge_conv")), []
-    assert model.layer._probe.can_split
+    assert model.layer._probe.plain_maps[0]
     model.layer.nn[0].register_forward_hook(lambda cell, inputs, out: seen.append(out.shape))
     check_step(model, X, EDGES)
     assert seen == [(EDGES.shape[1], 3)]
