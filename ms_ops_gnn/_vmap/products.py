@@ -83,7 +83,7 @@ def edge_product(
     options = (reduce[0], with_arg[0], dtype[0], names[0], name)
     if is_shared(rows, columns) and perm[1] is None:
         graph = (rows[0], columns[0], perm[0]) + shared_transposed(t_indptr, t_indices, t_perm)
-        tensors = (batch_at(factor, 0 if side == SHARED else 1, batch),)
+        tensors: tuple[Any, ...] = (batch_at(factor, 0 if side == SHARED else 1, batch),)
         for part in parts + (winners,):
             tensors = tensors + (batch_at(part, 1, batch),)
         axes = rank[0] if rank[0] is None or rank[0] == -1 else rank[0] + 1

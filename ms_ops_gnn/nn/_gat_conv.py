@@ -6,9 +6,9 @@ from typing import Any
 
 import mindspore as ms
 import numpy as np
-from mindspore import Tensor, nn, ops
+from mindspore import Tensor, nn
 
-from ms_ops_gnn import _stock, gat_attention_csr
+from ms_ops_gnn import gat_attention_csr, gather_rows
 from ms_ops_gnn._enums import ROW
 from ms_ops_gnn._functions.attention import attend, score_type
 from ms_ops_gnn._functions.products import by_edge, csr_edges
@@ -21,11 +21,11 @@ from ms_ops_gnn.nn._graph import Graph
 from ms_ops_gnn.nn._linear import Linear, fill_glorot, fill_uniform, reset, zeros
 
 
-def _scores(x: Tensor, att: Tensor, features_of_head: Tensor) -> Tensor:
+def _scores(x: Tensor, att: Tensor, block_diagonal: Tensor) -> Tensor:
     """Each head's dot product, as one block-diagonal product: a broadcast and a sum cost far more on CPU."""
-    heads, width = features_of_head.shape
-    repeated = _stock.take(reshape(to_dtype(att, x.dtype), (1, width)), ops.zeros((heads,), ms.int32))
-    return matmul(x, to_dtype(features_of_head, x.dtype) * repeated)
+    heads, width = att.shape[1], att.shape[1] * att.shape[2]
+    entries = gather_rows(reshape(to_dtype(att, x.dtype), (width,)), block_diagonal, 0, True)
+    return matmul(x, reshape(entries, (heads, width)))
 
 
 def _attend_by_edge(
@@ -85,11 +85,12 @@ class GATConv(nn.Cell):
         self.lin_src = None if shared else Linear(source, width, use_glorot=True)
         self.lin_dst = None if shared else Linear(target, width, use_glorot=True)
         self.att_src, self.att_dst = zeros(1, heads, out_channels), zeros(1, heads, out_channels)
-        self.lin_edge = None if edge_dim is None else Linear(self.edge_dim, width, use_glorot=True)
+        self.lin_edge = None if self.edge_dim is None else Linear(self.edge_dim, width, use_glorot=True)
         self.att_edge = None if edge_dim is None else zeros(1, heads, out_channels)
         self.res = Linear(target, width if concat else out_channels, use_glorot=True) if residual else None
         self.bias = zeros(width if concat else out_channels) if bias else None
-        self._features_of_head = Tensor(np.repeat(np.eye(heads, dtype=np.float32), out_channels, axis=1))
+        is_of_head = np.repeat(np.eye(heads, dtype=bool), out_channels, axis=1)
+        self._block_diagonal = Tensor(np.where(is_of_head, np.arange(width), -1).reshape(-1), ms.int32)
         self.reset_parameters()
 
     def reset_parameters(self) -> None:
@@ -107,7 +108,7 @@ class GATConv(nn.Cell):
         if self.lin_edge is None or edges[5] is None:
             return None
         by_feature = transpose(to_dtype(self.lin_edge.weight, dtype), (1, 0))
-        narrow = transpose(_scores(by_feature, self.att_edge, self._features_of_head), (1, 0))
+        narrow = transpose(_scores(by_feature, self.att_edge, self._block_diagonal), (1, 0))
         return to_dtype(matmul(sorted_features("GATConv", edges, self.edge_dim, dtype, self._fill), narrow), dtype)
 
     def construct(
@@ -133,8 +134,8 @@ class GATConv(nn.Cell):
         values = reshape(h_src, (sources, self.heads, self.out_channels))
         scale = _attention.dropout_scale(self._dropout, self.training, edges, values)
         # ms.amp may have cast either side.
-        score_src = to_dtype(_scores(h_src, self.att_src, self._features_of_head), values.dtype)
-        score_dst = to_dtype(_scores(h_dst, self.att_dst, self._features_of_head), values.dtype)
+        score_src = to_dtype(_scores(h_src, self.att_src, self._block_diagonal), values.dtype)
+        score_dst = to_dtype(_scores(h_dst, self.att_dst, self._block_diagonal), values.dtype)
         score_edge, slope, weights = self._edge_scores(edges, values.dtype), self._negative_slope, None
         if score_edge is None and not return_attention_weights:
             out = gat_attention_csr(values, score_src, score_dst, edges[0], edges[1], slope, scale, edges[3])

@@ -70,7 +70,7 @@ class GATv2Conv(nn.Cell):
         else:
             self.lin_r = Linear(target, width, bias, use_glorot=True)
         self.att = zeros(1, heads, out_channels)
-        self.lin_edge = None if edge_dim is None else Linear(self.edge_dim, width, use_glorot=True)
+        self.lin_edge = None if self.edge_dim is None else Linear(self.edge_dim, width, use_glorot=True)
         self.res = Linear(target, width if concat else out_channels, use_glorot=True) if residual else None
         self.bias = zeros(width if concat else out_channels) if bias else None
         self.reset_parameters()

@@ -25,7 +25,7 @@ class _Isomorphism(nn.Cell):
         check_network(caller, network)
         self.nn, self.initial_eps, self._aggr = network, float(eps), to_aggr(caller, aggr)
         self.eps = Parameter(Tensor([self.initial_eps], ms.float32), requires_grad=bool(train_eps))
-        self._probe = Probe(self)
+        self._probe, self._one = Probe(self), Tensor([1], ms.float32)
 
     def reset_parameters(self) -> None:
         """Sets `eps` back, and resets the parts of `nn` that have a `reset_parameters`."""
@@ -34,7 +34,7 @@ class _Isomorphism(nn.Cell):
 
     def _update(self, messages: Tensor, x_dst: Tensor) -> Tensor:
         own = working(x_dst)
-        share = ops.add(to_dtype(self.eps, own.dtype), ops.ones((1,), own.dtype))
+        share = add(to_dtype(self.eps, own.dtype), to_dtype(self._one, own.dtype))
         return apply_network(self.nn, self._probe.plain_maps, result(add(messages, ops.mul(own, share)), x_dst))
 
 

@@ -74,7 +74,7 @@ class TransformerConv(nn.Cell):
         self.lin_key = Linear(source, width, bias)
         self.lin_query = Linear(target, width, bias)
         self.lin_value = Linear(source, width, bias)
-        self.lin_edge = None if edge_dim is None else Linear(self.edge_dim, width)
+        self.lin_edge = None if self.edge_dim is None else Linear(self.edge_dim, width)
         self.lin_skip = Linear(target, width if concat else out_channels, bias)
         self.lin_beta = Linear(3 * (width if concat else out_channels), 1) if beta and root_weight else None
         self.reset_parameters()
