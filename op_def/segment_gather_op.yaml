@@ -5,7 +5,7 @@ segment_gather:
     index's. With arg (src's shape, the index's dtype), an element is kept only at the position that arg names, and is 0
     elsewhere. With mean (floats only, not with arg), each row is divided by its segment's count.
     Padding gets 0.
-  serves: [gather_coo, gather_csr, gather_rows, ptr2ind]
+  serves: [dot_attention_csr, gather_coo, gather_csr, gather_rows, ptr2ind]
   grouped: True
   args:
     src:

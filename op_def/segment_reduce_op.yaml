@@ -4,8 +4,8 @@ segment_reduce:
     The number of segments comes from indptr for CSR, and otherwise from optional_out or `size`. `dim` is read by
     scatters only. With with_arg (min and max only), arg holds each winner's position, or the axis length; otherwise it
     is empty.
-  serves: [coalesce_edges, scatter, scatter_add, scatter_max, scatter_mean, scatter_min, scatter_mul, scatter_sum,
-           segment_add_coo, segment_add_csr, segment_coo, segment_csr, segment_max_coo, segment_max_csr,
+  serves: [coalesce_edges, dot_attention_csr, scatter, scatter_add, scatter_max, scatter_mean, scatter_min, scatter_mul,
+           scatter_sum, segment_add_coo, segment_add_csr, segment_coo, segment_csr, segment_max_coo, segment_max_csr,
            segment_mean_coo, segment_mean_csr, segment_min_coo, segment_min_csr, segment_mul_coo, segment_mul_csr,
            segment_sum_coo, segment_sum_csr]
   grouped: True

@@ -7,8 +7,8 @@ segment_statistic_grad:
       log_softmax  output   grad - exp(saved) * sum(grad)        0 in a segment of only -inf
       logsumexp    src      grad * softmax(saved)                0 in a segment of only -inf
       std          src      grad * (saved - mean) / (d * std)    0 where std is 0; d is n - 1, or n when biased
-  serves: [scatter_log_softmax, scatter_logsumexp, scatter_softmax, scatter_std, segment_log_softmax_csr,
-           segment_logsumexp_csr, segment_softmax_csr, segment_std_csr]
+  serves: [dot_attention_csr, gatv2_attention_csr, scatter_log_softmax, scatter_logsumexp, scatter_softmax, scatter_std,
+           segment_log_softmax_csr, segment_logsumexp_csr, segment_softmax_csr, segment_std_csr]
   grouped: True
   args:
     grad:

@@ -3,9 +3,8 @@ segment_statistic:
     A statistic of each segment of a float src. `size` is the number of segments, which all but CSR need.
     Results with one row per position are 0 outside indptr and for padding. A segment holding +inf has a logsumexp of
     +inf, a NaN softmax.
-  serves: [scatter_log_softmax, scatter_logsumexp, scatter_softmax, scatter_std, segment_log_softmax_csr,
-           segment_logsumexp_csr, segment_softmax_csr, segment_std_csr, dot_attention_csr,
-           gatv2_attention_csr]
+  serves: [dot_attention_csr, gatv2_attention_csr, scatter_log_softmax, scatter_logsumexp, scatter_softmax, scatter_std,
+           segment_log_softmax_csr, segment_logsumexp_csr, segment_softmax_csr, segment_std_csr]
   grouped: True
   args:
     src:

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import exported_messages
 import exported_model
 from support import run_python
 
@@ -32,6 +33,10 @@ def test_a_released_file_still_runs():
 
 def test_a_released_sampler_still_draws_the_same():
     exported_model.check_sampler(RELEASED.with_name("release_0_2.mindir"))
+
+
+def test_released_message_passing_still_runs():
+    exported_messages.check(RELEASED.with_name("release_0_2_messages.mindir"))
 
 
 def test_the_released_files_hold_every_primitive_and_no_path():
