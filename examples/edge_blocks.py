@@ -5,6 +5,11 @@ from mindspore import Tensor, nn, ops
 import ms_ops_gnn as gnn
 
 
+def product(rows: Tensor, weight: Tensor) -> Tensor:
+    """`ops.dense(rows, weight)`. On CPU, for many rows, one segment of segment_matmul is quicker with its gradient."""
+    return gnn.segment_matmul(rows, Tensor([0, rows.shape[0]]), weight.T[None])
+
+
 class Mlp(nn.Cell):
     """GraphCast's: one hidden layer with swish, and a layer norm."""
 
@@ -42,7 +47,7 @@ class SplitBlock(StockBlock):
         first = self.edge_mlp.first
         for_source, for_target, for_edge = ops.split(first.weight, x.shape[1], 1)
         ends = gnn.sddmm_coo(ops.dense(x, for_source), ops.dense(x, for_target, first.bias), source, target, op="add")
-        messages = self.edge_mlp.rest(ends + ops.dense(e, for_edge))
+        messages = self.edge_mlp.rest(ends + product(e, for_edge))
         received = gnn.scatter_sum(messages, target, dim=0, dim_size=x.shape[0])
         return x + self.node_mlp(ops.cat((x, received), 1)), e + messages
 
@@ -56,7 +61,7 @@ class GatheringMlp(Mlp):
         same = ops.zeros_like(each)
         # With the mean taken out of the parameters, each row of the result has the mean 0.
         weight, bias = self.second.weight - self.second.weight.mean(0), self.second.bias - self.second.bias.mean()
-        rows = gnn.sddmm_coo(ops.dense(self.activation(hidden), weight), bias[None], each, same, op="add")
+        rows = gnn.sddmm_coo(product(self.activation(hidden), weight), bias[None], each, same, op="add")
         scale = ops.rsqrt(gnn.sddmm_coo(rows, rows, each, each) / width + self.norm.epsilon)
         rows = gnn.spmm_coo(rows, each, each, scale, count)
         rows = gnn.sddmm_coo(rows, self.norm.gamma[None], each, same, op="mul")
