@@ -104,10 +104,11 @@ def _is_smaller_by_node(nodes: int, node_width: int, edges: int, edge_width: int
 
 
 def _messages(x: Tensor, weight: Tensor, triples: Triples, targets: int, aggr: str) -> Tensor:
-    """Takes the way whose largest tensor is smallest."""
+    """Takes the way that multiplies the fewest rows, unless mapping first makes them so narrow that traffic decides."""
     (relations, depth, width), edges = weight.shape, triples[0].shape[0]
     is_narrowed = width < depth and aggr not in ("min", "max")
-    if is_narrowed and _is_smaller_by_node(x.shape[0] + targets, relations * width, edges, 2 * depth):
+    edge_width = depth if 4 * width <= depth else width
+    if is_narrowed and _is_smaller_by_node(x.shape[0] + targets, relations * width, edges, 2 * edge_width):
         return _mapping_first(x, weight, triples, targets, aggr)
     if _is_smaller_by_node(targets, relations, edges, 1):
         return _by_every_pair(x, weight, triples, targets, aggr)
