@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "kernel/common/index_errors.h"
+#include "kernel/common/point_errors.h"
 #include "kernel/common/sized_array.h"
 
 namespace gnn::ascend {
@@ -33,6 +34,16 @@ void RaiseStatus(const void *host_copy) {
       FailOutOfRange(entry, first->bound);
     case Fault::kRepeated:
       FailRepeated(entry);
+    case Fault::kNotFinite:
+      FailNotFinite(entry, static_cast<DType>(first->bound));
+    case Fault::kEmptyCloud:
+      FailEmptyCloud(entry.caller, entry.position, entry.value);
+    case Fault::kSingularCell:
+      FailSingularCell(entry.caller, entry.value);
+    case Fault::kManyImages:
+      FailManyImages(entry.caller, entry.value, first->bound);
+    case Fault::kFarAtom:
+      FailFarAtom(entry.caller, entry.position, first->bound);
     case Fault::kBadWeight:
       FailBadWeight(entry.caller, entry.position, static_cast<DType>(first->bound), entry.value);
     case Fault::kTooMany:

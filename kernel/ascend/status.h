@@ -20,6 +20,11 @@ enum class Fault : int64_t {
   kPastEnd,
   kOutOfRange,
   kRepeated,
+  kNotFinite,
+  kEmptyCloud,
+  kSingularCell,
+  kManyImages,
+  kFarAtom,
   kWrongTranspose,
   kBadWeight,
   kTooMany
@@ -38,8 +43,8 @@ struct Subject {
 struct StatusSlot {
   Fault fault;
   int64_t position;  // in the flattened argument
-  int64_t value;     // a float's bits for kBadWeight
-  int64_t bound;     // the value before it for kUnsorted, the DType for kBadWeight, otherwise the length or size
+  int64_t value;     // a float's bits for kBadWeight and kNotFinite
+  int64_t bound;     // the value before it for kUnsorted, the DType of a float, otherwise the length or size
   Subject subject;
 };
 
