@@ -1,0 +1,6 @@
+radius:
+  op_yaml: neighbor_search_op.yaml
+  Ascend: pyboost
+  CPU: pyboost
+  GPU: host
+  interface: tensor, function

@@ -1,0 +1,6 @@
+radius_graph_pbc:
+  op_yaml: periodic_search_op.yaml
+  Ascend: pyboost
+  CPU: pyboost
+  GPU: host
+  interface: tensor, function

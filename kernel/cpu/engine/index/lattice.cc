@@ -1,0 +1,109 @@
+#include "kernel/cpu/engine/index/lattice.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "kernel/common/neighbors.h"
+#include "kernel/common/point_errors.h"
+
+namespace gnn::cpu {
+namespace {
+
+using Vector3 = Lattice::Vector;
+
+double Dot(const Vector3 &a, const Vector3 &b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+double Length(const Vector3 &a) { return std::hypot(a[0], a[1], a[2]); }
+Vector3 Over(const Vector3 &a, double divisor) { return {a[0] / divisor, a[1] / divisor, a[2] / divisor}; }
+Vector3 Unit(const Vector3 &a) { return Length(a) > 0 ? Over(a, Length(a)) : a; }
+Vector3 Cross(const Vector3 &a, const Vector3 &b) {
+  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+}
+Vector3 PlusTimes(const Vector3 &a, double factor, const Vector3 &b) {
+  return {a[0] + factor * b[0], a[1] + factor * b[1], a[2] + factor * b[2]};
+}
+
+// For each periodic row, the normal of the faces that it joins, as long as the sine of the angle between the others.
+Vector3 NormalOf(const Lattice::Matrix &basis, int64_t periodic, int axis) {
+  const int b = (axis + 1) % 3, c = (axis + 2) % 3;
+  const bool has_b = periodic >> b & 1, has_c = periodic >> c & 1;
+  if (has_b && has_c) return Cross(Unit(basis[b]), Unit(basis[c]));
+  if (!has_b && !has_c) return Unit(basis[axis]);
+  const Vector3 other = Unit(basis[has_b ? b : c]);
+  return Unit(Cross(Cross(other, Unit(basis[axis])), other));
+}
+
+// Exact for the numbers of cells that are allowed, and far quicker than std::floor where SSE4 may not be assumed.
+double Floor(double value) {
+  const auto whole = static_cast<double>(static_cast<int64_t>(std::clamp(value, -0x1p60, 0x1p60)));
+  return whole - (whole > value);
+}
+
+}  // namespace
+
+Lattice::Lattice(const std::string &caller, int64_t number, const Matrix &cell, DType dtype, int64_t periodic, double r, int64_t k) {
+  int axes = 0;
+  for (int a = 0; a < 3; ++a) {
+    if ((periodic >> a & 1) == 0) continue;
+    if (!(std::abs(Dot(Unit(cell[a]), NormalOf(cell, periodic, a))) > FlattestCell(dtype))) FailSingularCell(caller, number);
+    cell_[a] = cell[a], ++axes;
+  }
+  if (axes == 0) return;
+  Matrix basis = cell_;
+  Shorten(basis);
+
+  // An atom has k images of its own within this many steps along each vector.
+  const double steps = std::ceil((std::pow(k + 1.0, 1.0 / axes) - 1) / 2);
+  r = std::min(r, 1.001 * steps * (Length(basis[0]) + Length(basis[1]) + Length(basis[2])));
+  double images = 1;
+  for (int a = 0; a < 3; ++a) {
+    if ((periodic >> a & 1) == 0) continue;
+    const Vector normal = NormalOf(basis, periodic, a);
+    reciprocal_[a] = Over(normal, Dot(normal, basis[a]));
+    // The margin is for the rounding of an atom's place in the cell.
+    reach_[a] = r * Length(reciprocal_[a]) * (1 + 1e-6) + 1e-6;
+    images *= 2 * reach_[a] + 1;
+  }
+  if (!(images <= kMostImages)) FailManyImages(caller, number, kMostImages);
+}
+
+// The same lattice from vectors that are nearly at right angles. A skewed cell would have far more images around it than
+// are in reach of any one atom.
+void Lattice::Shorten(Matrix &basis) {
+  const auto improve = [&](int a, int b, double times_b, int c, double times_c) {
+    const Vector shorter = PlusTimes(PlusTimes(basis[a], times_b, basis[b]), times_c, basis[c]);
+    const Vector whole = PlusTimes(PlusTimes(to_cell_[a], times_b, to_cell_[b]), times_c, to_cell_[c]);
+    if (!(Length(shorter) < 0.9 * Length(basis[a])) || Length(whole) > kMostCellsAway) return false;
+    basis[a] = shorter, to_cell_[a] = whole, is_as_given_ = false;
+    return true;
+  };
+  for (bool has_changed = true; std::exchange(has_changed, false);) {
+    for (int a = 0; a < 3; ++a) {
+      const int b = (a + 1) % 3, c = (a + 2) % 3;
+      for (const int other : {b, c}) {
+        const double length = Length(basis[other]);
+        if (length > 0) has_changed |= improve(a, other, -std::round(Dot(basis[a], Unit(basis[other])) / length), other, 0);
+      }
+      if (Length(basis[b]) == 0 || Length(basis[c]) == 0) continue;
+      for (int signs = 0; signs < 4; ++signs) has_changed |= improve(a, b, signs & 1 ? 1 : -1, c, signs & 2 ? 1 : -1);
+    }
+  }
+}
+
+Lattice::Images Lattice::ImagesOf(const Vector &pos) const {
+  Images images{};
+  for (int a = 0; a < 3; ++a) {
+    if (reach_[a] == 0) continue;
+    const double cells = Dot(pos, reciprocal_[a]);
+    images.home[a] = std::isfinite(cells) ? -Floor(cells) : 0x1p60;
+    const double inside = cells + images.home[a];
+    images.low[a] = -Floor(reach_[a] + inside), images.high[a] = Floor(1 + reach_[a] - inside);
+  }
+  return images;
+}
+
+Lattice::Vector Lattice::Moved(const Vector &pos, const Vector &shift) const {
+  return PlusTimes(pos, 1, Times(shift, cell_));
+}
+
+}  // namespace gnn::cpu
