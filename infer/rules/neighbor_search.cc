@@ -13,7 +13,8 @@ void NeighborSearch::Infer() {
   const PointsSize queries = y ? CheckSearched(check, names.y, *y, names.batch_y, batch_y) : points;
   if (y) check.SameDType(names.y, *y, names.x, x.dtype);
   if (y && !Fits(points.dims, queries.dims)) {
-    check.Require(false, names.y, " has ", queries.dims, " coordinates to a point, and ", names.x, " has ", points.dims);
+    check.Require(false, names.y, " has ", queries.dims, " coordinates to a point, and ", names.x, " has ",
+                  points.dims);
   }
   check.Require(batch_y.has_value() == (y && batch_x), "batch_x and batch_y must be given together");
   if (k) check.Size(r_bits ? "max_num_neighbors" : "k", *k);

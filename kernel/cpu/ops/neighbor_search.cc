@@ -13,15 +13,16 @@
 namespace gnn::cpu::GNN_ISA {
 namespace {
 
-// Unit vectors, whose distances rank as their angles do. They have one more coordinate, which is 1 for a vector of zeros
-// and so puts it at right angles to all others.
+// Unit vectors, whose distances rank as their angles do. They have one more coordinate, which is 1 for a vector of
+// zeros and so puts it at right angles to all others.
 Buffer<double> Directions(const Coordinates &rows) {
   const int64_t dims = rows.dims;
   Buffer<double> directions(rows.points * (dims + 1));
   ParallelRanges(rows.points, 64 * (dims + 1), [&](int64_t begin, int64_t end) {
     for (int64_t i = begin; i < end; ++i) {
       double *const row = &directions[i * (dims + 1)], largest = 0, squares = 0;
-      rows.is_double ? std::copy_n(rows.As<double>() + i * dims, dims, row) : std::copy_n(rows.As<float>() + i * dims, dims, row);
+      rows.is_double ? std::copy_n(rows.As<double>() + i * dims, dims, row)
+                     : std::copy_n(rows.As<float>() + i * dims, dims, row);
       for (int64_t d = 0; d < dims; ++d) largest = std::max(largest, std::abs(row[d]));
       row[dims] = largest == 0;
       if (largest == 0) continue;
@@ -35,7 +36,8 @@ Buffer<double> Directions(const Coordinates &rows) {
   return directions;
 }
 
-std::vector<SearchedCloud> Match(const NeighborSearch &op, const std::vector<Cloud> &points, const std::vector<Cloud> &queries) {
+std::vector<SearchedCloud> Match(const NeighborSearch &op, const std::vector<Cloud> &points,
+                                 const std::vector<Cloud> &queries) {
   std::vector<SearchedCloud> clouds;
   auto own = points.begin();
   for (const Cloud &cloud : queries) {
@@ -52,7 +54,8 @@ std::vector<SearchedCloud> Match(const NeighborSearch &op, const std::vector<Clo
 // With no radius the length is known before the search, and so is whether it is too much.
 void CheckLength(const NeighborSearch &op, const SearchRules &rules) {
   int64_t edges = 0;
-  for (const SearchedCloud &cloud : rules.clouds) edges += cloud.queries * std::min(rules.k, cloud.end - cloud.begin - rules.drops_self);
+  for (const SearchedCloud &cloud : rules.clouds)
+    edges += cloud.queries * std::min(rules.k, cloud.end - cloud.begin - rules.drops_self);
   if (op.size && edges > *op.size) FailTooMany(op.caller, edges, *op.size);
   CheckAllocation(op.caller, "an output", {2, edges}, SizeOf(op.out.dtype));
 }
@@ -62,7 +65,8 @@ void WriteEdges(const NeighborSearch &op, const NeighborLists &lists) {
   const int64_t length = out.shape.back();
   Indices(out).Visit([&](auto *values) {
     auto *const queries = values + (op.flip ? length : 0), *const neighbors = values + (op.flip ? 0 : length);
-    if (op.is_nearest) return lists.ForEach([=](int64_t query, NeighborLists::List list, int64_t) { values[query] = list.ids[0]; });
+    if (op.is_nearest)
+      return lists.ForEach([=](int64_t query, NeighborLists::List list, int64_t) { values[query] = list.ids[0]; });
     lists.ForEach([=](int64_t query, NeighborLists::List list, int64_t place) {
       std::fill_n(queries + place, list.count, query);
       for (int64_t i = 0; i < list.count; ++i) neighbors[place + i] = list.ids[i];
@@ -89,7 +93,8 @@ GNN_CPU_KERNEL(NeighborSearch, op) {
   rules.drops_self = !op.y && !op.loop;
   rules.is_on_sphere = op.cosine;
   const auto is_own = [](const SearchedCloud &c) { return c.begin == c.first_query && c.end - c.begin == c.queries; };
-  rules.has_queries = op.y && (op.y->data != op.x.data || !std::all_of(rules.clouds.begin(), rules.clouds.end(), is_own));
+  rules.has_queries =
+      op.y && (op.y->data != op.x.data || !std::all_of(rules.clouds.begin(), rules.clouds.end(), is_own));
   if (!op.r_bits) CheckLength(op, rules);
 
   NeighborLists lists(op.caller, y.points, op.size, 2 * SizeOf(op.out.dtype));

@@ -41,20 +41,19 @@ double Floor(double value) {
 
 }  // namespace
 
-Lattice::Lattice(const std::string &caller, int64_t number, const Matrix &cell, DType dtype, int64_t periodic, double r, int64_t k) {
-  int axes = 0;
+Lattice::Lattice(const std::string &caller, int64_t number, const Matrix &cell, DType dtype, int64_t periodic, double r,
+                 int64_t k) {
   for (int a = 0; a < 3; ++a) {
     if ((periodic >> a & 1) == 0) continue;
-    if (!(std::abs(Dot(Unit(cell[a]), NormalOf(cell, periodic, a))) > FlattestCell(dtype))) FailSingularCell(caller, number);
-    cell_[a] = cell[a], ++axes;
+    if (!(std::abs(Dot(Unit(cell[a]), NormalOf(cell, periodic, a))) > FlattestCell(dtype)))
+      FailSingularCell(caller, number);
+    cell_[a] = cell[a];
   }
-  if (axes == 0) return;
+  if (periodic == 0) return;
   Matrix basis = cell_;
   Shorten(basis);
 
-  // An atom has k images of its own within this many steps along each vector.
-  const double steps = std::ceil((std::pow(k + 1.0, 1.0 / axes) - 1) / 2);
-  r = std::min(r, 1.001 * steps * (Length(basis[0]) + Length(basis[1]) + Length(basis[2])));
+  r = std::min(r, 1.001 * StepsToImages(k, periodic) * (Length(basis[0]) + Length(basis[1]) + Length(basis[2])));
   double images = 1;
   for (int a = 0; a < 3; ++a) {
     if ((periodic >> a & 1) == 0) continue;
@@ -67,8 +66,8 @@ Lattice::Lattice(const std::string &caller, int64_t number, const Matrix &cell, 
   if (!(images <= kMostImages)) FailManyImages(caller, number, kMostImages);
 }
 
-// The same lattice from vectors that are nearly at right angles. A skewed cell would have far more images around it than
-// are in reach of any one atom.
+// The same lattice from vectors that are nearly at right angles. A skewed cell would have far more images around it
+// than are in reach of any one atom.
 void Lattice::Shorten(Matrix &basis) {
   const auto improve = [&](int a, int b, double times_b, int c, double times_c) {
     const Vector shorter = PlusTimes(PlusTimes(basis[a], times_b, basis[b]), times_c, basis[c]);
@@ -82,7 +81,8 @@ void Lattice::Shorten(Matrix &basis) {
       const int b = (a + 1) % 3, c = (a + 2) % 3;
       for (const int other : {b, c}) {
         const double length = Length(basis[other]);
-        if (length > 0) has_changed |= improve(a, other, -std::round(Dot(basis[a], Unit(basis[other])) / length), other, 0);
+        if (length > 0)
+          has_changed |= improve(a, other, -std::round(Dot(basis[a], Unit(basis[other])) / length), other, 0);
       }
       if (Length(basis[b]) == 0 || Length(basis[c]) == 0) continue;
       for (int signs = 0; signs < 4; ++signs) has_changed |= improve(a, b, signs & 1 ? 1 : -1, c, signs & 2 ? 1 : -1);

@@ -13,9 +13,10 @@ class Lattice {
   using Vector = std::array<double, 3>;
   using Matrix = std::array<Vector, 3>;
 
-  // Bit a of `periodic` says whether row a repeats. Throws if those rows are singular, or if `r` reaches too many images
-  // when only the `k` nearest count. `number` names the cell in an error.
-  Lattice(const std::string &caller, int64_t number, const Matrix &cell, DType dtype, int64_t periodic, double r, int64_t k);
+  // Bit a of `periodic` says whether row a repeats. Throws if those rows are singular, or if `r` reaches too many
+  // images when only the `k` nearest count. `number` names the cell in an error.
+  Lattice(const std::string &caller, int64_t number, const Matrix &cell, DType dtype, int64_t periodic, double r,
+          int64_t k);
 
   // An atom's images are those at home + step, for the steps from `low` to `high` along each short vector.
   struct Images {

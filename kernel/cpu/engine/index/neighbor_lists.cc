@@ -11,7 +11,8 @@ namespace gnn::cpu {
 NeighborLists::NeighborLists(const std::string &caller, int64_t queries, std::optional<int64_t> size,
                              int64_t result_bytes)
     : caller_(caller), queries_(queries), result_bytes_(result_bytes), size_(size), lists_(queries) {
-  ParallelRanges(queries, sizeof(List), [&](int64_t begin, int64_t end) { std::fill(&lists_[begin], &lists_[end], List{}); });
+  ParallelRanges(queries, sizeof(List),
+                 [&](int64_t begin, int64_t end) { std::fill(&lists_[begin], &lists_[end], List{}); });
 }
 
 void NeighborLists::Writer::TakeChunk(int64_t count) {
@@ -29,7 +30,8 @@ void NeighborLists::Writer::Flush() {
   if (all.is_known_to_fit_ || all.answered_ == 0) return;
   const auto expected = static_cast<int64_t>(static_cast<double>(all.found_) / all.answered_ * all.queries_);
   if (!all.Fits(all.found_)) {
-    FailValue(all.caller_, "an output of about ", expected, " edges is too large for the memory here: lower r, or set max_num_neighbors");
+    FailValue(all.caller_, "an output of about ", expected,
+              " edges is too large for the memory here: lower r, or set max_num_neighbors");
   }
   if (all.is_storing_ && (all.size_ ? all.found_ > *all.size_ : !all.Fits(expected))) all.is_storing_ = false;
   is_storing_ = all.is_storing_;

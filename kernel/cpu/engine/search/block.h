@@ -109,7 +109,8 @@ struct Block {
   template <bool kOrEqual>
   GNN_INLINE static Mask Compare(const Block &a, const Block &b) {
     Mask mask = 0;
-    Unroll<kParts>([&](auto i) GNN_LAMBDA { mask |= CompareLanes<kOrEqual, T>(a.part[i], b.part[i]) << i * kLanes<T>; });
+    Unroll<kParts>([&](auto i)
+                       GNN_LAMBDA { mask |= CompareLanes<kOrEqual, T>(a.part[i], b.part[i]) << i * kLanes<T>; });
     return mask;
   }
 
@@ -143,7 +144,8 @@ struct Block {
   GNN_INLINE T Fold(Merge merge) const {
     Vec<T> all = part[0];
     Unroll<kParts - 1>([&](auto i) GNN_LAMBDA { all = merge(all, part[i + 1]); });
-    Unroll<__builtin_ctz(kLanes<T>)>([&](auto i) GNN_LAMBDA { all = merge(all, Permute(all, Iota<Int<T>>() ^ 1 << i)); });
+    Unroll<__builtin_ctz(kLanes<T>)>([&](auto i)
+                                         GNN_LAMBDA { all = merge(all, Permute(all, Iota<Int<T>>() ^ 1 << i)); });
     return all[0];
   }
 };

@@ -44,7 +44,8 @@ class Descent {
     Mask left = gaps.AtMost(candidates_.bound());
     if (level == 0) return VisitLeaves(node, gaps, left);
     for (; left != 0; left &= gaps.AtMost(candidates_.bound())) {
-      const int child = __builtin_ctz(CountOf(left) <= 2 && candidates_.bound() < Metric<T>::kFarthest ? left : Nearest(gaps, left));
+      const int child =
+          __builtin_ctz(CountOf(left) <= 2 && candidates_.bound() < Metric<T>::kFarthest ? left : Nearest(gaps, left));
       left ^= 1 << child;
       if (!Visit(level - 1, node * kBlock + child)) return false;
     }
@@ -95,14 +96,14 @@ class Descent {
   int64_t leaves_ = 0;
 };
 
-// The same in float64, a point at a time. It passes over a box of ties whose ids are too high, and tells apart the points
-// of a small clump that is seen from far away.
+// The same in float64, a point at a time. It passes over a box of ties whose ids are too high, and tells apart the
+// points of a small clump that is seen from far away.
 template <class T>
 class ExactDescent {
  public:
   // Returns how many it found. `nearest` has room for k, and gets them in order.
-  static int64_t Run(const Columns<T> &points, const Boxes<T> &boxes, const Metric<T> &metric, const T *query, int64_t k,
-                     Neighbor *nearest) {
+  static int64_t Run(const Columns<T> &points, const Boxes<T> &boxes, const Metric<T> &metric, const T *query,
+                     int64_t k, Neighbor *nearest) {
     ExactDescent descent{points, boxes, metric, query, k, nearest};
     descent.Visit(boxes.top(), 0);
     std::sort(nearest, nearest + descent.found);
@@ -118,7 +119,9 @@ class ExactDescent {
   int64_t found = 0;
 
  private:
-  bool Admits(const Neighbor &neighbor) const { return found < k ? neighbor.distance < metric.reach : neighbor < heap[0]; }
+  bool Admits(const Neighbor &neighbor) const {
+    return found < k ? neighbor.distance < metric.reach : neighbor < heap[0];
+  }
 
   void Visit(int level, int64_t node) {
     const Columns<T> &own = level < 0 ? points : boxes[level];
@@ -127,7 +130,8 @@ class ExactDescent {
     Mask left = 0;
     for (int64_t i = 0, at = first; i < count; ++i, ++at) {
       const auto nearest = [&](int64_t d) GNN_LAMBDA {
-        return level < 0 ? own.column(d)[at] : std::min(std::max(query[d], own.column(2 * d)[at]), own.column(2 * d + 1)[at]);
+        return level < 0 ? own.column(d)[at]
+                         : std::min(std::max(query[d], own.column(2 * d)[at]), own.column(2 * d + 1)[at]);
       };
       parts[i] = {metric.Exact(query, nearest), own.ids()[at]};
       if (!Admits(parts[i])) continue;

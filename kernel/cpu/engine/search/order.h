@@ -1,4 +1,5 @@
-// Selecting and sorting by counting and packing, which take no branch on a value. Every array has room for whole blocks.
+// Selecting and sorting by counting and packing, which take no branch on a value. Every array has room for whole
+// blocks.
 #pragma once
 
 #include <algorithm>
@@ -13,9 +14,8 @@ template <class T>
 GNN_INLINE Block<Int<T>> RanksOf(const Block<T> &block, const T *values, int64_t count) {
   auto even = Block<Int<T>>::All(0), odd = even;
   const auto add = [&](Block<Int<T>> &ranks, T value) GNN_LAMBDA {
-    Unroll<Block<T>::kParts>([&](auto i) GNN_LAMBDA {
-      ranks.part[i] = Splat(value) < block.part[i] ? ranks.part[i] + 1 : ranks.part[i];
-    });
+    Unroll<Block<T>::kParts>(
+        [&](auto i) GNN_LAMBDA { ranks.part[i] = Splat(value) < block.part[i] ? ranks.part[i] + 1 : ranks.part[i]; });
   };
   for (int64_t i = 1; i < count; i += 2) add(even, values[i - 1]), add(odd, values[i]);
   if (count % 2) add(even, values[count - 1]);

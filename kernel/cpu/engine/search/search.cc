@@ -232,7 +232,8 @@ class Searcher {
 };
 
 int64_t WorkOf(const SearchedCloud &cloud, int64_t dims) {
-  const int64_t count = cloud.end - cloud.begin, compared = dims > kMostSureDims ? count : std::min<int64_t>(count, 256);
+  const int64_t count = cloud.end - cloud.begin,
+                compared = dims > kMostSureDims ? count : std::min<int64_t>(count, 256);
   const double bytes = cloud.queries * (kBytesPerQuery / 2.0 + compared * (dims + 1.0)) + count * (dims + 1.0) * 64;
   return static_cast<int64_t>(std::min(bytes, 0x1p42));
 }
@@ -327,7 +328,8 @@ void Search(const SearchRules &rules, const float *points, const float *queries,
   if (exponent <= kTopExponent<float>) return SearchScaled(rules, points, queries, exponent, lists);
   // Scaling down could round the smallest coordinates.
   const SearchedCloud &last = rules.clouds.back();
-  const Buffer<double> wide = rules.has_queries ? Widened(queries, (last.first_query + last.queries) * rules.dims) : Buffer<double>();
+  const Buffer<double> wide =
+      rules.has_queries ? Widened(queries, (last.first_query + last.queries) * rules.dims) : Buffer<double>();
   Search(rules, Widened(points, last.end * rules.dims).get(), wide.get(), lists);
 }
 

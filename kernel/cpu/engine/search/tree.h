@@ -78,7 +78,8 @@ class TreeOrder {
         ties ^= last, masks[i] ^= last;
       }
     }
-    for (int64_t d = 0; d < points_->dims(); ++d) Partition(points_->column(d) + run.begin, blocks, masks, &a_[run.begin]);
+    for (int64_t d = 0; d < points_->dims(); ++d)
+      Partition(points_->column(d) + run.begin, blocks, masks, &a_[run.begin]);
     Partition(points_->ids() + run.begin, blocks, masks, &ids_[run.begin]);
     return run.begin + left;
   }

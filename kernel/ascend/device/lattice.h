@@ -1,0 +1,137 @@
+// Coordinates and periodic cells on the scalar unit.
+#pragma once
+
+#include "kernel/ascend/device/indices.h"
+#include "kernel/ascend/stages/search.h"
+#include "kernel/common/neighbors.h"
+
+namespace gnn::ascend {
+
+template <class To, class From>
+__aicore__ inline To Reinterpret(From from) {
+  union {
+    From from;
+    To to;
+  } both{from};
+  return both.to;
+}
+
+// An element of any float dtype. One that is not finite has been reported, and counts as 0.
+__aicore__ inline float CoordinateOf(const Matrix &matrix, int64_t at) {
+  const bool is_half = matrix.dtype == DType::kFloat16;
+  uint32_t bits = matrix.bytes == sizeof(uint32_t) ? Global<uint32_t>(matrix.address).GetValue(at)
+                                                   : uint32_t{Global<uint16_t>(matrix.address).GetValue(at)} << 16;
+  const uint32_t infinity = is_half ? 0x7c000000 : 0x7f800000;
+  if ((bits & infinity) == infinity) return 0;
+  if (!is_half) return Reinterpret<float>(bits);
+  const auto field = static_cast<int32_t>(bits >> 26 & 31), fraction = static_cast<int32_t>(bits >> 16 & 1023);
+  const float size =
+      static_cast<float>(field > 0 ? fraction + 1024 : 2 * fraction) * Reinterpret<float>((field + 102) << 23);
+  return bits >> 31 ? -size : size;
+}
+
+// The exponent of the scale, which takes the largest coordinate to 2^30.
+__aicore__ inline int32_t ScaleExponent(const Extremes &extremes) {
+  int64_t largest = 0;
+  for (int64_t i = 0; i < extremes.count; ++i) largest = Greatest(largest, Read(extremes.bits, i));
+  return static_cast<int32_t>(Least(157 - (largest >> 23), 126));
+}
+
+__aicore__ inline float ScaleOf(const Extremes &extremes) {
+  return Reinterpret<float>((ScaleExponent(extremes) + 127) << 23);
+}
+
+__aicore__ inline float SizeOfFloat(float value) { return value < 0 ? -value : value; }
+
+// 1 / sqrt(value) by Newton's method, or 0 for a value that is too small to have one.
+__aicore__ inline float InverseRoot(float value) {
+  if (value < __FLT_MIN__) return 0;
+  float root = Reinterpret<float>(0x5f400000 - (Reinterpret<int32_t>(value) >> 1));
+  for (int32_t step = 0; step < 4; ++step) root += root * (0.5f - 0.5f * value * root * root);
+  return root;
+}
+
+struct Triple {
+  float at[3];
+
+  __aicore__ inline float Dot(const Triple &b) const { return at[0] * b.at[0] + at[1] * b.at[1] + at[2] * b.at[2]; }
+  __aicore__ inline Triple Cross(const Triple &b) const {
+    return {{at[1] * b.at[2] - at[2] * b.at[1], at[2] * b.at[0] - at[0] * b.at[2], at[0] * b.at[1] - at[1] * b.at[0]}};
+  }
+  __aicore__ inline Triple Times(float factor) const { return {{at[0] * factor, at[1] * factor, at[2] * factor}}; }
+  __aicore__ inline Triple Unit() const { return Times(InverseRoot(Dot(*this))); }
+  __aicore__ inline float Length() const { return Dot(Unit()); }
+};
+
+// One cloud's cell, scaled. A bad one leaves each atom its one image.
+class Lattice {
+ public:
+  __aicore__ inline Lattice(const Cells &cells, float scale) : cells_(cells), scale_(scale) {}
+
+  __aicore__ inline void SetCloud(int64_t cloud) {
+    if (cells_.periodic == 0 || (cells_.is_shared ? 0 : cloud) == cloud_) return;
+    cloud_ = cells_.is_shared ? 0 : cloud;
+    for (int32_t i = 0; i < 9; ++i) {
+      const bool is_read = IsPeriodic(i / 3) && cloud_ < cells_.rows.rows;
+      rows_[i / 3].at[i % 3] = is_read ? CoordinateOf(cells_.rows, 9 * cloud_ + i) * scale_ : 0.0f;
+    }
+    fault = Measure();
+    for (int32_t a = 0; a < 3 && fault != Fault::kNone; ++a) reciprocal_[a] = {{0, 0, 0}}, steps_[a] = 0;
+  }
+
+  // How many cells from the origin a place is along an axis.
+  __aicore__ inline float CellsTo(const Triple &place, int32_t axis) const { return place.Dot(reciprocal_[axis]); }
+  __aicore__ inline float Offset(const int32_t (&shift)[3], int64_t d) const {
+    return static_cast<float>(shift[0]) * rows_[0].at[d] + static_cast<float>(shift[1]) * rows_[1].at[d] +
+           static_cast<float>(shift[2]) * rows_[2].at[d];
+  }
+
+  // Images are numbered in the order of their shifts, so the middle one has none.
+  __aicore__ inline int64_t images() const {
+    return int64_t{2 * steps_[0] + 1} * (2 * steps_[1] + 1) * (2 * steps_[2] + 1);
+  }
+  __aicore__ inline void ShiftOf(int64_t image, int32_t (&shift)[3]) const {
+    for (int32_t a = 2; a >= 0; image /= 2 * steps_[a--] + 1)
+      shift[a] = static_cast<int32_t>(image % (2 * steps_[a] + 1)) - steps_[a];
+  }
+
+  Fault fault = Fault::kNone;
+
+ private:
+  __aicore__ inline bool IsPeriodic(int32_t axis) const { return (cells_.periodic >> axis & 1) != 0; }
+
+  __aicore__ inline Triple NormalOf(int32_t axis) const {
+    const int32_t b = (axis + 1) % 3, c = (axis + 2) % 3;
+    if (IsPeriodic(b) && IsPeriodic(c)) return rows_[b].Unit().Cross(rows_[c].Unit());
+    if (!IsPeriodic(b) && !IsPeriodic(c)) return rows_[axis].Unit();
+    const Triple other = rows_[IsPeriodic(b) ? b : c].Unit();
+    return other.Cross(rows_[axis].Unit()).Cross(other).Unit();
+  }
+
+  __aicore__ inline Fault Measure() {
+    const float enough = 1.001f * cells_.steps * (rows_[0].Length() + rows_[1].Length() + rows_[2].Length());
+    const float r = cells_.r * scale_ < enough ? cells_.r * scale_ : enough;
+    float reach[3] = {0, 0, 0};
+    for (int32_t a = 0; a < 3; ++a) {
+      if (!IsPeriodic(a)) continue;
+      const Triple normal = NormalOf(a);
+      if (!(SizeOfFloat(normal.Dot(rows_[a].Unit())) > cells_.flattest)) return Fault::kSingularCell;
+      const float height = normal.Unit().Dot(rows_[a]);
+      reciprocal_[a] = normal.Unit().Times(1 / height);
+      reach[a] = r / SizeOfFloat(height);
+    }
+    if (!((2 * reach[0] + 1) * (2 * reach[1] + 1) * (2 * reach[2] + 1) <= float{kMostImages}))
+      return Fault::kManyImages;
+    // Two atoms in the cell are up to one cell apart.
+    for (int32_t a = 0; a < 3; ++a) steps_[a] = IsPeriodic(a) ? static_cast<int32_t>(1.01f * reach[a] + 1.01f) : 0;
+    return Fault::kNone;
+  }
+
+  const Cells &cells_;
+  const float scale_;
+  int64_t cloud_ = -1;
+  Triple rows_[3] = {}, reciprocal_[3] = {};
+  int32_t steps_[3] = {};
+};
+
+}  // namespace gnn::ascend

@@ -1,0 +1,42 @@
+#include "kernel/common/ops/periodic_search.h"
+
+#include <algorithm>
+
+#include "kernel/ascend/stages/check.h"
+#include "kernel/ascend/stages/search.h"
+#include "kernel/common/neighbors.h"
+
+namespace gnn::ascend {
+
+void Enqueue(const PeriodicSearch &op, Job &job) {
+  const int64_t atoms = op.pos.shape[0], cells = op.cell.Count() / 9;
+  const bool is_shared = op.cell.Rank() == 2;
+  CheckFinite(job, "pos", op.pos);
+  CheckFinite(job, "cell", op.cell);
+  Clouds clouds{{}, {}, atoms};
+  if (op.batch)
+    clouds = {IndexOf(*op.batch), CheckSorted(job, "batch", *op.batch, is_shared ? kNoBound : cells), atoms};
+
+  const double r = RadiusOf(op.r_bits);
+  Search search = MeasurePoints(job, op.pos, op.cell);
+  SetRadius(search, r);
+  search.k = op.k.value_or(kNoCap);
+  search.is_by_index = search.drops_self = true;
+  search.cells = {MatrixOf(op.cell, cells, 1, 9),
+                  is_shared,
+                  op.periodic,
+                  static_cast<float>(std::min<double>(r, std::numeric_limits<float>::max())),
+                  static_cast<float>(FlattestCell(op.cell.dtype)),
+                  static_cast<float>(StepsToImages(search.k, op.periodic)),
+                  job.NewIndex({3, atoms})};
+  search.queries = search.points = ToColumns(job, search, op.pos, clouds);
+
+  const NeighborCounts counts = CountNeighbors(job, search);
+  const int64_t length = LengthOfEdges(job, counts, op.shifts, 0);
+  const Array edge_index = job.SizeResult(op.edge_index, 1, length), shifts = job.SizeResult(op.shifts, 0, length);
+  WriteNeighbors(job, search, counts, length, EdgeRow(edge_index, 1), EdgeRow(edge_index, 0), IndexOf(shifts));
+}
+
+GNN_ASCEND_OP(PeriodicSearch);
+
+}  // namespace gnn::ascend
