@@ -15,7 +15,7 @@ from .arguments import FLOAT_DTYPES, Size, checked_size, require_tensor, require
 _FLOATS = "float32, float16, bfloat16 or float64"
 
 
-@constexpr
+@constexpr(reuse_result=False)
 def _radius_bits(caller: str, r: Any) -> int:
     """A graph would round a float to 32 bits, which moves it past the distances of a lattice. Adding 0 clears -0."""
     if isinstance(r, (bool, str, Tensor)) or not hasattr(r, "__float__"):

@@ -33,7 +33,7 @@ def _padded(rows, size, value):
     return rows if size is None else np.r_[rows, np.full((size - len(rows), rows.shape[1]), value, rows.dtype)]
 
 
-def _search(x, y, k, r, batch_x, batch_y, size, cosine=False, loop=True):
+def search(x, y, k, r, batch_x, batch_y, size, cosine=False, loop=True):
     x, y, edges = _rows(x), _rows(y), [np.zeros((0, 2), int)]
     for query, cloud in enumerate(_numbers(batch_y, y)):
         allowed = (_numbers(batch_x, x) == cloud) & (loop | (np.arange(len(x)) != query))
@@ -43,19 +43,19 @@ def _search(x, y, k, r, batch_x, batch_y, size, cosine=False, loop=True):
 
 
 def knn(x, y, k, batch_x=None, batch_y=None, cosine=False, size=None):
-    return _search(x, y, k, None, batch_x, batch_y, size, cosine)
+    return search(x, y, k, None, batch_x, batch_y, size, cosine)
 
 
 def knn_graph(x, k, batch=None, loop=False, flow="source_to_target", cosine=False, size=None):
-    return _search(x, x, k, None, batch, batch, size, cosine, loop)[:: -1 if flow == "source_to_target" else 1]
+    return search(x, x, k, None, batch, batch, size, cosine, loop)[:: -1 if flow == "source_to_target" else 1]
 
 
 def radius(x, y, r, batch_x=None, batch_y=None, max_num_neighbors=32, size=None):
-    return _search(x, y, max_num_neighbors, r, batch_x, batch_y, size)
+    return search(x, y, max_num_neighbors, r, batch_x, batch_y, size)
 
 
 def radius_graph(x, r, batch=None, loop=False, max_num_neighbors=32, flow="source_to_target", size=None):
-    edges = _search(x, x, max_num_neighbors, r, batch, batch, size, loop=loop)
+    edges = search(x, x, max_num_neighbors, r, batch, batch, size, loop=loop)
     return edges[:: -1 if flow == "source_to_target" else 1]
 
 

@@ -86,7 +86,9 @@ GNN_CPU_KERNEL(NeighborSearch, op) {
 
   SearchRules rules;
   rules.clouds = Match(op, clouds, op.y ? CloudsOf(op.caller, names.batch_y, op.batch_y, y.points) : clouds);
-  rules.dims = x.dims + op.cosine;
+  // A search needs a dimension. Points with none coincide, and so do their directions.
+  const bool uses_directions = op.cosine || x.dims == 0;
+  rules.dims = x.dims + uses_directions;
   rules.k = op.k.value_or(kNoCap);
   if (op.r_bits) rules.r = RadiusOf(*op.r_bits);
   rules.is_by_index = op.r_bits.has_value();
@@ -98,7 +100,7 @@ GNN_CPU_KERNEL(NeighborSearch, op) {
   if (!op.r_bits) CheckLength(op, rules);
 
   NeighborLists lists(op.caller, y.points, op.size, 2 * SizeOf(op.out.dtype));
-  if (op.cosine) {
+  if (uses_directions) {
     Search(rules, Directions(x).get(), rules.has_queries ? Directions(y).get() : nullptr, lists);
   } else if (x.is_double) {
     Search(rules, x.As<double>(), y.As<double>(), lists);

@@ -1,6 +1,6 @@
 import numpy as np
 from fuzz_oracle import _need, _size, _sorted, _tensor
-from references.search import _search
+from references.search import search
 from support import FLOATS, INDEX_DTYPES
 
 
@@ -67,7 +67,7 @@ def verdict(x, y, batch_x, batch_y, k, r_bits, loop, cosine, flip, is_nearest, s
     r = None if r_bits is None else radius_of(r_bits)
     _need(k is not None if r is None else not cosine)
     queries, clouds = (x, batch_x) if y is None else (y, batch_y)
-    count = _search(x, queries, k, r, batch_x, clouds, None, loop=loop or y is not None).shape[1]
+    count = search(x, queries, k, r, batch_x, clouds, None, loop=loop or y is not None).shape[1]
     if is_nearest:
         _need(y is not None and k == 1 and r is None and size is None and count == len(y))
         return (len(y),)

@@ -41,15 +41,18 @@ struct Metric {
   // To the point whose coordinate d is at(d). It grows with each difference, so it bounds a box too.
   template <class At>
   GNN_INLINE double Exact(const T *query, At at) const {
-    double sums[4] = {};
     const auto add = [&](double &sum, int64_t d) GNN_LAMBDA {
       const double difference = double{query[d]} - at(d);
       sum += Unfused(difference * difference);
     };
+    double sum = 0;
     int64_t d = 0;
-    for (; dims >= 8 && d + 4 <= dims; d += 4) Unroll<4>([&](auto i) GNN_LAMBDA { add(sums[i], d + i); });
-    for (; d < dims; ++d) add(sums[0], d);
-    const double sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    if (dims >= 8) {
+      double sums[8] = {};
+      for (; d + 8 <= dims; d += 8) Unroll<8>([&](auto i) GNN_LAMBDA { add(sums[i], d + i); });
+      sum = ((sums[0] + sums[1]) + (sums[2] + sums[3])) + ((sums[4] + sums[5]) + (sums[6] + sums[7]));
+    }
+    for (; d < dims; ++d) add(sum, d);
     return std::abs(sum - right_angle) < right_angle * kRightAngleError ? right_angle : sum;
   }
   double ExactTo(const T *query, int32_t id) const {

@@ -17,7 +17,7 @@ struct SearchedCloud {
 };
 
 struct SearchRules {
-  int64_t dims = 0;
+  int64_t dims = 1;
   // At most `k` neighbours, at distances below `r`.
   int64_t k = kNoCap;
   double r = std::numeric_limits<double>::infinity();
