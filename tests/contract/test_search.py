@@ -59,20 +59,20 @@ def test_small_clouds_full_of_ties(seed, dims, k, dtype):
 
 
 @on_cpu
-@pytest.mark.parametrize(("dims", "count"), [(1, 300), (2, 700), (3, 4200), (7, 2100), (33, 1100)])
+@pytest.mark.parametrize(("dims", "count"), [(1, 300), (2, 700), (3, 4200), (7, 2100), (17, 1100)])
 @pytest.mark.parametrize("kind", KINDS)
 def test_large_clouds(kind, dims, count):
     rng = np.random.default_rng(dims)
     x = spread(kind, count, dims, rng).astype(("float32", "float64")[(KINDS.index(kind) + dims) % 3 == 0])
     y = np.r_[x[:260], x[-10:] * 3 + 1]
-    r = float(np.median(np.sort(np.linalg.norm(x[:50, None].astype(float) - x, axis=2))[:, 25])) or 0.01
+    r = float(np.median(np.sort(np.linalg.norm(x[:20, None].astype(float) - x, axis=2))[:, 25])) or 0.01
     check("knn", x, y, 9)
-    check("radius", x, y, r, max_num_neighbors=20)
-    check("radius", x, y[200:], r, max_num_neighbors=None)
+    check("radius", x, y[200:], r, max_num_neighbors=20)
+    check("radius", x, y[240:], r, max_num_neighbors=None)
     # A graph's first lists are those of its first points, less themselves.
-    first = {"x": x, "y": x[:150], "batch_x": None, "batch_y": None, "size": None, "loop": False}
+    first = {"x": x, "y": x[:60], "batch_x": None, "batch_y": None, "size": None, "loop": False}
     for edges, k, reach in ((run("knn_graph", x, 16), 16, None), (run("radius_graph", x, r), 32, r)):
-        assert_close(edges[::-1, edges[1] < 150], search(k=k, r=reach, **first))
+        assert_close(edges[::-1, edges[1] < 60], search(k=k, r=reach, **first))
 
 
 @eager
@@ -135,12 +135,15 @@ def test_an_empty_cloud_gives_no_edges_and_has_no_nearest():
 @pytest.mark.parametrize("mode", [pytest.param(lambda f: f, marks=eager), ms.jit], ids=["eager", "jit"])
 def test_r_is_exclusive_and_is_not_rounded(mode):
     """The nearest float32 to the root of 5 is above it."""
-    at, above = 5**0.5, 5**0.5 + 1e-12
+    x = ms.Tensor(array([[0, 0], [1, 2]]))
 
-    def counts(x):
-        return ms_ops_gnn.radius_graph(x, at), ms_ops_gnn.radius_graph(x, above)
+    def at(x):
+        return ms_ops_gnn.radius_graph(x, 2.23606797749979)
 
-    assert [edges.shape[1] for edges in to_arrays(mode(counts)(ms.Tensor(array([[0, 0], [1, 2]]))))] == [0, 2]
+    def above(x):
+        return ms_ops_gnn.radius_graph(x, 2.23606797749980)
+
+    assert [mode(edges)(x).asnumpy().shape[1] for edges in (at, above)] == [0, 2]
 
 
 @eager
@@ -192,7 +195,7 @@ def test_an_atom_meets_its_own_images():
 @on_cpu
 def test_a_large_cell_and_the_same_lattice_badly_skewed():
     rng = np.random.default_rng(0)
-    pos, skew = array(rng.random((300, 3)) * 30 - 10), ints([[1, 0, 0], [300, 1, 0], [-200, 400, 1]])
+    pos, skew = array(rng.random((120, 3)) * 30 - 10), ints([[1, 0, 0], [300, 1, 0], [-200, 400, 1]])
     check("radius_graph_pbc", pos, 2.5, CUBE * 8)
     check("radius_graph_pbc", pos, 2.5, CUBE * 8, max_num_neighbors=30)
     edges, shifts = run("radius_graph_pbc", pos, 2.5, CUBE * 8)

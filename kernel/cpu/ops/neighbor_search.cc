@@ -9,6 +9,7 @@
 #include "kernel/cpu/engine/index/indices.h"
 #include "kernel/cpu/engine/kernel.h"
 #include "kernel/cpu/engine/search/search.h"
+#include "kernel/cpu/runtime/pages.h"
 
 namespace gnn::cpu::GNN_ISA {
 namespace {
@@ -62,6 +63,7 @@ void CheckLength(const NeighborSearch &op, const SearchRules &rules) {
 
 void WriteEdges(const NeighborSearch &op, const NeighborLists &lists) {
   const Array out = SizeResult(op.caller, op.out, op.out.Rank() - 1, lists.total());
+  PreferHugePages(out.data, out.Bytes());
   const int64_t length = out.shape.back();
   Indices(out).Visit([&](auto *values) {
     auto *const queries = values + (op.flip ? length : 0), *const neighbors = values + (op.flip ? 0 : length);

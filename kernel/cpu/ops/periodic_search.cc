@@ -6,6 +6,7 @@
 #include "kernel/cpu/engine/index/indices.h"
 #include "kernel/cpu/engine/kernel.h"
 #include "kernel/cpu/engine/search/search.h"
+#include "kernel/cpu/runtime/pages.h"
 
 namespace gnn::cpu::GNN_ISA {
 
@@ -26,6 +27,7 @@ GNN_CPU_KERNEL(PeriodicSearch, op) {
   const int64_t total = lists.total();
   const Array edge_index = SizeResult(op.caller, op.edge_index, 1, total);
   const Array shift_rows = SizeResult(op.caller, op.shifts, 0, total);
+  for (const Array *out : {&edge_index, &shift_rows}) PreferHugePages(out->data, out->Bytes());
   const int64_t length = edge_index.shape[1];
   Indices(edge_index).Visit([&](auto *sources) {
     auto *const targets = sources + length, *const shifts = static_cast<decltype(sources)>(shift_rows.data);

@@ -40,6 +40,9 @@ class Candidates {
     count_ = count;
   }
 
+  // Before they are offered: k points have estimates of at most this.
+  GNN_INLINE void Limit(T estimate) { bound_ = std::min(bound_, metric_->Beyond(estimate)); }
+
   // Makes room: drops those that k others are nearer than.
   void Shrink() {
     if (count_ >= k_) DropBeyondNearest();

@@ -64,6 +64,18 @@ class Descent {
     const T *const values = points_.column(0) + node * kBlock * kBlock;
     const int32_t *const ids = points_.ids() + node * kBlock * kBlock;
     const int64_t stride = points_.stride();
+    const auto estimates = [&](int at) GNN_LAMBDA {
+      return SumOfSquares([&](int64_t d, const Block<T> &query) GNN_LAMBDA {
+        const auto block = Block<T>::Load(values + d * stride + at);
+        return Block<T>::Of([&](int p) GNN_LAMBDA { return block.part[p] - query.part[p]; });
+      });
+    };
+    // One leaf bounds a single neighbour well enough that no more than a few points need be offered.
+    if (k_ == 1 && left != 0) {
+      const Block<T> own = estimates(__builtin_ctz(Nearest(gaps, left)) * kBlock);
+      candidates_.Limit(Block<T>::All(Metric<T>::kFarthest).Min(own).Least());
+      left &= gaps.AtMost(candidates_.bound());
+    }
     while (left != 0) {
       // With so many in reach, the nearest ones are likely to lower the bound.
       Mask now = CountOf(left) > 12 && k_ < points_.count() ? Nearest(gaps, left) : left;
@@ -74,10 +86,7 @@ class Descent {
                           const int at = __builtin_ctz(now) * kBlock;
                           now &= now - 1;
                           own_ids = ids + at;
-                          return SumOfSquares([&](int64_t d, const Block<T> &query) GNN_LAMBDA {
-                            const auto block = Block<T>::Load(values + d * stride + at);
-                            return Block<T>::Of([&](int p) GNN_LAMBDA { return block.part[p] - query.part[p]; });
-                          });
+                          return estimates(at);
                         });
       if (!candidates_.IsFull()) continue;
       candidates_.Shrink();

@@ -64,7 +64,7 @@ class Prepared {
 
   template <int kDims>
   GNN_INLINE Descent<T, kDims> Start(const T *query, T bound, Candidates<T> &candidates) const {
-    candidates.Start(problem_.metric, k, bound, bound == Metric<T>::kFarthest ? std::min(k, Room()) : Room());
+    candidates.Start(problem_.metric, k, bound, bound == Metric<T>::kFarthest && k > 1 ? std::min(k, Room()) : Room());
     return {points, boxes, query, k, candidates};
   }
 
@@ -83,7 +83,7 @@ class Prepared {
     queries = &own_queries_;
     if (rules_.has_queries) {
       Load(own_queries_, problem_.queries, cloud.first_query, nullptr, cloud.queries);
-      if (has_tree && points.count() >= kFewestPointsToOrderQueries) order_.Arrange(own_queries_);
+      if (has_tree && points.count() >= kFewestPointsToOrderQueries * (k == 1 ? 8 : 1)) order_.Arrange(own_queries_);
     } else if (rules_.query_of) {
       int32_t *const ids = ids_.Reserve(cloud.queries + 1);
       for (int64_t i = 0, found = 0; found < cloud.queries; ++i) {
@@ -162,7 +162,7 @@ class Searcher {
           is_done = cloud.template Start<kDims>(query, metric_.outer, candidates).Run();
         }
         is_done ? List(candidates) : ListExactly(cloud);
-        const bool is_full = is_done && found_ == cloud.k && candidates.last() > metric_.kTiny;
+        const bool is_full = is_done && found_ == cloud.k && cloud.k > 1 && candidates.last() > metric_.kTiny;
         guess = is_full ? std::min(candidates.last() * margin, metric_.outer) : metric_.outer;
       }
       Record(cloud.queries->ids()[at]);
