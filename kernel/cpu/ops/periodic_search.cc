@@ -9,6 +9,18 @@
 #include "kernel/cpu/runtime/pages.h"
 
 namespace gnn::cpu::GNN_ISA {
+namespace {
+
+template <class Index>
+__attribute__((noinline)) void WriteImages(const Image *images, Image own, NeighborLists::List list, Index *sources, Index *shifts) {
+  for (int64_t i = 0; i < list.count; ++i, shifts += 3) {
+    const Image image = images[list.ids[i]];
+    sources[i] = image.atom;
+    Unroll<3>([&](auto a) GNN_LAMBDA { shifts[a] = image.shift[a] - own.shift[a]; });
+  }
+}
+
+}  // namespace
 
 GNN_CPU_KERNEL(PeriodicSearch, op) {
   const PeriodicImages all(op);
@@ -31,15 +43,11 @@ GNN_CPU_KERNEL(PeriodicSearch, op) {
   const int64_t length = edge_index.shape[1];
   Indices(edge_index).Visit([&](auto *sources) {
     auto *const targets = sources + length, *const shifts = static_cast<decltype(sources)>(shift_rows.data);
-    const Image *const images = all.images.get();
-    lists.ForEach([=, &all](int64_t target, NeighborLists::List list, int64_t place) {
-      const Image own = images[all.home[target]];
+    lists.ForEach([=, &all, &lists](int64_t target, NeighborLists::List list, int64_t place) {
+      const NeighborLists::List later = lists.Soon(target);
+      for (int64_t i = 0; i < later.count; ++i) __builtin_prefetch(&all.images[later.ids[i]]);
       std::fill_n(targets + place, list.count, target);
-      ForEachKey(list.ids, list.count, [&](int64_t i, int64_t id) GNN_LAMBDA {
-        const Image image = images[id];
-        sources[place + i] = image.atom;
-        Unroll<3>([&](auto a) GNN_LAMBDA { shifts[3 * (place + i) + a] = image.shift[a] - own.shift[a]; });
-      });
+      WriteImages(all.images.get(), all.images[all.home[target]], list, sources + place, shifts + 3 * place);
     });
     for (auto *row : {sources, targets}) std::fill(row + total, row + length, -1);
     std::fill(shifts + 3 * total, shifts + 3 * length, 0);

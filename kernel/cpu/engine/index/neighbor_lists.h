@@ -36,6 +36,7 @@ class NeighborLists {
       if (end_ - next_ < count) TakeChunk(count);
       return next_;
     }
+    GNN_INLINE void Expect(int64_t query) const { __builtin_prefetch(&lists_.lists_[query], 1); }
     GNN_INLINE void Add(int64_t query, int64_t count) {
       lists_.lists_[query] = {next_, count};
       if (is_storing_) next_ += count;
@@ -64,6 +65,8 @@ class NeighborLists {
   // Calls body(query, list, the place of its first neighbour in the results) for every query, on several threads.
   template <class Body>
   void ForEach(const Body &body) const;
+  // A list that ForEach has fetched by the time it gives `query`, and has yet to give.
+  GNN_INLINE List Soon(int64_t query) const { return query + 2 < queries_ ? lists_[query + 2] : List{}; }
 
  private:
   bool Fits(int64_t neighbors) const;
@@ -83,14 +86,14 @@ class NeighborLists {
 
 template <class Body>
 void NeighborLists::ForEach(const Body &body) const {
-  constexpr int64_t kLead = 8;
+  constexpr int64_t kLead = 16;
   const auto ranges = Ranges();
   ParallelFor(ranges.size() - 1, [&](int64_t task) {
     const int64_t end = ranges[task + 1].first;
     for (auto [query, place] = ranges[task]; query < end; place += lists_[query++].count) {
-      if (query + kLead < end && lists_[query + kLead].count > 0) {
-        const List &later = lists_[query + kLead];
-        __builtin_prefetch(later.ids), __builtin_prefetch(later.ids + later.count - 1);
+      const List later = query + kLead < end ? lists_[query + kLead] : List{};
+      if (later.count > 0) {
+        for (const int64_t at : {int64_t{0}, later.count / 2, later.count - 1}) __builtin_prefetch(later.ids + at);
       }
       body(query, lists_[query], place);
     }

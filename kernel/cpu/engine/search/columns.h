@@ -45,11 +45,7 @@ class Columns {
     stride_ = ((BlocksOf(count) + 1) | 1) * kBlock;
     values_.Reserve(stride_ * dims);
     ids_.Reserve(stride_);
-    const auto nothing = Block<T>::All(std::numeric_limits<T>::quiet_NaN());
-    for (const int64_t at : {count, BlocksOf(count) * kBlock}) {
-      for (int64_t d = 0; d < dims; ++d) nothing.Store(column(d) + at);
-      Block<int32_t>::All(std::numeric_limits<int32_t>::max()).Store(ids() + at);
-    }
+    Pad();
   }
 
   // Takes the rows `ids`, or with a null pointer those from `first` on.
@@ -66,6 +62,23 @@ class Columns {
     });
   }
 
+  // Takes the `count` points of `all` whose number is not negative, and keeps only those numbers.
+  void Filter(const Columns &all, int64_t count, int32_t *numbers) {
+    Resize(count, all.dims());
+    const auto pack = [&](const auto *from, auto *to) {
+      using Values = Block<std::remove_pointer_t<decltype(to)>>;
+      for (int64_t i = 0; i < all.count(); i += kBlock) {
+        const Mask mask = Block<int32_t>::Load(numbers + i).Above(-1) & FirstOf(all.count() - i);
+        Values::Load(from + i).Pack(to, mask);
+        to += CountOf(mask);
+      }
+    };
+    for (int64_t d = 0; d < dims_; ++d) pack(all.column(d), column(d));
+    pack(all.ids(), ids());
+    pack(numbers, numbers);
+    Pad();
+  }
+
   GNN_INLINE int64_t count() const { return count_; }
   GNN_INLINE int64_t dims() const { return dims_; }
   GNN_INLINE int64_t stride() const { return stride_; }
@@ -73,6 +86,14 @@ class Columns {
   GNN_INLINE int32_t *ids() const { return ids_.get(); }
 
  private:
+  void Pad() {
+    const auto nothing = Block<T>::All(std::numeric_limits<T>::quiet_NaN());
+    for (const int64_t at : {count_, BlocksOf(count_) * kBlock}) {
+      for (int64_t d = 0; d < dims_; ++d) nothing.Store(column(d) + at);
+      Block<int32_t>::All(std::numeric_limits<int32_t>::max()).Store(ids() + at);
+    }
+  }
+
   Scratch<T> values_;
   Scratch<int32_t> ids_;
   int64_t count_ = 0, dims_ = 0, stride_ = 0;

@@ -71,6 +71,8 @@ class Prepared {
   Columns<T> points;
   Boxes<T> boxes;
   const Columns<T> *queries = nullptr;
+  // Which query each of `queries` is.
+  const int32_t *numbers = nullptr;
   int64_t k = 0;
   bool has_tree = false;
 
@@ -85,17 +87,24 @@ class Prepared {
       Load(own_queries_, problem_.queries, cloud.first_query, nullptr, cloud.queries);
       if (has_tree && points.count() >= kFewestPointsToOrderQueries * (k == 1 ? 8 : 1)) order_.Arrange(own_queries_);
     } else if (rules_.query_of) {
-      int32_t *const ids = ids_.Reserve(cloud.queries + 1);
-      for (int64_t i = 0, found = 0; found < cloud.queries; ++i) {
-        ids[found] = has_all_points ? points.ids()[i] : static_cast<int32_t>(cloud.begin + i);
-        found += rules_.query_of[ids[found]] >= 0;
-      }
-      Load(own_queries_, problem_.points, 0, ids, cloud.queries);
+      LoadSomePoints(cloud, has_all_points);
     } else if (has_all_points) {
       queries = &points;
     } else {
       Load(own_queries_, problem_.points, cloud.begin, nullptr, cloud.queries);
     }
+    numbers = rules_.query_of ? ids_.get() : queries->ids();
+  }
+
+  void LoadSomePoints(const SearchedCloud &cloud, bool has_all_points) {
+    Columns<T> with_copies;
+    if (!has_all_points) Load(with_copies, problem_.points, cloud.begin, nullptr, cloud.end - cloud.begin);
+    const Columns<T> &all = has_all_points ? points : with_copies;
+    int32_t *const query_of = ids_.Reserve(all.stride());
+    ParallelRanges(all.count(), 64, [&](int64_t begin, int64_t end) {
+      for (int64_t i = begin; i < end; ++i) query_of[i] = rules_.query_of[all.ids()[i]];
+    });
+    own_queries_.Filter(all, cloud.queries, query_of);
   }
 
   bool IsTreeFaster() const {
@@ -150,6 +159,7 @@ class Searcher {
     T *const query = query_.get();
     T guess = metric_.outer;
     for (int64_t at = begin; at < end; ++at) {
+      writer_.Expect(cloud.numbers[at]);
       bool is_repeat = at > begin;
       for (int64_t d = 0; d < dims; ++d) {
         const T value = cloud.queries->column(d)[at];
@@ -165,7 +175,7 @@ class Searcher {
         const bool is_full = is_done && found_ == cloud.k && cloud.k > 1 && candidates.last() > metric_.kTiny;
         guess = is_full ? std::min(candidates.last() * margin, metric_.outer) : metric_.outer;
       }
-      Record(cloud.queries->ids()[at]);
+      Record(cloud, at);
     }
   }
 
@@ -186,7 +196,7 @@ class Searcher {
         if (first + count < total) continue;
         cloud.ReadQuery(first_query + q, query_.get());
         List(candidates);
-        Record(cloud.queries->ids()[first_query + q]);
+        Record(cloud, first_query + q);
       }
     }
   }
@@ -206,9 +216,9 @@ class Searcher {
   }
 
   // A point is missing from its own list only if k others coincide with it. The last of them is then dropped.
-  GNN_INLINE void Record(int32_t id) {
+  GNN_INLINE void Record(const Prepared<T> &cloud, int64_t at) {
     const int64_t found = found_, count = rules_.drops_self && found > 0 ? found - 1 : found;
-    const int32_t *const from = neighbors_.get(), self = rules_.drops_self ? id : -1;
+    const int32_t *const from = neighbors_.get(), self = rules_.drops_self ? cloud.queries->ids()[at] : -1;
     if (writer_.IsStoring()) {
       int32_t *to = writer_.Room(found + kBlock);
       for (int64_t i = 0; i < found; i += kBlock) {
@@ -218,7 +228,7 @@ class Searcher {
         to += CountOf(others);
       }
     }
-    writer_.Add(rules_.query_of ? rules_.query_of[id] : id, count);
+    writer_.Add(cloud.numbers[at], count);
   }
 
   const SearchRules &rules_;
