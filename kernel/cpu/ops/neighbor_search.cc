@@ -64,16 +64,11 @@ void CheckLength(const NeighborSearch &op, const SearchRules &rules) {
 void WriteEdges(const NeighborSearch &op, const NeighborLists &lists) {
   const Array out = SizeResult(op.caller, op.out, op.out.Rank() - 1, lists.total());
   PreferHugePages(out.data, out.Bytes());
-  const int64_t length = out.shape.back();
+  if (!op.is_nearest) lists.WriteQueries(out, op.flip);
   Indices(out).Visit([&](auto *values) {
-    auto *const queries = values + (op.flip ? length : 0), *const neighbors = values + (op.flip ? 0 : length);
-    if (op.is_nearest)
-      return lists.ForEach([=](int64_t query, NeighborLists::List list, int64_t) { values[query] = list.ids[0]; });
-    lists.ForEach([=](int64_t query, NeighborLists::List list, int64_t place) {
-      std::fill_n(queries + place, list.count, query);
-      for (int64_t i = 0; i < list.count; ++i) neighbors[place + i] = list.ids[i];
-    });
-    for (auto *row : {queries, neighbors}) std::fill(row + lists.total(), row + length, -1);
+    auto *const neighbors = values + (op.flip || op.is_nearest ? 0 : out.shape[1]);
+    lists.ForEach([=](NeighborLists::List list, int64_t place) { PrefetchRun(neighbors + place, list.count()); },
+                  [=](NeighborLists::List list, int64_t place) { std::copy_n(list.ids(), list.count(), neighbors + place); });
   });
 }
 

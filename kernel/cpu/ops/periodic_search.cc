@@ -13,8 +13,8 @@ namespace {
 
 template <class Index>
 __attribute__((noinline)) void WriteImages(const Image *images, Image own, NeighborLists::List list, Index *sources, Index *shifts) {
-  for (int64_t i = 0; i < list.count; ++i, shifts += 3) {
-    const Image image = images[list.ids[i]];
+  for (int64_t i = 0, count = list.count(); i < count; ++i, shifts += 3) {
+    const Image image = images[list.ids()[i]];
     sources[i] = image.atom;
     Unroll<3>([&](auto a) GNN_LAMBDA { shifts[a] = image.shift[a] - own.shift[a]; });
   }
@@ -40,17 +40,19 @@ GNN_CPU_KERNEL(PeriodicSearch, op) {
   const Array edge_index = SizeResult(op.caller, op.edge_index, 1, total);
   const Array shift_rows = SizeResult(op.caller, op.shifts, 0, total);
   for (const Array *out : {&edge_index, &shift_rows}) PreferHugePages(out->data, out->Bytes());
-  const int64_t length = edge_index.shape[1];
+  lists.WriteQueries(edge_index, 1);
   Indices(edge_index).Visit([&](auto *sources) {
-    auto *const targets = sources + length, *const shifts = static_cast<decltype(sources)>(shift_rows.data);
-    lists.ForEach([=, &all, &lists](int64_t target, NeighborLists::List list, int64_t place) {
-      const NeighborLists::List later = lists.Soon(target);
-      for (int64_t i = 0; i < later.count; ++i) __builtin_prefetch(&all.images[later.ids[i]]);
-      std::fill_n(targets + place, list.count, target);
-      WriteImages(all.images.get(), all.images[all.home[target]], list, sources + place, shifts + 3 * place);
+    auto *const shifts = static_cast<decltype(sources)>(shift_rows.data);
+    const auto prefetch = [&](NeighborLists::List list, int64_t place) {
+      PrefetchRun(sources + place, list.count());
+      PrefetchRun(shifts + 3 * place, 3 * list.count());
+      __builtin_prefetch(&all.home[list.query()]);
+      for (int64_t i = 0; i < list.count(); ++i) __builtin_prefetch(&all.images[list.ids()[i]]);
+    };
+    lists.ForEach(prefetch, [&](NeighborLists::List list, int64_t place) {
+      WriteImages(all.images.get(), all.home[list.query()], list, sources + place, shifts + 3 * place);
     });
-    for (auto *row : {sources, targets}) std::fill(row + total, row + length, -1);
-    std::fill(shifts + 3 * total, shifts + 3 * length, 0);
+    std::fill(shifts + 3 * total, shifts + shift_rows.Count(), 0);
   });
 }
 

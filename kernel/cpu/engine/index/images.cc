@@ -88,7 +88,7 @@ PeriodicImages::PeriodicImages(const PeriodicSearch &op) : first(op.pos.shape[0]
           const Lattice::Vector shift{1.0 * images[i].shift[0], 1.0 * images[i].shift[1], 1.0 * images[i].shift[2]};
           std::copy_n(lattice.Moved(at, shift).data(), 3, &positions[3 * i]);
           atom_at_home[i] = shift == home_shift ? images[i].atom : -1;
-          if (shift == home_shift) home[atom] = static_cast<int32_t>(i);
+          if (shift == home_shift) home[atom] = images[i];
         }
       });
 }

@@ -21,7 +21,7 @@ struct PeriodicImages {
   std::vector<Cloud> clouds;
   // For each atom, its first image, with the end after the last; and the image that is inside the cell.
   Buffer<int64_t> first;
-  Buffer<int32_t> home;
+  Buffer<Image> home;
   // For each image. `atom_at_home` is -1 for those outside the cell.
   Buffer<Image> images;
   Buffer<double> positions;

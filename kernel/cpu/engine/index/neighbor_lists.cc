@@ -1,24 +1,25 @@
 #include "kernel/cpu/engine/index/neighbor_lists.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "kernel/common/error.h"
 #include "kernel/common/memory.h"
+#include "kernel/cpu/engine/index/indices.h"
 
 namespace gnn::cpu {
 
 NeighborLists::NeighborLists(const std::string &caller, int64_t queries, std::optional<int64_t> size,
                              int64_t result_bytes)
-    : caller_(caller), queries_(queries), result_bytes_(result_bytes), size_(size), lists_(queries) {
-  ParallelRanges(queries, sizeof(List),
-                 [&](int64_t begin, int64_t end) { std::fill(&lists_[begin], &lists_[end], List{}); });
+    : caller_(caller), queries_(queries), result_bytes_(result_bytes), size_(size), places_(queries + 1) {
+  std::fill_n(places_.get(), queries + 1, 0);
 }
 
-void NeighborLists::Writer::TakeChunk(int64_t count) {
+void NeighborLists::Writer::TakeChunk(int64_t words) {
   chunk_ = std::min<int64_t>(4 * chunk_, 1 << 20);
-  Buffer<int32_t> chunk(std::max(chunk_, 2 * count));
-  next_ = chunk.get(), end_ = next_ + std::max(chunk_, 2 * count);
+  Buffer<int32_t> chunk(std::max(chunk_, 2 * words));
+  next_ = chunk.get(), end_ = next_ + std::max(chunk_, 2 * words);
   const std::lock_guard lock(lists_.mutex_);
   lists_.chunks_.push_back(std::move(chunk));
 }
@@ -47,23 +48,21 @@ bool NeighborLists::Fits(int64_t neighbors) const {
 }
 
 bool NeighborLists::NeedsAnotherPass() {
+  if (is_storing_) std::partial_sum(&places_[0], &places_[queries_ + 1], &places_[0]);
   if (is_storing_ || (size_ && found_ > *size_)) return false;
   chunks_.clear();
   answered_ = found_ = 0;
   return is_storing_ = is_known_to_fit_ = true;
 }
 
-std::vector<std::pair<int64_t, int64_t>> NeighborLists::Ranges() const {
-  const int64_t tasks = TaskCount(found_ * result_bytes_ + queries_ * sizeof(List));
-  std::vector<std::pair<int64_t, int64_t>> ranges(tasks + 1);
-  ParallelFor(tasks, [&](int64_t task) {
-    int64_t count = 0;
-    const int64_t end = queries_ * (task + 1) / tasks;
-    for (int64_t query = queries_ * task / tasks; query < end; ++query) count += lists_[query].count;
-    ranges[task + 1] = {end, count};
+void NeighborLists::WriteQueries(const Array &edges, int64_t row) const {
+  Indices(edges).Visit([&](auto *values) {
+    auto *const own = values + row * edges.shape[1];
+    ParallelRanges(queries_, 8 + 8 * found_ / (queries_ + 1), [&](int64_t begin, int64_t end) {
+      for (int64_t query = begin; query < end; ++query) std::fill(own + places_[query], own + places_[query + 1], query);
+    });
+    for (auto *padded : {values, values + edges.shape[1]}) std::fill(padded + found_, padded + edges.shape[1], -1);
   });
-  for (int64_t task = 0; task < tasks; ++task) ranges[task + 1].second += ranges[task].second;
-  return ranges;
 }
 
 }  // namespace gnn::cpu

@@ -159,7 +159,7 @@ class Searcher {
     T *const query = query_.get();
     T guess = metric_.outer;
     for (int64_t at = begin; at < end; ++at) {
-      writer_.Expect(cloud.numbers[at]);
+      writer_.Expect(cloud.numbers[std::min(at + 4, end - 1)]);
       bool is_repeat = at > begin;
       for (int64_t d = 0; d < dims; ++d) {
         const T value = cloud.queries->column(d)[at];
