@@ -256,13 +256,15 @@ def test_errors(kind, name, arguments, words):
 
 @on_cpu
 def test_too_many_edges_are_counted_and_not_stored():
-    x = array(np.random.default_rng(0).random((300000, 3)))
-    with raises(ValueError, "knn_graph", "an output of size [2, 89999700000]"):
+    x = array(np.random.default_rng(0).random((200000, 3)))
+    with raises(ValueError, "knn_graph", "an output of size [2, 39999800000]"):
         run("knn_graph", x, 10**6)
     with raises(ValueError, "radius_graph", "there are 8997000 results, more than size = 10"):
         run("radius_graph", x[:3000], 2.0, max_num_neighbors=None, size=10)
-    with raises(ValueError, "radius_graph", "an output of about 89999700000 edges is too large"):
+    with raises(ValueError, "radius_graph", "an output of about 39999800000 edges is too large"):
         run("radius_graph", x, 2.0, max_num_neighbors=None)
+    with raises(ValueError, "radius_graph_pbc", "a part of the output of size [61730997000, 5]"):
+        run("radius_graph_pbc", x[:3000], 30.0, CUBE)
 
 
 def test_vmap():

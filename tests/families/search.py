@@ -5,7 +5,9 @@ from support import array
 
 def _cells(inputs):
     """A cloud's cell grows with its number."""
-    return array(np.multiply.outer(np.arange(2, 2 + inputs.rows), [[1, 0, 0], [0.5, 1, 0], [0, -0.25, 1]]), inputs.dtype)
+    return array(
+        np.multiply.outer(np.arange(2, 2 + inputs.rows), [[1, 0, 0], [0.5, 1, 0], [0, -0.25, 1]]), inputs.dtype
+    )
 
 
 _PAIR = named(x="edge_features", y="row_features")

@@ -17,7 +17,10 @@ def calls(rng):
     for dims in (1, 2, 3, 16):
         batch_x, batch_y = (np.repeat(np.arange(4), rng.integers(3, 500, 4)) for _ in range(2))
         x, y = (rng.random((len(batch), dims)) for batch in (batch_x, batch_y))
-        pair, within = {"x": x, "y": y, "batch_x": batch_x, "batch_y": batch_y}, {"r": dims / 16, "max_num_neighbors": 999}
+        pair, within = (
+            {"x": x, "y": y, "batch_x": batch_x, "batch_y": batch_y},
+            {"r": dims / 16, "max_num_neighbors": 999},
+        )
         yield "knn", {**pair, "k": 7}
         yield "radius", {**pair, **within}
         yield "nearest", {"x": x, "y": y}
@@ -25,8 +28,14 @@ def calls(rng):
             yield "knn_graph", {"x": x, "k": 7, **graph}
             yield "radius_graph", {"x": x, **within, **graph}
     for axes in (*range(8), 7, 7, 7):
-        pbc, cell = [bool(axes >> axis & 1) for axis in range(3)], np.eye(3) * rng.uniform(2, 9, 3) + rng.normal(size=(3, 3)) / 2
-        yield "radius_graph_pbc", {"pos": rng.uniform(-9, 9, (rng.integers(1, 90), 3)), "r": 5.0, "cell": cell, "pbc": pbc}
+        pbc, cell = (
+            [bool(axes >> axis & 1) for axis in range(3)],
+            np.eye(3) * rng.uniform(2, 9, 3) + rng.normal(size=(3, 3)) / 2,
+        )
+        yield (
+            "radius_graph_pbc",
+            {"pos": rng.uniform(-9, 9, (rng.integers(1, 90), 3)), "r": 5.0, "cell": cell, "pbc": pbc},
+        )
 
 
 @pytest.mark.skipif(not PEER_PYTHON, reason="`make test-peers` runs it")

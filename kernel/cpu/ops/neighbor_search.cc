@@ -67,8 +67,9 @@ void WriteEdges(const NeighborSearch &op, const NeighborLists &lists) {
   if (!op.is_nearest) lists.WriteQueries(out, op.flip);
   Indices(out).Visit([&](auto *values) {
     auto *const neighbors = values + (op.flip || op.is_nearest ? 0 : out.shape[1]);
-    lists.ForEach([=](NeighborLists::List list, int64_t place) { PrefetchRun(neighbors + place, list.count()); },
-                  [=](NeighborLists::List list, int64_t place) { std::copy_n(list.ids(), list.count(), neighbors + place); });
+    lists.ForEach(
+        [=](NeighborLists::List list, int64_t place) { PrefetchRun(neighbors + place, list.count()); },
+        [=](NeighborLists::List list, int64_t place) { std::copy_n(list.ids(), list.count(), neighbors + place); });
   });
 }
 

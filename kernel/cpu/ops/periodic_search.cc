@@ -7,16 +7,22 @@
 #include "kernel/cpu/engine/kernel.h"
 #include "kernel/cpu/engine/search/search.h"
 #include "kernel/cpu/runtime/pages.h"
+#include "kernel/cpu/simd/vec.h"
 
 namespace gnn::cpu::GNN_ISA {
 namespace {
 
 template <class Index>
-__attribute__((noinline)) void WriteImages(const Image *images, Image own, NeighborLists::List list, Index *sources, Index *shifts) {
+GNN_INLINE void WriteImages(const Image *images, const Image &home, NeighborLists::List list, Index *sources,
+                            Index *shifts) {
+  using Words = VectorOf<int32_t, 4>::Type;
+  const auto own = LoadAs<Words>(&home);
   for (int64_t i = 0, count = list.count(); i < count; ++i, shifts += 3) {
-    const Image image = images[list.ids()[i]];
+    const Image &image = images[list.ids()[i]];
+    const auto shift = __builtin_convertvector(LoadAs<Words>(&image) - own, typename VectorOf<Index, 4>::Type);
     sources[i] = image.atom;
-    Unroll<3>([&](auto a) GNN_LAMBDA { shifts[a] = image.shift[a] - own.shift[a]; });
+    // One store, whose fourth value the next edge overwrites.
+    i + 1 < count ? std::memcpy(shifts, &shift, sizeof(shift)) : std::memcpy(shifts, &shift, 3 * sizeof(Index));
   }
 }
 

@@ -22,7 +22,9 @@ struct GridPoints {
   }
 
   int64_t count() const { return batch.size(); }
-  Array Coordinates(Trial &trial, DType dtype) const { return trial.Make(dtype, {count(), dims}, {at.begin(), at.end()}); }
+  Array Coordinates(Trial &trial, DType dtype) const {
+    return trial.Make(dtype, {count(), dims}, {at.begin(), at.end()});
+  }
   Array Batch(Trial &trial) const { return trial.Make(trial.IndexType(), {count()}, {batch.begin(), batch.end()}); }
 
   int64_t dims;
@@ -65,7 +67,8 @@ KERNEL_TEST(SearchedNeighbors, 32) {
   op.loop = trial.OneIn(2), op.flip = trial.OneIn(2);
   const int64_t r = 1 + trial.Below(dims * span / 3 + 1);
   if (trial.OneIn(2)) op.r_bits = BitsOfRadius(r);
-  if (!op.r_bits || x.count() > 1000 || trial.OneIn(2)) op.k = trial.Pick<int64_t>({1, 1, 4, 16, 16, x.count() > 1000 ? 40 : 150});
+  if (!op.r_bits || x.count() > 1000 || trial.OneIn(2))
+    op.k = trial.Pick<int64_t>({1, 1, 4, 16, 16, x.count() > 1000 ? 40 : 150});
 
   Numbers queries, neighbors;
   for (int64_t q = 0; q < y.count(); ++q) {
@@ -73,7 +76,8 @@ KERNEL_TEST(SearchedNeighbors, 32) {
     for (int64_t p = 0; p < x.count(); ++p) {
       if (x.batch[p] != y.batch[q] || (is_graph && !op.loop && p == q)) continue;
       int64_t square = 0;
-      for (int64_t d = 0; d < dims; ++d) square += (x.at[p * dims + d] - y.at[q * dims + d]) * (x.at[p * dims + d] - y.at[q * dims + d]);
+      for (int64_t d = 0; d < dims; ++d)
+        square += (x.at[p * dims + d] - y.at[q * dims + d]) * (x.at[p * dims + d] - y.at[q * dims + d]);
       if (!op.r_bits || square < r * r) found.push_back({square, p});
     }
     KeepNearest(found, op.k, op.r_bits.has_value());
@@ -90,12 +94,14 @@ KERNEL_TEST(SearchedNeighbors, 32) {
 }
 
 KERNEL_TEST(PeriodicNeighbors, 12) {
-  const int64_t side = trial.IsLarge() ? 8 : trial.Pick<int64_t>({3, 8}), r = 1 + trial.Below(4), clouds = 1 + trial.Below(2);
+  const int64_t side = trial.IsLarge() ? 8 : trial.Pick<int64_t>({3, 8}), r = 1 + trial.Below(4),
+                clouds = 1 + trial.Below(2);
   const GridPoints atoms(trial, trial.IsLarge() ? 160 : trial.Below(9), 3, side, clouds);
   const int64_t cell[3][3] = {{side, 0, 0}, {trial.Below(side), side, 0}, {0, -trial.Below(side), side}};
   PeriodicSearch op;
   op.pos = atoms.Coordinates(trial, trial.FloatType());
-  op.cell = trial.Make(trial.FloatType(), {3, 3}, {1.0L * side, 0, 0, 1.0L * cell[1][0], 1.0L * side, 0, 0, 1.0L * cell[2][1], 1.0L * side});
+  op.cell = trial.Make(trial.FloatType(), {3, 3},
+                       {1.0L * side, 0, 0, 1.0L * cell[1][0], 1.0L * side, 0, 0, 1.0L * cell[2][1], 1.0L * side});
   op.batch = atoms.Batch(trial);
   op.r_bits = BitsOfRadius(r);
   op.periodic = trial.OneIn(2) ? 7 : trial.Below(8);

@@ -1,9 +1,8 @@
 import numpy as np
 import reference
 from fuzz_oracle import _need, _tensor, _within
-from support import FLOATS, array
-
 from fuzzed.neighbor_search import bits_of, check_cloud, length_of, points, radius_of
+from support import FLOATS, array
 
 
 def arguments(fuzzer):

@@ -20,6 +20,23 @@ Lattice::Vector VectorAt(const Coordinates &values, int64_t row) {
   return {values.As<float>()[3 * row], values.As<float>()[3 * row + 1], values.As<float>()[3 * row + 2]};
 }
 
+Lattice LatticeOf(const PeriodicSearch &op, const Coordinates &cells, const Cloud &cloud) {
+  const int64_t number = op.cell.Rank() == 3 ? cloud.number : -1, row = 3 * std::max<int64_t>(number, 0);
+  const Lattice::Matrix cell{VectorAt(cells, row), VectorAt(cells, row + 1), VectorAt(cells, row + 2)};
+  return {op.caller, number, cell, op.cell.dtype, op.periodic, RadiusOf(op.r_bits), op.k.value_or(kNoCap)};
+}
+
+// Refuses a radius that is far too long before its images are listed, which would be slow.
+void CheckFewestEdges(const PeriodicSearch &op, const Coordinates &cells, const std::vector<Cloud> &clouds) {
+  double edges = 0;
+  for (const Cloud &cloud : clouds) {
+    const double each = cloud.size() * LatticeOf(op, cells, cloud).FewestInReach() - 1;
+    edges += cloud.size() * std::clamp<double>(each, 0, op.k.value_or(kNoCap));
+  }
+  const auto fewest = static_cast<int64_t>(std::min(edges, 0x1p62));
+  CheckAllocation(op.caller, "a part of the output", {fewest, 5}, SizeOf(op.shifts.dtype));
+}
+
 // body(atom, its cloud's lattice) for every atom, on several threads.
 template <class Body>
 void ForEachAtom(const PeriodicSearch &op, const Coordinates &cells, const std::vector<Cloud> &clouds,
@@ -27,10 +44,7 @@ void ForEachAtom(const PeriodicSearch &op, const Coordinates &cells, const std::
   ParallelRanges(op.pos.shape[0], bytes_each, [&](int64_t begin, int64_t end) {
     auto cloud = std::partition_point(clouds.begin(), clouds.end(), [&](const Cloud &c) { return c.end <= begin; });
     for (; begin < end; ++cloud) {
-      const int64_t number = op.cell.Rank() == 3 ? cloud->number : -1, row = 3 * std::max<int64_t>(number, 0);
-      const Lattice lattice(op.caller, number,
-                            {VectorAt(cells, row), VectorAt(cells, row + 1), VectorAt(cells, row + 2)}, op.cell.dtype,
-                            op.periodic, RadiusOf(op.r_bits), op.k.value_or(kNoCap));
+      const Lattice lattice = LatticeOf(op, cells, *cloud);
       for (const int64_t stop = op.cell.Rank() == 3 ? std::min(end, cloud->end) : end; begin < stop; ++begin)
         body(begin, lattice);
     }
@@ -38,8 +52,8 @@ void ForEachAtom(const PeriodicSearch &op, const Coordinates &cells, const std::
 }
 
 Image ImageOf(int64_t atom, const Lattice::Vector &shift) {
-  return {static_cast<int32_t>(atom),
-          {static_cast<int32_t>(shift[0]), static_cast<int32_t>(shift[1]), static_cast<int32_t>(shift[2])}};
+  return {{static_cast<int32_t>(shift[0]), static_cast<int32_t>(shift[1]), static_cast<int32_t>(shift[2])},
+          static_cast<int32_t>(atom)};
 }
 
 bool HasLowerShift(const Image &a, const Image &b) {
@@ -63,6 +77,7 @@ PeriodicImages::PeriodicImages(const PeriodicSearch &op) : first(op.pos.shape[0]
   });
   for (int64_t atom = 0; atom < pos.points; ++atom) first[atom + 1] += first[atom];
   const int64_t total = first[pos.points];
+  if (total > 64 * pos.points + (1 << 20)) CheckFewestEdges(op, cells, clouds);
   // The search copies them, and needs scratch as well.
   CheckAllocation(op.caller, "a list of periodic images", {total},
                   2 * (sizeof(Image) + 3 * sizeof(double) + sizeof(int32_t)));

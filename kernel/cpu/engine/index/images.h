@@ -9,8 +9,8 @@
 namespace gnn::cpu {
 
 struct Image {
-  int32_t atom;
   int32_t shift[3];
+  int32_t atom;
 };
 
 // Ordered by atom, and then by shift.

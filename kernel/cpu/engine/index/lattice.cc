@@ -53,7 +53,9 @@ Lattice::Lattice(const std::string &caller, int64_t number, const Matrix &cell, 
   Matrix basis = cell_;
   Shorten(basis);
 
-  r = std::min(r, 1.001 * StepsToImages(k, periodic) * (Length(basis[0]) + Length(basis[1]) + Length(basis[2])));
+  const double edges = Length(basis[0]) + Length(basis[1]) + Length(basis[2]);
+  r = std::min(r, 1.001 * StepsToImages(k, periodic) * edges);
+  if (periodic == 7) fewest_in_reach_ = std::pow(Floor(1.99 * r / edges), 3);
   double images = 1;
   for (int a = 0; a < 3; ++a) {
     if ((periodic >> a & 1) == 0) continue;

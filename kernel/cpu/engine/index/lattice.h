@@ -28,6 +28,9 @@ class Lattice {
   // Those that may be in reach of an atom in the cell. `home` takes the atom into the cell.
   Images ImagesOf(const Vector &pos) const;
 
+  // How many images of any atom are sure to be within r of any other.
+  double FewestInReach() const { return fewest_in_reach_; }
+
   // From steps along the short vectors to the caller's.
   Vector ShiftOf(const Vector &steps) const { return Times(steps, to_cell_); }
   Vector Moved(const Vector &pos, const Vector &shift) const;
@@ -47,6 +50,7 @@ class Lattice {
   Matrix to_cell_{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
   // r, in cells.
   Vector reach_{};
+  double fewest_in_reach_ = 0;
   bool is_as_given_ = true;
 };
 

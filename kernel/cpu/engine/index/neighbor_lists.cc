@@ -31,8 +31,7 @@ void NeighborLists::Writer::Flush() {
   if (all.is_known_to_fit_ || all.answered_ == 0) return;
   const auto expected = static_cast<int64_t>(static_cast<double>(all.found_) / all.answered_ * all.queries_);
   if (!all.Fits(all.found_)) {
-    FailValue(all.caller_, "an output of about ", expected,
-              " edges is too large for the memory here: lower r, or set max_num_neighbors");
+    FailValue(all.caller_, "an output of about ", expected, " edges is too large for the memory here");
   }
   if (all.is_storing_ && (all.size_ ? all.found_ > *all.size_ : !all.Fits(expected))) all.is_storing_ = false;
   is_storing_ = all.is_storing_;
@@ -59,7 +58,8 @@ void NeighborLists::WriteQueries(const Array &edges, int64_t row) const {
   Indices(edges).Visit([&](auto *values) {
     auto *const own = values + row * edges.shape[1];
     ParallelRanges(queries_, 8 + 8 * found_ / (queries_ + 1), [&](int64_t begin, int64_t end) {
-      for (int64_t query = begin; query < end; ++query) std::fill(own + places_[query], own + places_[query + 1], query);
+      for (int64_t query = begin; query < end; ++query)
+        std::fill(own + places_[query], own + places_[query + 1], query);
     });
     for (auto *padded : {values, values + edges.shape[1]}) std::fill(padded + found_, padded + edges.shape[1], -1);
   });

@@ -39,7 +39,7 @@ class Prepared {
     k = rules_.k < count ? rules_.k + rules_.drops_self : count + 1;
     const bool is_sure = dims <= kMostSureDims, is_large = std::min(count, 8 * cloud.queries) >= kFewestProbedPoints;
     has_tree = is_sure ? count >= kFewestTreePoints && cloud.queries >= kFewestTreeQueries
-                                    : dims <= kMostProbedDims && is_large;
+                       : dims <= kMostProbedDims && is_large;
     if (has_tree) {
       Load(points, problem_.points, cloud.begin, nullptr, count);
       order_.Arrange(points);
