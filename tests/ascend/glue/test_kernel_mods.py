@@ -11,6 +11,7 @@ import ms_ops_gnn
 from ms_ops_gnn._generated.tables import PRIMITIVES
 
 SRC, INDPTR = ms.Tensor(np.arange(14, dtype=np.float32).reshape(7, 2)), ms.Tensor([0, 2, 7])
+CELL = ms.Tensor(np.eye(3, dtype=np.float32) * 4)
 
 
 def largest(src, indptr):
@@ -25,6 +26,8 @@ def every_primitive(edges, nodes, scores, row, col, indptr, matrices, edge_index
     gnn = ms_ops_gnn
     return (
         gnn.add_sample(edges, edges),
+        gnn.knn_graph(edges, 2),
+        gnn.radius_graph_pbc(edges, 0.5, CELL),
         gnn.gather_csr(gnn.scatter_max(edges, row), indptr),
         ms.grad(weighted_softmax)(edges, indptr),
         gnn.spmm_csr(nodes, indptr, col, ms.mint.index_select(scores, 0, col)),
