@@ -267,6 +267,16 @@ def test_too_many_edges_are_counted_and_not_stored():
         run("radius_graph_pbc", x[:3000], 30.0, CUBE)
 
 
+@on_cpu
+def test_a_dense_start_is_not_taken_for_too_many_edges(restore_threads):
+    """At the rate of the first points there would be 6e9 edges, so the search only counts, and is then repeated."""
+    ms_ops_gnn.set_num_threads(1)
+    x = np.arange(-1999, 3e6, dtype=np.float32).clip(0)
+    edges = run("radius_graph", x, 0.5, loop=True, max_num_neighbors=None)
+    assert (edges[:, : 2000**2] == np.indices((2000, 2000)).reshape(2, -1)[::-1]).all()
+    assert (edges[:, 2000**2 :] == np.arange(2000, len(x))).all()
+
+
 def test_vmap():
     x = array(np.random.default_rng(0).integers(0, 9, (2, 6, 3)) / 4)
 

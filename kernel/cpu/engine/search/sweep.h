@@ -1,6 +1,8 @@
 // Distances from a few queries to every point, where a tree would rule out too little.
 #pragma once
 
+#include <utility>
+
 #include "kernel/cpu/engine/search/candidates.h"
 
 namespace gnn::cpu::GNN_ISA {
@@ -51,7 +53,8 @@ T BoundOfRow(const T *row, int64_t count, int64_t k) {
 
 template <class T>
 GNN_INLINE void OfferRow(const T *row, const int32_t *ids, int64_t count, Candidates<T> &candidates) {
-  for (int64_t i = 0; i < count;) {
+  int64_t i = 0;
+  while (i < count) {
     candidates.Offer([&]() GNN_LAMBDA { return i < count; },
                      [&](const int32_t *&own_ids) GNN_LAMBDA {
                        own_ids = ids + i;
