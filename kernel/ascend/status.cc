@@ -7,6 +7,7 @@
 #include "kernel/common/index_errors.h"
 #include "kernel/common/point_errors.h"
 #include "kernel/common/sized_array.h"
+#include "kernel/common/voxels.h"
 
 namespace gnn::ascend {
 
@@ -48,6 +49,12 @@ void RaiseStatus(const void *host_copy) {
       FailBadWeight(entry.caller, entry.position, static_cast<DType>(first->bound), entry.value);
     case Fault::kTooMany:
       FailTooMany(entry.caller, entry.value, first->bound);
+    case Fault::kBadVoxels: {
+      const auto bits = static_cast<uint32_t>(entry.value);
+      float size;
+      std::memcpy(&size, &bits, sizeof size);
+      FailVoxels(entry.caller, static_cast<VoxelFault>(first->bound), entry.position, size);
+    }
     default:
       FailWrongTranspose(entry.caller);
   }

@@ -27,7 +27,8 @@ enum class Fault : int64_t {
   kFarAtom,
   kWrongTranspose,
   kBadWeight,
-  kTooMany
+  kTooMany,
+  kBadVoxels
 };
 
 // The argument that a check reads, as the host describes it to the kernel.

@@ -1,0 +1,7 @@
+#include "kernel/pyboost/ascend/customize.h"
+
+namespace gnn::pyboost {
+
+void GraclusClusterAscendCustomize(Call &call) { RunOnAscend<GraclusCluster>(call); }
+
+}  // namespace gnn::pyboost
