@@ -53,7 +53,7 @@ def uneven_clouds(points):
 
 
 @cpu_only
-@pytest.mark.parametrize("kind", uneven_clouds(1))
+@pytest.mark.parametrize("kind", uneven_clouds(300))
 def test_fps_gives_float64s_samples_at_any_thread_count(kind, restore_threads):
     for dtype in available("float32", "float64"):
         x = uneven_clouds(20_011)[kind].astype(dtype)
@@ -259,6 +259,10 @@ def pooled(x, batch, edge_index, row, col, seed):
     )
 
 
+def unsized(x, batch):
+    return ms_ops_gnn.fps(x, batch, seed=1)
+
+
 def example(seed):
     rng = np.random.default_rng(seed)
     edge_index = rng.integers(0, 9, (2, 20))
@@ -285,4 +289,4 @@ def test_fixed_sizes_compile_and_map():
             assert_equal(result, expected)
             assert_equal(stacked[number], expected)
     with raises(ValueError, "fps", "under vmap it needs size"):
-        ms.vmap(ms_ops_gnn.fps, (0, None))(ms.Tensor(lattice(0, 2, 3)), ms.Tensor([0, 0, 1]))
+        ms.vmap(unsized)(ms.Tensor(lattice(0, 2, 3)), ms.Tensor([[0, 0, 1], [0, 1, 1]]))

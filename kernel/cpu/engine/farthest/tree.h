@@ -50,6 +50,8 @@ class FarthestTree {
   static constexpr double kFar = HUGE_VAL;
   // Ordering the points costs about as much as this many passes over one coordinate of each.
   static constexpr int64_t kPassesToOrder = 256;
+  // Each sample lands far from the last, so in a larger tree it meets nothing that is in the cache.
+  static constexpr int64_t kCachedBytes = 4 << 20;
 
   // A squared distance to the nearest sample. The row is a double so that both go through the same vectors.
   struct Farthest {
@@ -131,6 +133,8 @@ class FarthestTree {
   void Build(const T *x, int64_t points, int64_t count) {
     if (std::is_same_v<T, double>) ChooseScale(x, points * dims());
     const int64_t leaves = (points + kLeaf - 1) / kLeaf;
+    x_ = x;
+    is_large_ = leaves * LeafBytes() > kCachedBytes;
     int64_t nodes = 0;
     levels_.clear();
     for (int64_t children = leaves; levels_.empty() || children > 1; nodes += children) {
@@ -167,6 +171,7 @@ class FarthestTree {
     const Leaf leaf = LeafAt(number);
     for (int i = 0; i < kLeaf; ++i) {
       const int64_t at = std::min(number * kLeaf + i, points - 1), row = is_ordered ? RowOf(order_[at]) : at;
+      if (is_ordered && at + kLeaf < points) __builtin_prefetch(x + RowOf(order_[at + kLeaf]) * dims());
       leaf.distance[i] = kFar;
       leaf.row[i] = static_cast<int32_t>(row);
       for (int64_t axis = 0; axis < dims(); ++axis) leaf.coordinates[axis * kLeaf + i] = Scaled(x[row * dims() + axis]);
@@ -241,13 +246,28 @@ class FarthestTree {
     return visited;
   }
 
+  // A child of a node of `level`.
+  GNN_INLINE void Prefetch(int level, int64_t child) const {
+    if (level > 1) return;
+    const void *const first = level == 0 ? LeafAt(child).distance : NodeAt(0, child).distance;
+    const int64_t bytes = std::min<int64_t>(level == 0 ? LeafBytes() : NodeDoubles() * sizeof(double), 1024);
+    for (int64_t at = 0; at < bytes; at += 64) __builtin_prefetch(static_cast<const char *>(first) + at);
+  }
+
   Farthest UpdateNode(int level, int64_t number, int64_t &visited) const {
     const Node node = NodeAt(level, number);
     visited = 0;
-    for (uint32_t left = InReach(node); left != 0; left &= left - 1) {
+    const uint32_t in_reach = InReach(node);
+    if (is_large_) {
+      for (uint32_t left = in_reach; left != 0; left &= left - 1) Prefetch(level, number * kFan + __builtin_ctz(left));
+    }
+    for (uint32_t left = in_reach; left != 0; left &= left - 1) {
       visited += UpdateChild(level, number, node, __builtin_ctz(left));
     }
-    return FarthestOf(node);
+    const Farthest farthest = FarthestOf(node);
+    // It is the next sample from this part of the cloud.
+    if (level > 0) __builtin_prefetch(x_ + static_cast<int64_t>(farthest.row) * dims());
+    return farthest;
   }
 
   // Threads help while steps visit many leaves: the first few in low dimensions, and all in high ones.
@@ -267,7 +287,9 @@ class FarthestTree {
 
   const int64_t any_dims_;
   std::vector<double> sample_;
+  const T *x_ = nullptr;
   double scale_ = 1;
+  bool is_large_ = false;
   std::vector<Level> levels_;
   int64_t capacity_ = 0;  // in leaves
   Buffer<uint64_t> order_;

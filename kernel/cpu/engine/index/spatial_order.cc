@@ -38,7 +38,8 @@ void SplitEntries(uint64_t *begin, uint64_t *middle, uint64_t *end) {
 template <class T>
 class SpatialOrder {
  public:
-  SpatialOrder(const T *x, int64_t dims, int64_t leaf) : x_(x), dims_(dims), leaf_(leaf) {}
+  SpatialOrder(const T *x, int64_t points, int64_t dims, int64_t leaf)
+      : x_(x), dims_(dims), leaf_(leaf), is_large_(points * dims * kBytes > kLargeBytes) {}
 
   // Returns where the second part starts.
   uint64_t *Split(const OrderRun &run) const {
@@ -46,6 +47,7 @@ class SpatialOrder {
     // A key has 20 bits of mantissa. Measuring from a point of the run keeps them for clouds far from the origin.
     const double origin = column[RowOf(run.begin[run.size() / 2]) * dims_];
     for (uint64_t *entry = run.begin; entry < run.end; ++entry) {
+      if (is_large_ && run.end - entry > kAhead) __builtin_prefetch(column + RowOf(entry[kAhead]) * dims_);
       const double offset = column[RowOf(*entry) * dims_] - origin;
       int64_t bits;
       std::memcpy(&bits, &offset, sizeof(bits));
@@ -59,6 +61,7 @@ class SpatialOrder {
 
   void Finish(OrderRun run) const {
     while (run.size() > leaf_) {
+      if (is_large_ && run.size() * dims_ * kBytes <= kCopiedBytes) return FinishOnCopy(run);
       uint64_t *const middle = Split(run);
       Finish({run.begin, middle});
       run.begin = middle;
@@ -66,6 +69,22 @@ class SpatialOrder {
   }
 
  private:
+  // A run's points lie all over a large cloud. Copied together, they stay in the cache for the splits that are left.
+  static constexpr int64_t kLargeBytes = 1 << 20, kCopiedBytes = 512 << 10;
+  static constexpr int64_t kBytes = sizeof(T), kAhead = 32;
+
+  void FinishOnCopy(const OrderRun &run) const {
+    const std::vector<uint64_t> rows(run.begin, run.end);
+    std::vector<T> copy(run.size() * dims_);
+    for (int64_t i = 0; i < run.size(); ++i) {
+      if (i + kAhead < run.size()) __builtin_prefetch(x_ + RowOf(rows[i + kAhead]) * dims_);
+      for (int64_t axis = 0; axis < dims_; ++axis) copy[i * dims_ + axis] = x_[RowOf(rows[i]) * dims_ + axis];
+    }
+    std::iota(run.begin, run.end, 0);
+    SpatialOrder(copy.data(), run.size(), dims_, leaf_).Finish(run);
+    for (uint64_t *entry = run.begin; entry < run.end; ++entry) *entry = rows[RowOf(*entry)];
+  }
+
   // Going by a sample, which a few far outliers seldom sway.
   int64_t WidestAxis(const OrderRun &run) const {
     constexpr int kSample = 16;
@@ -83,13 +102,14 @@ class SpatialOrder {
 
   const T *const x_;
   const int64_t dims_, leaf_;
+  const bool is_large_;
 };
 
 template <class T>
 void OrderRows(const T *x, int64_t points, int64_t dims, int64_t leaf, uint64_t *order) {
   constexpr int64_t kBytesEach = 128;
   std::iota(order, order + points, 0);
-  const SpatialOrder<T> splitter(x, dims, leaf);
+  const SpatialOrder<T> splitter(x, points, dims, leaf);
   const int64_t tasks = TaskCount(points * kBytesEach);
   if (tasks == 1) return splitter.Finish({order, order + points});
   std::vector<OrderRun> runs{{order, order + points}};
