@@ -63,6 +63,16 @@ def test_fps_gives_float64s_samples_at_any_thread_count(kind, restore_threads):
             assert_equal(run("fps", x, count=700, seed=1), expected)
 
 
+@cpu_only
+@pytest.mark.parametrize("kind", ["cube", "outliers", "equal", "lattice"])
+def test_fps_of_a_cloud_larger_than_the_cache(kind, restore_threads):
+    x = lattice(0, 200_003, 3, 3) if kind == "lattice" else array(uneven_clouds(200_003)[kind])
+    expected = reference.fps(x, count=450, seed=1)
+    for threads in (1, 3):
+        ms_ops_gnn.set_num_threads(threads)
+        assert_equal(run("fps", x, count=450, seed=1), expected)
+
+
 @eager
 @pytest.mark.parametrize(("points", "dims"), [(2049, 3), (9216, 3), (9217, 3), (20_000, 2), (700, 64)])
 def test_fps_of_clouds_around_a_tile_and_a_cores_memory(points, dims):

@@ -2,7 +2,7 @@
 #include "kernel/common/ops/fps.h"
 
 #include "kernel/common/farthest.h"
-#include "kernel/cpu/engine/farthest/tree.h"
+#include "kernel/cpu/engine/farthest/sampler.h"
 #include "kernel/cpu/engine/index/clouds.h"
 #include "kernel/cpu/engine/index/indices.h"
 #include "kernel/cpu/engine/kernel.h"
@@ -18,12 +18,12 @@ template <class T, int kDims>
 void SampleClouds(const Fps &op, const Coordinates &x, const std::vector<Cloud> &clouds,
                   const std::vector<int64_t> &first, const Indices &out) {
   // The tasks share the points evenly, and each takes the clouds that start in its share. One cloud is one task, which
-  // leaves the threads to its tree.
+  // leaves the threads to its sampler.
   const int64_t tasks = clouds.size() == 1 ? 1 : TaskCount(x.points * std::max<int64_t>(x.dims, 1) * kBytesEach);
   ParallelFor(tasks, [&](int64_t task) {
     const int64_t begin = x.points * task / tasks, end = x.points * (task + 1) / tasks;
     const auto is_earlier = [&](const Cloud &cloud) { return cloud.begin < begin; };
-    FarthestTree<T, kDims> tree(x.dims);
+    FarthestSampler<T, kDims> sampler(x.dims);
     std::vector<int64_t> rows;
     for (size_t i = std::partition_point(clouds.begin(), clouds.end(), is_earlier) - clouds.begin();
          i < clouds.size() && clouds[i].begin < end; ++i) {
@@ -31,7 +31,7 @@ void SampleClouds(const Fps &op, const Coordinates &x, const std::vector<Cloud> 
       const int64_t count = first[i + 1] - first[i];
       const int64_t start = op.seed ? RandomStart(Indices(*op.seed)[0], cloud.number, cloud.size()) : 0;
       rows.resize(count);
-      tree.Sample(x.As<T>() + cloud.begin * x.dims, cloud.size(), start, count, rows.data());
+      sampler.Sample(x.As<T>() + cloud.begin * x.dims, cloud.size(), start, count, rows.data());
       for (int64_t &row : rows) row += cloud.begin;
       out.Write(first[i], count, rows.data());
     }

@@ -12,17 +12,18 @@ namespace gnn::test {
 
 KERNEL_TEST(FarthestPoints, 24) {
   const int64_t points = trial.IsLarge() ? 9000 : trial.Pick<int64_t>({0, 1, 40, 600});
-  const int64_t dims = trial.Pick<int64_t>({0, 1, 3, 3, 5});
+  // The most make a tree larger than the cache.
+  const int64_t dims = trial.IsLarge() && trial.seed == 3 ? 120 : trial.Pick<int64_t>({0, 1, 3, 3, 5});
   Fps op;
   op.x = trial.Random(trial.FloatType(), {points, dims});
   Numbers batch(points, 0);
-  if (trial.OneIn(2)) {
+  if (dims < 120 && trial.OneIn(2)) {
     batch = trial.Keys(points, 7);
     std::sort(batch.begin(), batch.end());
     op.batch = trial.Make(trial.IndexType(), {points}, batch);
   }
   op.numerator = 2, op.denominator = 3;
-  if (trial.IsLarge() || trial.OneIn(2)) op.count = trial.IsLarge() ? 100 : trial.Below(9);
+  if (trial.IsLarge() || trial.OneIn(2)) op.count = trial.IsLarge() ? 20 + 300 / (dims + 1) : trial.Below(9);
 
   const Numbers x = ValuesOf(op.x);
   Numbers expected, nearest(points, HUGE_VAL);

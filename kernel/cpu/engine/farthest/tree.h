@@ -1,73 +1,117 @@
-// Farthest-point sampling of one cloud, in a tree of boxes that spares each step the points it cannot affect.
+// Each point's squared distance to the nearest sample, in a tree of boxes that spares a new sample the points that it
+// cannot affect.
 //
-// Distances are doubles whatever the points are, summed axis by axis with no fused multiply-add. So the samples are
-// those of a plain float64 loop on every instruction set, and the distance to a box, summed alike, is never above that
-// to a point in it.
+// Distances are doubles whatever the points are, summed axis by axis with no fused multiply-add. So they are those of a
+// plain float64 loop on every instruction set, and the distance to a box, summed alike, is never above that to a point
+// in it.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
 #include <vector>
 
-#include "kernel/cpu/engine/index/spatial_order.h"
 #include "kernel/cpu/runtime/buffer.h"
 #include "kernel/cpu/runtime/threads.h"
 #include "kernel/cpu/simd/vec.h"
 
 namespace gnn::cpu::GNN_ISA {
 
-// T is float or double. kDims is the number of axes, or 0 for any. One tree serves many clouds in turn.
+// The row is a double so that both go through the same vectors.
+struct Farthest {
+  double distance, row;
+};
+
+// T is float or double. kDims is the number of axes, or 0 for any. Building again reuses the memory.
 template <class T, int kDims>
 class FarthestTree {
  public:
-  explicit FarthestTree(int64_t dims) : any_dims_(dims), sample_(dims) {}
-
-  // Writes `count` rows of x, which has `points`. The first is `first`.
-  void Sample(const T *x, int64_t points, int64_t first, int64_t count, int64_t *out) {
-    out[0] = first;
-    if (count == 1) return;
-    Build(x, points, count);
-    int64_t done = 1;
-    for (int64_t leaves_visited = levels_[0].children; done < count; ++done) {
-      for (int64_t axis = 0; axis < dims(); ++axis) sample_[axis] = Scaled(x[out[done - 1] * dims() + axis]);
-      const Farthest farthest = Step(leaves_visited);
-      if (farthest.distance == 0) break;
-      out[done] = static_cast<int64_t>(farthest.row);
-    }
-    if (done == count) return;
-    // Each point that is left coincides with a sample, so they all tie.
-    std::vector<bool> is_taken(points);
-    for (int64_t i = 0; i < done; ++i) is_taken[out[i]] = true;
-    for (int64_t row = 0; done < count; ++row) {
-      if (!is_taken[row]) out[done++] = row;
-    }
-  }
-
- private:
-  using V = Vec<double>;
-  static constexpr int kStep = kLanes<double>;
-  static constexpr int kLeaf = 32, kFan = 16;
-  static constexpr double kFar = HUGE_VAL;
-  // Ordering the points costs about as much as this many passes over one coordinate of each.
-  static constexpr int64_t kPassesToOrder = 256;
-  // Each sample lands far from the last, so in a larger tree it meets nothing that is in the cache.
-  static constexpr int64_t kCachedBytes = 4 << 20;
-
-  // A squared distance to the nearest sample. The row is a double so that both go through the same vectors.
-  struct Farthest {
-    double distance, row;
-  };
-
-  // Nodes of kFan children each. Those of level 0 are leaves.
-  struct Level {
-    int64_t first_node, children;
-  };
+  static constexpr int kLeaf = 32;
 
   // A leaf is kLeaf distances, rows, and coordinates on each axis. A short one repeats its last point.
   struct Leaf {
     double *distance;
     int32_t *row;
     T *coordinates;
+  };
+
+  explicit FarthestTree(int64_t dims) : any_dims_(dims) {}
+
+  int64_t dims() const { return kDims > 0 ? kDims : any_dims_; }
+  int64_t LeafBytes() const { return kLeaf * (sizeof(double) + sizeof(int32_t) + dims() * sizeof(T)); }
+  int64_t leaves() const { return levels_[0].children; }
+  Farthest farthest() const { return farthest_; }
+
+  Leaf LeafAt(int64_t number) const {
+    auto *const distance = reinterpret_cast<double *>(leaves_.get() + number * LeafBytes());
+    auto *const row = reinterpret_cast<int32_t *>(distance + kLeaf);
+    return {distance, row, reinterpret_cast<T *>(row + kLeaf)};
+  }
+  double FarthestIn(int64_t leaf) const { return NodeAt(0, leaf / kFan).distance[leaf % kFan]; }
+
+  // fill(point, leaf, slot) writes one point. Any order is right, and one that keeps near points together is fast.
+  template <class Fill>
+  void Build(int64_t points, const Fill &fill) {
+    Allocate((points + kLeaf - 1) / kLeaf);
+    for (int level = 0; level <= top(); ++level) {
+      const int64_t children = levels_[level].children;
+      const int64_t bytes_each = kFan * (level == 0 ? 4 * LeafBytes() : 8 * NodeDoubles());
+      ParallelRanges((children + kFan - 1) / kFan, bytes_each, [&](int64_t begin, int64_t end) {
+        std::fill(NodeAt(level, begin).distance, NodeAt(level, end).distance, 0);
+        for (int64_t child = begin * kFan; child < std::min(end * kFan, children); ++child) {
+          const Node parent = NodeAt(level, child / kFan);
+          if (level == 0) {
+            const Leaf leaf = LeafAt(child);
+            for (int slot = 0; slot < kLeaf; ++slot) fill(std::min(child * kLeaf + slot, points - 1), leaf, slot);
+            EncloseLeaf(leaf, parent, child % kFan);
+          } else {
+            EncloseNode(level - 1, child, parent, child % kFan);
+          }
+        }
+      });
+    }
+    farthest_ = FarthestOf(NodeAt(top(), 0));
+    visited_ = leaves();
+  }
+
+  // Threads help while samples visit many leaves: the first few in low dimensions, and all in high ones.
+  void Add(const double *sample) {
+    if (TaskCount(visited_ * LeafBytes()) == 1) {
+      farthest_ = UpdateNode(top(), 0, sample, visited_);
+      return;
+    }
+    const Node root = NodeAt(top(), 0);
+    const uint32_t in_reach = InReach(root, sample);
+    int64_t each[kFan] = {};
+    ParallelFor(kFan, [&](int64_t slot) {
+      if (in_reach >> slot & 1) each[slot] = UpdateChild(top(), 0, root, static_cast<int>(slot), sample);
+    });
+    visited_ = 0;
+    for (const int64_t count : each) visited_ += count;
+    farthest_ = FarthestOf(root);
+  }
+
+  // In one pass over the leaves, on all threads.
+  void AddMany(const std::vector<double> &samples) {
+    std::vector<const double *> all;
+    for (size_t at = 0; at < samples.size(); at += dims()) all.push_back(&samples[at]);
+    const Node root = NodeAt(top(), 0);
+    std::vector<const double *> lists[kFan];
+    Deal(root, all, lists);
+    ParallelFor(kFan, [&](int64_t slot) {
+      std::vector<std::vector<const double *>> scratch(kFan * top());
+      if (!lists[slot].empty()) root.Set(slot, UpdateByMany(top(), slot, lists[slot], scratch.data()));
+    });
+    farthest_ = FarthestOf(root);
+  }
+
+ private:
+  using V = Vec<double>;
+  using Samples = std::vector<const double *>;
+  static constexpr int kStep = kLanes<double>, kFan = 16, kLeafVectors = kLeaf / kStep;
+
+  // Nodes of kFan children each. The children of level 0 are leaves.
+  struct Level {
+    int64_t first_node, children;
   };
 
   // A node is kFan distances and rows of its children's Farthest, then their boxes' two sides on each axis. A missing
@@ -77,28 +121,16 @@ class FarthestTree {
 
     double *Low(int64_t axis) const { return sides + 2 * axis * kFan; }
     double *High(int64_t axis) const { return Low(axis) + kFan; }
+    void Set(int64_t slot, const Farthest &farthest) const {
+      distance[slot] = farthest.distance, row[slot] = farthest.row;
+    }
   };
 
-  int64_t dims() const { return kDims > 0 ? kDims : any_dims_; }
-  int64_t LeafBytes() const { return kLeaf * (sizeof(double) + sizeof(int32_t) + dims() * sizeof(T)); }
+  int top() const { return static_cast<int>(levels_.size()) - 1; }
   int64_t NodeDoubles() const { return kFan * (2 + 2 * dims()); }
-
-  Leaf LeafAt(int64_t number) const {
-    auto *const distance = reinterpret_cast<double *>(leaves_.get() + number * LeafBytes());
-    auto *const row = reinterpret_cast<int32_t *>(distance + kLeaf);
-    return {distance, row, reinterpret_cast<T *>(row + kLeaf)};
-  }
   Node NodeAt(int level, int64_t number) const {
     double *const first = nodes_.get() + (levels_[level].first_node + number) * NodeDoubles();
     return {first, first + kFan, first + 2 * kFan};
-  }
-
-  // Squares of float64 coordinates could overflow or vanish, so those are brought to about 2^480, which is exact.
-  T Scaled(T value) const { return std::is_same_v<T, double> ? value * scale_ : value; }
-  void ChooseScale(const T *x, int64_t count) {
-    T largest = 0;
-    for (int64_t i = 0; i < count; ++i) largest = std::max(largest, std::abs(x[i]));
-    scale_ = largest == 0 ? 1 : std::ldexp(1.0, std::min(480 - std::ilogb(largest), 1000));
   }
 
   template <class Stored>
@@ -117,111 +149,85 @@ class FarthestTree {
       return Fold<kHalf / 2>(combine(value, Permute(value, Iota<int64_t>() ^ kHalf)), combine);
     }
   }
-  static GNN_INLINE V Greater(V a, V b) { return GreaterOr(a, b); }
-  static GNN_INLINE V Less(V a, V b) { return LessOr(a, b); }
-
-  template <int kCount, class Row>
-  static GNN_INLINE Farthest FarthestOf(const V (&distance)[kCount], const Row *row) {
-    V top = distance[0], lowest = Splat(kFar);
-    Unroll<kCount - 1>([&](auto i) GNN_LAMBDA { top = Greater(top, distance[i + 1]); });
-    top = Fold(top, Greater);
-    Unroll<kCount>(
-        [&](auto i) GNN_LAMBDA { lowest = Less(lowest, distance[i] == top ? Widened(row + i * kStep) : Splat(kFar)); });
-    return {top[0], Fold(lowest, Less)[0]};
+  static GNN_INLINE V Highest(V value) {
+    return Fold(value, [](V a, V b) GNN_LAMBDA { return GreaterOr(a, b); });
+  }
+  static GNN_INLINE V Lowest(V value) {
+    return Fold(value, [](V a, V b) GNN_LAMBDA { return LessOr(a, b); });
   }
 
-  void Build(const T *x, int64_t points, int64_t count) {
-    if (std::is_same_v<T, double>) ChooseScale(x, points * dims());
-    const int64_t leaves = (points + kLeaf - 1) / kLeaf;
-    x_ = x;
-    is_large_ = leaves * LeafBytes() > kCachedBytes;
+  template <int kCount, class Row>
+  static GNN_INLINE Farthest FarthestOf(const double *distances, const Row *rows) {
+    V distance[kCount];
+    Unroll<kCount>([&](auto i) GNN_LAMBDA { distance[i] = LoadAs<V>(distances + i * kStep); });
+    V most = distance[0], lowest = Splat(HUGE_VAL);
+    Unroll<kCount - 1>([&](auto i) GNN_LAMBDA { most = GreaterOr(most, distance[i + 1]); });
+    most = Highest(most);
+    Unroll<kCount>([&](auto i) GNN_LAMBDA {
+      lowest = LessOr(lowest, distance[i] == most ? Widened(rows + i * kStep) : Splat(HUGE_VAL));
+    });
+    return {most[0], Lowest(lowest)[0]};
+  }
+  static GNN_INLINE Farthest FarthestOf(const Leaf &leaf) { return FarthestOf<kLeafVectors>(leaf.distance, leaf.row); }
+  static GNN_INLINE Farthest FarthestOf(const Node &node) { return FarthestOf<kFan / kStep>(node.distance, node.row); }
+
+  void Allocate(int64_t leaves) {
     int64_t nodes = 0;
     levels_.clear();
     for (int64_t children = leaves; levels_.empty() || children > 1; nodes += children) {
       levels_.push_back({nodes, children});
       children = (children + kFan - 1) / kFan;
     }
-    if (leaves > capacity_) {
-      capacity_ = leaves;
-      order_ = Buffer<uint64_t>(leaves * kLeaf);
-      leaves_ = Buffer<char>(leaves * LeafBytes());
-      nodes_ = Buffer<double>(nodes * NodeDoubles());
-    }
-    const bool is_ordered = count * dims() > kPassesToOrder && leaves > 2;
-    if (is_ordered) OrderInSpace(x, points, dims(), kLeaf, order_.get());
-
-    for (int level = 0; level < static_cast<int>(levels_.size()); ++level) {
-      const int64_t children = levels_[level].children;
-      const int64_t bytes_each = kFan * (level == 0 ? 4 * LeafBytes() : 8 * NodeDoubles());
-      ParallelRanges((children + kFan - 1) / kFan, bytes_each, [&](int64_t begin, int64_t end) {
-        for (int64_t number = begin; number < end; ++number) {
-          const Node node = NodeAt(level, number);
-          std::fill_n(node.distance, NodeDoubles(), 0);
-          for (int slot = 0; slot < kFan && number * kFan + slot < children; ++slot) {
-            const int64_t child = number * kFan + slot;
-            node.distance[slot] = kFar;
-            level == 0 ? FillLeaf(x, points, is_ordered, child, node, slot) : Enclose(level - 1, child, node, slot);
-          }
-        }
-      });
-    }
+    if (leaves <= capacity_) return;
+    capacity_ = leaves;
+    leaves_ = Buffer<char>(leaves * LeafBytes());
+    nodes_ = Buffer<double>(nodes * NodeDoubles());
   }
 
-  void FillLeaf(const T *x, int64_t points, bool is_ordered, int64_t number, const Node &parent, int slot) const {
-    const Leaf leaf = LeafAt(number);
-    for (int i = 0; i < kLeaf; ++i) {
-      const int64_t at = std::min(number * kLeaf + i, points - 1), row = is_ordered ? RowOf(order_[at]) : at;
-      if (is_ordered && at + kLeaf < points) __builtin_prefetch(x + RowOf(order_[at + kLeaf]) * dims());
-      leaf.distance[i] = kFar;
-      leaf.row[i] = static_cast<int32_t>(row);
-      for (int64_t axis = 0; axis < dims(); ++axis) leaf.coordinates[axis * kLeaf + i] = Scaled(x[row * dims() + axis]);
-    }
+  void EncloseLeaf(const Leaf &leaf, const Node &parent, int64_t slot) const {
+    parent.Set(slot, FarthestOf(leaf));
     for (int64_t axis = 0; axis < dims(); ++axis) {
-      V low = Splat(kFar), high = -low;
+      V low = Splat(HUGE_VAL), high = -low;
       for (int i = 0; i < kLeaf; i += kStep) {
         const V values = Widened(leaf.coordinates + axis * kLeaf + i);
-        low = Less(low, values), high = Greater(high, values);
+        low = LessOr(low, values), high = GreaterOr(high, values);
       }
-      parent.Low(axis)[slot] = Fold(low, Less)[0];
-      parent.High(axis)[slot] = Fold(high, Greater)[0];
+      parent.Low(axis)[slot] = Lowest(low)[0];
+      parent.High(axis)[slot] = Highest(high)[0];
     }
   }
 
-  void Enclose(int level, int64_t number, const Node &parent, int slot) const {
+  void EncloseNode(int level, int64_t number, const Node &parent, int64_t slot) const {
     const Node node = NodeAt(level, number);
     const int64_t children = std::min<int64_t>(kFan, levels_[level].children - number * kFan);
+    parent.Set(slot, FarthestOf(node));
     for (int64_t axis = 0; axis < dims(); ++axis) {
       parent.Low(axis)[slot] = *std::min_element(node.Low(axis), node.Low(axis) + children);
       parent.High(axis)[slot] = *std::max_element(node.High(axis), node.High(axis) + children);
     }
   }
 
-  GNN_INLINE Farthest UpdateLeaf(int64_t number) const {
-    constexpr int kCount = kLeaf / kStep;
-    const Leaf leaf = LeafAt(number);
-    V sum[kCount] = {};
+  GNN_INLINE void UpdateLeaf(const Leaf &leaf, const double *sample) const {
+    V sum[kLeafVectors] = {};
     for (int64_t axis = 0; axis < dims(); ++axis) {
-      Unroll<kCount>([&](auto i) GNN_LAMBDA {
-        const V gap = Widened(leaf.coordinates + axis * kLeaf + i * kStep) - sample_[axis];
+      Unroll<kLeafVectors>([&](auto i) GNN_LAMBDA {
+        const V gap = Widened(leaf.coordinates + axis * kLeaf + i * kStep) - sample[axis];
         sum[i] = kDims > 0 && axis == 0 ? gap * gap : sum[i] + gap * gap;
       });
     }
-    Unroll<kCount>([&](auto i) GNN_LAMBDA {
-      sum[i] = Less(sum[i], LoadAs<V>(leaf.distance + i * kStep));
-      StoreAs(leaf.distance + i * kStep, sum[i]);
+    Unroll<kLeafVectors>([&](auto i) GNN_LAMBDA {
+      StoreAs(leaf.distance + i * kStep, LessOr(sum[i], LoadAs<V>(leaf.distance + i * kStep)));
     });
-    return FarthestOf(sum, leaf.row);
   }
 
   // A bit for each child whose box is nearer to the sample than its farthest point is to the others.
-  GNN_INLINE uint32_t InReach(const Node &node) const {
+  GNN_INLINE uint32_t InReach(const Node &node, const double *sample) const {
     Vec<int64_t> bits = {};
     Unroll<kFan / kStep>([&](auto i) GNN_LAMBDA {
       V sum = {};
       for (int64_t axis = 0; axis < dims(); ++axis) {
-        const V at = Splat(sample_[axis]);
-        const V gap =
-            Less(Greater(at, LoadAs<V>(node.Low(axis) + i * kStep)), LoadAs<V>(node.High(axis) + i * kStep)) - at;
+        const V at = Splat(sample[axis]), above_low = GreaterOr(at, LoadAs<V>(node.Low(axis) + i * kStep));
+        const V gap = LessOr(above_low, LoadAs<V>(node.High(axis) + i * kStep)) - at;
         sum = kDims > 0 && axis == 0 ? gap * gap : sum + gap * gap;
       }
       const Vec<int64_t> own = Splat(int64_t{1} << (i * kStep)) << Iota<int64_t>();
@@ -230,71 +236,59 @@ class FarthestTree {
     return static_cast<uint32_t>(Fold(bits, [](auto a, auto b) GNN_LAMBDA { return a | b; })[0]);
   }
 
-  static GNN_INLINE Farthest FarthestOf(const Node &node) {
-    V distance[kFan / kStep];
-    Unroll<kFan / kStep>([&](auto i) GNN_LAMBDA { distance[i] = LoadAs<V>(node.distance + i * kStep); });
-    return FarthestOf(distance, node.row);
-  }
-
-  // Takes the sample into one child of a node, and returns how many leaves that visited.
-  GNN_INLINE int64_t UpdateChild(int level, int64_t number, const Node &node, int slot) const {
+  // Returns how many leaves it visited.
+  GNN_INLINE int64_t UpdateChild(int level, int64_t number, const Node &node, int slot, const double *sample) const {
     int64_t visited = 1;
-    const int64_t child = number * kFan + slot;
-    const Farthest farthest = level == 0 ? UpdateLeaf(child) : UpdateNode(level - 1, child, visited);
-    node.distance[slot] = farthest.distance;
-    node.row[slot] = farthest.row;
+    if (level == 0) {
+      const Leaf leaf = LeafAt(number * kFan + slot);
+      UpdateLeaf(leaf, sample);
+      node.Set(slot, FarthestOf(leaf));
+    } else {
+      node.Set(slot, UpdateNode(level - 1, number * kFan + slot, sample, visited));
+    }
     return visited;
   }
 
-  // A child of a node of `level`.
-  GNN_INLINE void Prefetch(int level, int64_t child) const {
-    if (level > 1) return;
-    const void *const first = level == 0 ? LeafAt(child).distance : NodeAt(0, child).distance;
-    const int64_t bytes = std::min<int64_t>(level == 0 ? LeafBytes() : NodeDoubles() * sizeof(double), 1024);
-    for (int64_t at = 0; at < bytes; at += 64) __builtin_prefetch(static_cast<const char *>(first) + at);
-  }
-
-  Farthest UpdateNode(int level, int64_t number, int64_t &visited) const {
+  Farthest UpdateNode(int level, int64_t number, const double *sample, int64_t &visited) const {
     const Node node = NodeAt(level, number);
     visited = 0;
-    const uint32_t in_reach = InReach(node);
-    if (is_large_) {
-      for (uint32_t left = in_reach; left != 0; left &= left - 1) Prefetch(level, number * kFan + __builtin_ctz(left));
+    for (uint32_t left = InReach(node, sample); left != 0; left &= left - 1) {
+      visited += UpdateChild(level, number, node, __builtin_ctz(left), sample);
     }
-    for (uint32_t left = in_reach; left != 0; left &= left - 1) {
-      visited += UpdateChild(level, number, node, __builtin_ctz(left));
-    }
-    const Farthest farthest = FarthestOf(node);
-    // It is the next sample from this part of the cloud.
-    if (level > 0) __builtin_prefetch(x_ + static_cast<int64_t>(farthest.row) * dims());
-    return farthest;
+    return FarthestOf(node);
   }
 
-  // Threads help while steps visit many leaves: the first few in low dimensions, and all in high ones.
-  Farthest Step(int64_t &visited) const {
-    const int top = static_cast<int>(levels_.size()) - 1;
-    if (TaskCount(visited * LeafBytes()) == 1) return UpdateNode(top, 0, visited);
-    const Node root = NodeAt(top, 0);
-    const uint32_t in_reach = InReach(root);
-    int64_t each[kFan] = {};
-    ParallelFor(kFan, [&](int64_t slot) {
-      if (in_reach >> slot & 1) each[slot] = UpdateChild(top, 0, root, static_cast<int>(slot));
-    });
-    visited = 0;
-    for (const int64_t leaves : each) visited += leaves;
-    return FarthestOf(root);
+  // lists[slot] gets the samples that reach that child.
+  void Deal(const Node &node, const Samples &samples, Samples *lists) const {
+    for (int slot = 0; slot < kFan; ++slot) lists[slot].clear();
+    for (const double *sample : samples) {
+      for (uint32_t left = InReach(node, sample); left != 0; left &= left - 1)
+        lists[__builtin_ctz(left)].push_back(sample);
+    }
+  }
+
+  // For a child of a node of `level`. `lists` has kFan for each level below.
+  Farthest UpdateByMany(int level, int64_t child, const Samples &samples, Samples *lists) const {
+    if (level == 0) {
+      const Leaf leaf = LeafAt(child);
+      for (const double *sample : samples) UpdateLeaf(leaf, sample);
+      return FarthestOf(leaf);
+    }
+    const Node node = NodeAt(level - 1, child);
+    Deal(node, samples, lists);
+    for (int slot = 0; slot < kFan; ++slot) {
+      if (!lists[slot].empty()) node.Set(slot, UpdateByMany(level - 1, child * kFan + slot, lists[slot], lists + kFan));
+    }
+    return FarthestOf(node);
   }
 
   const int64_t any_dims_;
-  std::vector<double> sample_;
-  const T *x_ = nullptr;
-  double scale_ = 1;
-  bool is_large_ = false;
   std::vector<Level> levels_;
   int64_t capacity_ = 0;  // in leaves
-  Buffer<uint64_t> order_;
   Buffer<char> leaves_;
   Buffer<double> nodes_;
+  Farthest farthest_ = {};
+  int64_t visited_ = 0;  // leaves, by the last sample
 };
 
 }  // namespace gnn::cpu::GNN_ISA
