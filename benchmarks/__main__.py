@@ -12,6 +12,7 @@ from typing import Any
 
 from benchmarks import chart, figures, report, targets
 from benchmarks.graphs import GraphSource
+from benchmarks.points import section as points
 from benchmarks.race import Arena
 from benchmarks.sections import SECTIONS, STEP_SECTIONS
 
@@ -35,6 +36,7 @@ def _arguments() -> argparse.Namespace:
     choose, steps = parser.add_mutually_exclusive_group().add_argument, list(STEP_SECTIONS)
     choose("--sections", nargs="+", choices=list(SECTIONS), help="default: all; with --quick, the grid")
     choose("--steps", dest="sections", action="store_const", const=steps, help=f"the sections {', '.join(steps)}")
+    choose("--points", action="store_true", help="only the searches and samples of points, which end a full run")
     add("--quick", action="store_true", help="for tuning: only the peers that are usually fastest, and few rounds")
     add("--without", nargs="+", default=[], choices=list(_PEERS), help="peers to leave out")
     add("--verbose", "-v", action="store_true", help="print every peer's time, or why it failed")
@@ -103,6 +105,9 @@ def main() -> None:
         return
     # Workers inherit this. It is the only thread limit that JAX obeys.
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: arguments.threads])
+    if arguments.points:
+        points.run(arguments, _machine(arguments.threads))
+        return
     rounds, seconds = (5, 0.3) if arguments.quick else (24, 2.5)
     without = tuple(library for peer in arguments.without for library in _PEERS[peer])
     source = GraphSource(arguments.graphs, arguments.shrink)
@@ -121,6 +126,8 @@ def main() -> None:
         print(f"{'met   ' if verdict.met else 'MISSED'}  {verdict.target}. Measured: {verdict.measured}")
     also = " and its chart" if chart.draw(results, arguments.output.with_suffix(".png")) else ""
     print(f"\nWrote {arguments.output}{also} after {time.perf_counter() - start:.0f} s")
+    if not (arguments.sections or arguments.quick or arguments.only.pattern):
+        points.run(arguments, _machine(arguments.threads))
     _exit_if_ours_failed(results)
 
 

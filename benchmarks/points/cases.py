@@ -9,7 +9,7 @@ import numpy as np
 
 @dataclass(frozen=True)
 class PointCase:
-    """`clouds` clouds of `points` each. `amount` is k for knn, r for radius and periodic, and a cloud's samples for fps."""
+    """`clouds` of `points` each. `amount` is k for knn, r for radius and periodic, and a cloud's samples for fps."""
 
     op: str
     kind: str

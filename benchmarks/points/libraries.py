@@ -1,7 +1,8 @@
 """Each library's ways of doing a case. A library is imported only in its own worker.
 
 A run starts from the points, so it includes building any tree, and ends with the result in the library's own form. A
-library that takes one cloud at a time is called in a loop. knn includes the point itself; radius does not, and has no cap.
+library that takes one cloud at a time is called in a loop. knn includes the point itself; radius does not, and
+has no cap.
 """
 
 from __future__ import annotations
