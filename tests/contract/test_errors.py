@@ -17,6 +17,8 @@ pytestmark = pytest.mark.eager
 INDEX_ARGUMENTS = {"indptr", "index", "indices", "row", "col", "nodes"}
 BOUNDS = {"dim_size", "num_rows", "num_cols", "num_segments"}
 SIZE_ARGUMENTS = BOUNDS | {"output_size", "size"}
+# It is no count, and may be plain numbers.
+VOXEL_SIZE = ("grid_cluster", "size")
 
 
 def labels_with(*keys):
@@ -42,7 +44,7 @@ def arrays_of(call):
 def test_not_a_tensor(label):
     call = make_call(label)
     for key, value in arrays_of(call).items():
-        for wrong in (value.tolist(), 3, "text"):
+        for wrong in ("text",) if (label, key) == VOXEL_SIZE else (value.tolist(), 3, "text"):
             refuses(call, TypeError, key, "Tensor", **{key: wrong})
         if inspect.signature(getattr(ms_ops_gnn, call.name)).parameters[key].default is not None:
             refuses(call, TypeError, key, "Tensor", **{key: None})
@@ -69,7 +71,7 @@ def test_mixed_dtypes(label):
         refuses(call, TypeError, key, "float16", **{key: call.arguments[key].astype(np.float16)})
 
 
-@pytest.mark.parametrize("label", labels_with(*SIZE_ARGUMENTS))
+@pytest.mark.parametrize("label", [label for label in labels_with(*SIZE_ARGUMENTS) if label != VOXEL_SIZE[0]])
 def test_bad_size(label):
     call = make_call(label)
     (key,) = SIZE_ARGUMENTS & set(call.arguments)
