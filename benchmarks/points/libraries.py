@@ -95,7 +95,7 @@ def _fpsample(case: PointCase, clouds: np.ndarray) -> dict[str, Form]:
 
     if case.op != "fps":
         return {}
-    heights = [height for height in (11, 9, 7, 5, 3) if 8 <= case.points >> height <= 2048]
+    heights = [height for height in range(12, 0, -1) if 12 <= case.points >> height <= 2048]
     forms = {f"fpsample kdline h={height}": form(fpsample.bucket_fps_kdline_sampling, height) for height in heights}
     forms["fpsample kdtree"] = form(fpsample.bucket_fps_kdtree_sampling)
     return forms | ({"fpsample plain": form(fpsample.fps_sampling)} if case.clouds > 1 else {})
