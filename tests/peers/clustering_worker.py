@@ -11,7 +11,8 @@ import torch_cluster
 
 def evaluate(name, arguments):
     tensors = {key: torch.tensor(value) if isinstance(value, np.ndarray) else value for key, value in arguments.items()}
-    return getattr(torch_cluster, name)(**tensors).numpy()
+    first = tensors.pop(next(iter(tensors)))  # fps calls it src
+    return getattr(torch_cluster, name)(first, **tensors).numpy()
 
 
 if __name__ == "__main__":
