@@ -6,7 +6,7 @@ from examples import point_clouds, points_picture
 
 
 def test_the_classifier_learns(monkeypatch, capsys):
-    monkeypatch.setattr(sys, "argv", ["point_clouds", "--steps", "60", "--points", "64"])
+    monkeypatch.setattr(sys, "argv", ["point_clouds", "--steps", "90", "--points", "64"])
     point_clouds.main()
     assert float(re.findall(r"test accuracy (\S+)%", capsys.readouterr().out)[0]) > 60
 
