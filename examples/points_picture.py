@@ -23,6 +23,10 @@ def _lines(starts: np.ndarray, ends: np.ndarray, color: str, width: float = 1) -
     return f'<path d="{path}" stroke="{color}" stroke-width="{width}"/>'
 
 
+def _edges(points: np.ndarray, edge_index: np.ndarray, color: str, width: float = 1) -> str:
+    return _lines(points[edge_index[0]], points[edge_index[1]], color, width)
+
+
 def _dots(points: np.ndarray, color: str = INK, width: float = 4) -> str:
     return _lines(points, points, color, width)
 
@@ -50,8 +54,8 @@ def _panels() -> Iterable[tuple[str, str]]:
     points = np.r_[rng.uniform(0.03, 0.97, (70, 2)), rng.normal(0.3, 0.08, (50, 2))]
     x = Tensor(points)
     edges = gnn.knn_graph(x, 3).asnumpy()
-    yield "knn_graph(x, 3)", _lines(*points[edges], BLUE) + _dots(points)
-    yield "radius_graph(x, 0.1)", _lines(*points[gnn.radius_graph(x, 0.1).asnumpy()], BLUE, 0.5) + _dots(points)
+    yield "knn_graph(x, 3)", _edges(points, edges, BLUE) + _dots(points)
+    yield "radius_graph(x, 0.1)", _edges(points, gnn.radius_graph(x, 0.1).asnumpy(), BLUE, 0.5) + _dots(points)
     yield "radius_graph_pbc", _periodic()
 
     centres = points[gnn.fps(x, count=10, random_start=False).asnumpy()]
@@ -66,7 +70,7 @@ def _panels() -> Iterable[tuple[str, str]]:
     closeness = -np.linalg.norm(points[edges[0]] - points[edges[1]], axis=1)
     labels = gnn.graclus_cluster(Tensor(edges[0]), Tensor(edges[1]), Tensor(closeness), seed=0).asnumpy()
     pairs = _lines(points, points[labels], ORANGE, 3)
-    yield "graclus_cluster", _lines(*points[edges], FAINT) + pairs + _dots(points)
+    yield "graclus_cluster", _edges(points, edges, FAINT) + pairs + _dots(points)
 
 
 def draw() -> str:
