@@ -40,6 +40,10 @@ def every_primitive(edges, nodes, scores, row, col, indptr, matrices, edge_index
         gnn.spmm_coo(nodes, row, col, reduce="max"),
         gnn.segment_matmul(edges, indptr, matrices),
         gnn.edge_index_to_csr(edge_index, 5),
+        gnn.fps(edges, seed=0),
+        gnn.grid_cluster(edges, 0.5),
+        gnn.graclus_cluster(row, col, seed=0),
+        gnn.triplets(edge_index, 5),
     )
 
 
