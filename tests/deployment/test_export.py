@@ -5,6 +5,7 @@ from pathlib import Path
 
 import exported_messages
 import exported_model
+import exported_points
 from support import run_python
 
 from ms_ops_gnn._generated.tables import PRIMITIVES
@@ -37,6 +38,10 @@ def test_a_released_sampler_still_draws_the_same():
 
 def test_released_message_passing_still_runs():
     exported_messages.check(RELEASED.with_name("release_0_2_messages.mindir"))
+
+
+def test_released_operators_on_points_still_run():
+    exported_points.check(RELEASED.with_name("release_0_2_points.mindir"))
 
 
 def test_the_released_files_hold_every_primitive_and_no_path():
