@@ -52,6 +52,7 @@ class Prepared {
     int32_t *const ids = has_surplus ? ids_.Reserve(count) : nullptr;
     const int64_t kept = ids ? WithoutSurplusCopies(problem_.points, dims, cloud.begin, cloud.end, k, ids) : count;
     Load(points, problem_.points, cloud.begin, ids, kept);
+    panels.Pack(points, 0, kept);
     LoadQueries(cloud, kept == count);
   }
 
@@ -69,7 +70,9 @@ class Prepared {
   }
 
   Columns<T> points;
+  // The one with a tree, and the other without.
   Boxes<T> boxes;
+  PointPanels<T> panels;
   const Columns<T> *queries = nullptr;
   // Which query each of `queries` is.
   const int32_t *numbers = nullptr;
@@ -182,9 +185,10 @@ class Searcher {
   void Sweep(const Prepared<T> &cloud, int64_t first_query, int64_t queries) {
     const int64_t total = cloud.points.count();
     T *const tile = tile_.Reserve(kSweptQueries * kSweptPitch);
+    query_panels_.Pack(*cloud.queries, first_query, queries);
     for (int64_t first = 0; first < total; first += kSweptPoints) {
       const int64_t count = std::min(kSweptPoints, total - first);
-      FillTile(cloud.points, first, count, *cloud.queries, first_query, queries, tile);
+      FillTile<T>(cloud.panels, first, count, query_panels_, queries, tile);
       for (int64_t q = 0; q < queries; ++q) {
         Candidates<T> &candidates = candidates_[total > kSweptPoints ? q : 0];
         const T *const row = tile + q * kSweptPitch;
@@ -235,6 +239,7 @@ class Searcher {
   const Metric<T> metric_;
   NeighborLists::Writer writer_;
   Candidates<T> candidates_[kSweptQueries];
+  QueryPanels<T> query_panels_;
   Scratch<T> query_, tile_;
   Scratch<int32_t> neighbors_;
   Scratch<Neighbor> nearest_;
