@@ -2,32 +2,19 @@
 #pragma once
 
 #include "kernel/ascend/device/indices.h"
+#include "kernel/ascend/device/scalar_floats.h"
 #include "kernel/ascend/stages/search.h"
 #include "kernel/common/neighbors.h"
 
 namespace gnn::ascend {
 
-template <class To, class From>
-__aicore__ inline To Reinterpret(From from) {
-  union {
-    From from;
-    To to;
-  } both{from};
-  return both.to;
-}
-
 // An element of any float dtype. One that is not finite has been reported, and counts as 0.
 __aicore__ inline float CoordinateOf(const Matrix &matrix, int64_t at) {
-  const bool is_half = matrix.dtype == DType::kFloat16;
-  uint32_t bits = matrix.bytes == sizeof(uint32_t) ? Global<uint32_t>(matrix.address).GetValue(at)
-                                                   : uint32_t{Global<uint16_t>(matrix.address).GetValue(at)} << 16;
-  const uint32_t infinity = is_half ? 0x7c000000 : 0x7f800000;
-  if ((bits & infinity) == infinity) return 0;
-  if (!is_half) return Reinterpret<float>(bits);
-  const auto field = static_cast<int32_t>(bits >> 26 & 31), fraction = static_cast<int32_t>(bits >> 16 & 1023);
-  const float size =
-      static_cast<float>(field > 0 ? fraction + 1024 : 2 * fraction) * Reinterpret<float>((field + 102) << 23);
-  return bits >> 31 ? -size : size;
+  const FloatArray floats{matrix.address, matrix.dtype, 0};
+  const uint32_t infinity = matrix.dtype == DType::kFloat32   ? 0x7f800000
+                            : matrix.dtype == DType::kFloat16 ? 0x7c00
+                                                              : 0x7f80;
+  return (StoredBits(floats, at) & infinity) == infinity ? 0 : ReadFinite(floats, at);
 }
 
 // The exponent of the scale, which takes the largest coordinate to 2^30.
@@ -38,7 +25,7 @@ __aicore__ inline int32_t ScaleExponent(const Extremes &extremes) {
 }
 
 __aicore__ inline float ScaleOf(const Extremes &extremes) {
-  return Reinterpret<float>((ScaleExponent(extremes) + 127) << 23);
+  return SameBits<float>((ScaleExponent(extremes) + 127) << 23);
 }
 
 __aicore__ inline float SizeOfFloat(float value) { return value < 0 ? -value : value; }
@@ -46,7 +33,7 @@ __aicore__ inline float SizeOfFloat(float value) { return value < 0 ? -value : v
 // 1 / sqrt(value) by Newton's method, or 0 for a value that is too small to have one.
 __aicore__ inline float InverseRoot(float value) {
   if (value < __FLT_MIN__) return 0;
-  float root = Reinterpret<float>(0x5f400000 - (Reinterpret<int32_t>(value) >> 1));
+  float root = SameBits<float>(0x5f400000 - (SameBits<int32_t>(value) >> 1));
   for (int32_t step = 0; step < 4; ++step) root += root * (0.5f - 0.5f * value * root * root);
   return root;
 }

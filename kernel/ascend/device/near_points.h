@@ -31,7 +31,7 @@ class NearPoints {
     pipe.InitBuffer(gaps_, kMostPoints * sizeof(float));
     pipe.InitBuffer(mask_, kMostPoints / 8);
     const int64_t exponent = search.exponent + 2 * ScaleExponent(search.extremes);
-    const int64_t bits = Reinterpret<int32_t>(search.fraction) + exponent * (1 << 23);
+    const int64_t bits = SameBits<int32_t>(search.fraction) + exponent * (1 << 23);
     within_ = static_cast<int32_t>(Least(Greatest(bits - 1, 1 << 23), kFarthestBits));
   }
 
@@ -58,7 +58,7 @@ class NearPoints {
       const int32_t lanes = Align(count, kCompareLanes);
       for (int64_t image = 0; image < images; ++image) {
         Measure(first, lanes, image);
-        Fill(gaps, Reinterpret<float>(static_cast<int32_t>(Least(within_, visitor.Bound()))), lanes);
+        Fill(gaps, SameBits<float>(static_cast<int32_t>(Least(within_, visitor.Bound()))), lanes);
         vec::Compare(mask_.Get<uint8_t>(), sums, gaps, AscendC::CMPMODE::LE, lanes);
         const ScalarScope scalar;
         for (int32_t word = 0; word * 32 < count; ++word) {

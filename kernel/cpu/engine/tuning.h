@@ -177,6 +177,26 @@ constexpr int64_t SummedPieceRows(int64_t rows, int64_t shorter_side) {
 // Reading or writing a segment's matrix takes about as long as multiplying so many rows by it.
 constexpr int64_t kProductSetUpRows = 8;
 
+// ---- Products on edges
+
+// With this many edges to a row, the gradient of a maximum follows each result to its winner, and skips the other
+// edges.
+constexpr int64_t kFewestEdgesToFollowWinners = 6;
+
+// ---- Neighbour search
+
+// A tree repays its building from about this many points and queries.
+constexpr int64_t kFewestTreePoints = 192, kFewestTreeQueries = 64;
+
+// In more dimensions it depends on how the points lie, so a large cloud is probed with a few queries.
+constexpr int64_t kMostSureDims = 4, kMostProbedDims = 128, kFewestProbedPoints = 2048, kProbes = 16;
+
+// How many blocks a sweep covers in the time that a descent takes for one leaf.
+constexpr int64_t kLeafCost = 6;
+
+// Queries that are not the points are worth putting in order once the tree outgrows the first-level cache.
+constexpr int64_t kFewestPointsToOrderQueries = 8192;
+
 // ---- Scatters
 
 // Sorting costs the same at any width, and then no row of the output is touched twice. That pays for long rows, and for

@@ -1,6 +1,7 @@
 #include "kernel/cpu/engine/products/winners.h"
 
 #include "kernel/cpu/engine/rows/copy.h"
+#include "kernel/cpu/engine/tuning.h"
 #include "kernel/cpu/runtime/threads.h"
 
 namespace gnn::cpu::GNN_ISA {
@@ -9,7 +10,6 @@ namespace {
 // The most features that one task sums, in double.
 constexpr int64_t kStrip = 32;
 constexpr int64_t kRowsAtOnce = 32;
-constexpr int64_t kFewestEdgesToFollowWinners = 6;
 
 template <class A>
 void SumStrip(const EdgeProduct &op, const ProductSizes &sizes, const Indices &rows, const Indices &columns,

@@ -4,18 +4,11 @@
 
 #include "kernel/cpu/engine/search/descent.h"
 #include "kernel/cpu/engine/search/sweep.h"
+#include "kernel/cpu/engine/tuning.h"
 
 namespace gnn::cpu::GNN_ISA {
 namespace {
 
-// A tree repays its building from about this many points and queries.
-constexpr int64_t kFewestTreePoints = 192, kFewestTreeQueries = 64;
-// In more dimensions it depends on how the points lie, so a large cloud is probed with a few queries.
-constexpr int64_t kMostSureDims = 4, kMostProbedDims = 128, kFewestProbedPoints = 2048, kProbes = 16;
-// How many blocks a sweep covers in the time that a descent takes for one leaf.
-constexpr int64_t kLeafCost = 6;
-// Queries that are not the points are worth putting in order once the tree outgrows the first-level cache.
-constexpr int64_t kFewestPointsToOrderQueries = 8192;
 // A query's time, as bytes of memory traffic, which is what threads are allotted by.
 constexpr int64_t kBytesPerQuery = 2048;
 
