@@ -76,6 +76,7 @@ def _measure(arguments: argparse.Namespace, arena: Arena) -> dict[str, list[figu
             row = SECTIONS[name].measure(arena, case)
             print(report.progress(name, row, name not in sections, arguments.verbose), flush=True)
             sections.setdefault(name, []).append(row)
+        arena.close()  # MindSpore never gives memory back, and the next section's workers need it.
     return sections
 
 

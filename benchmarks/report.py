@@ -151,10 +151,6 @@ def _loss(row: Row) -> Cells:
     return {"case": row["name"], **{title: cell for title, cell in _grid(row).items() if "limit" not in title}}
 
 
-def _step(row: Row) -> Cells:
-    return {"model": f"{row['op'].upper()}, {row['graph']}, width {row['width']}", **_every_time(row)}
-
-
 def _layers(section: str, rows: list[Row]) -> str:
     title, cells = _TABLES[section]
     table = [{"layer": LAYERS[row["op"]], "graph": row["graph"], **cells(row)} for row in rows]
@@ -191,6 +187,4 @@ def summary(results: dict[str, Any]) -> str:
         families = [_family(name, rows) for name, rows in (groups | {"**all**": grid}).items() if rows]
         losses = [_loss(row) for row in grid if figures.speedup(row) < 1]
         tables += [_table("Speed over the fastest peer", families), _table("Where it loses", losses)]
-    if steps := results["sections"].get("training"):
-        tables.append(_table(_TABLES["training"][0], [_step(row) for row in steps]))
     return "\n".join([*tables, _table("Machine", [_machine(results["machine"])])])

@@ -90,9 +90,8 @@ def test_a_case_near_the_limit_is_memory_bound_however_well_it_scales():
 def results_of(*cases):
     """Each case is an op and our timing, against a peer that takes 4 ms."""
     grid = [{"name": op, "op": op, "times": {"ms_ops_gnn": ours, "peer": {"best": 0.004}}} for op, ours in cases]
-    step = {"name": "step", "op": "gcn", "graph": "cora", "width": 16, "times": {"ms_ops_gnn": {"best": 0.002}}}
     machine = {"cpu": "any", "cache_bytes": 1 << 20, "threads": 2, "instruction set": "avx2", "torch": "2"}
-    return {"machine": machine, "sections": {"grid": grid, "training": [step]}}
+    return {"machine": machine, "sections": {"grid": grid}}
 
 
 def test_the_summary_has_each_family_and_every_loss_under_the_headings_of_the_page():
@@ -101,7 +100,6 @@ def test_the_summary_has_each_family_and_every_loss_under_the_headings_of_the_pa
     assert "| spmm | 2 | 2.00 | 0.50 to 8.00 | 1 |" in lines
     assert "| **all** | 3 | 1.59 | 0.50 to 8.00 | 1 |" in lines
     assert [line for line in lines if line.endswith("| peer |")] == ["| spmm_sum | 8 | 4 | 0.5 | peer |"]
-    assert "| GCN, cora, width 16 | 2 |" in lines
     assert "| any | 1 MiB | 2 | avx2 | torch 2 |" in lines
     page = (ROOT / "docs/performance.md").read_text().splitlines()
     assert all(line in page for line in lines if line.startswith("#"))
