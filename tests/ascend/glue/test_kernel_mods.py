@@ -44,6 +44,8 @@ def every_primitive(edges, nodes, scores, row, col, indptr, matrices, edge_index
         gnn.grid_cluster(edges, 0.5),
         gnn.graclus_cluster(row, col, seed=0),
         gnn.triplets(edge_index, 5),
+        gnn.random_walk(indptr, col, row, 3, 0.5, 2.0, seed=0),
+        gnn.negative_sampling(edge_index, 9, seed=0),
     )
 
 
