@@ -145,7 +145,10 @@ def test_bad_input(changes, kind, words):
 
 def test_vmap_over_graphs():
     def mapped(size):
-        return ms.vmap(lambda edges: ms_ops_gnn.negative_sampling(edges, 3, 9, 4, size))(to_tensors(graphs)).asnumpy()
+        def sample(edges):
+            return ms_ops_gnn.negative_sampling(edges, 3, 9, 4, size)
+
+        return ms.vmap(sample)(to_tensors(graphs)).asnumpy()
 
     graphs = np.stack([DENSE, DENSE[::-1], DENSE * 0])
     assert_close(mapped(6), np.stack([reference.negative_sampling(edges, 3, 9, 4, 6) for edges in graphs]))

@@ -156,21 +156,20 @@ def test_a_real_graph(real_graph):
 
 
 def examples(indptr, indices, start, length, seed):
-    """The first steps of some walks as edges, and pairs that are none of them."""
+    """Two walks, and pairs that they did not make at any one step."""
     walks = indptr.random_walk(indices, start, length, 0.1, 3.0, seed)
-    edges = ms.mint.stack([ms.mint.select(walks, 1, 0), ms.mint.select(walks, 1, 1)])
-    return walks, ms.ops.negative_sampling(edges, [6, length + 5], length * 4, seed)
+    return walks, ms.ops.negative_sampling(walks, [7, length], length, seed)
 
 
 @pytest.mark.any_route
 def test_one_graph_serves_every_seed_and_length_and_draws_afresh_without_one():
-    graph, compiled = (*graph_of(ROWS), np.arange(6)), ms.jit(examples)
-    for length, seed in ((1, 1), (9, 2)):
+    graph, compiled = (*graph_of(ROWS[:5] + [[0]]), ints([0, 1])), ms.jit(examples)
+    for length, seed in ((6, 1), (40, 2)):
         walks, negatives = to_arrays(compiled(*to_tensors(graph), ms.Tensor(length), ms.Tensor(seed)))
         assert_close(walks, reference.random_walk(*graph, length, 0.1, 3.0, seed))
-        assert_close(negatives, reference.negative_sampling(walks.T[:2], (6, length + 5), length * 4, seed))
+        assert_close(negatives, reference.negative_sampling(walks, (7, length), length, seed))
     for function in (examples, compiled):
-        first, second = (to_arrays(function(*to_tensors(graph), 20, None)) for _ in range(2))
+        first, second = (to_arrays(function(*to_tensors(graph), ms.Tensor(40), None)) for _ in range(2))
         assert all(bits(a) != bits(b) for a, b in zip(first, second))
 
 
