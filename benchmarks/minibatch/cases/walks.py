@@ -37,8 +37,8 @@ def _our_walks(walks: _Walks) -> Form:
 
     import ms_ops_gnn as gnn
 
-    tensors = [ms.Tensor(part) for part in _walk_arrays(walks.graph)]
-    return Form(lambda: gnn.random_walk(*tensors, _STEPS, walks.p, walks.q).asnumpy())
+    indptr, indices, start = map(ms.Tensor, _walk_arrays(walks.graph))
+    return Form(lambda: gnn.random_walk(indptr, indices, start, _STEPS, walks.p, walks.q).asnumpy())
 
 
 def _torch_cluster_walks(walks: _Walks) -> Form:
