@@ -45,7 +45,8 @@ void FailOutOfRange(const IndexEntry &entry, int64_t size) {
 }
 
 void FailRepeated(const IndexEntry &entry) {
-  FailValue(entry.caller, Quote(entry), " repeats an earlier entry: ", entry.name, " must be a permutation");
+  const char *rule = entry.name == "seeds" ? " must be distinct" : " must be a permutation";
+  FailValue(entry.caller, Quote(entry), " repeats an earlier entry: ", entry.name, rule);
 }
 
 void FailBadWeight(const std::string &caller, int64_t position, DType dtype, uint64_t bits) {

@@ -4,6 +4,7 @@
 #include "kernel/cpu/runtime/isa.h"
 #include "kernel/cpu/runtime/threads.h"
 #include "kernel/pyboost/method_table.h"
+#include "kernel/pyboost/numpy_sampling.h"
 #include "pybind11/stl.h"
 
 namespace gnn::pyboost {
@@ -38,6 +39,7 @@ PYBIND11_MODULE(_C, module) {
   module.def("set_customize", [](const std::string &device, const std::string &primitive, const py::capsule &kernel) {
     FindOp(primitive).SetCustomize(device, reinterpret_cast<Customize>(kernel.get_pointer()));
   });
+  module.def("sample_arrays", SampleArrays);
   module.def("get_num_threads", cpu::NumThreads);
   module.def("set_num_threads", cpu::SetNumThreads);
   module.def("instruction_set", [] { return cpu::NameOf(cpu::ActiveIsa()); });

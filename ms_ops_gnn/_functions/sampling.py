@@ -2,7 +2,12 @@
 
 from __future__ import annotations
 
-from mindspore import Tensor
+import operator
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from mindspore import Tensor, ops
 
 from .._generated import routes
 from .._seeds import Seed, seed_tensor
@@ -36,4 +41,58 @@ def sample_neighbors_csr(
     repeats = to_flag(caller, "replace", replace)
     return routes.sample_neighbors_csr(
         indptr, indices, nodes, seed_tensor(caller, seed), weight, count, repeats, length
+    )
+
+
+def checked_fanouts(caller: str, num_neighbors: Any) -> tuple[int, ...]:
+    fanouts = num_neighbors.tolist() if isinstance(num_neighbors, np.ndarray) else num_neighbors
+    if not isinstance(fanouts, (tuple, list)):
+        raise TypeError(f"{caller}: num_neighbors must be a list with an int for each hop, got {num_neighbors!r}")
+    for hop, fanout in enumerate(fanouts):
+        if isinstance(fanout, bool) or not isinstance(fanout, (int, np.integer)):
+            raise TypeError(f"{caller}: num_neighbors[{hop}] must be an int, and constant in a graph; got {fanout!r}")
+        if not -(2**63) < fanout < 2**63:
+            raise ValueError(f"{caller}: num_neighbors[{hop}] = {fanout} is not a 64-bit integer")
+    return tuple(map(operator.index, fanouts))
+
+
+@ops.constexpr(reuse_result=False)
+def _to_fanouts(caller: str, num_neighbors: Any) -> tuple[int, ...]:
+    return checked_fanouts(caller, num_neighbors)
+
+
+def neighbor_sample(
+    indptr: Tensor,
+    indices: Tensor,
+    seeds: Tensor,
+    num_neighbors: Sequence[int],
+    replace: bool = False,
+    weight: Tensor | None = None,
+    seed: Seed = None,
+    size: tuple[int, int] | None = None,
+) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor, Tensor]:
+    """Samples the subgraph around `seeds`, hop by hop, and numbers its nodes. Each node is expanded once.
+
+    Returns (row, col, node_id, edge_id, nodes_per_hop, edges_per_hop), as pyg-lib does. `node_id` is the seeds and then
+    the other nodes as they were met. Edge k is `edge_id[k]`, from row `node_id[row[k]]` to `node_id[col[k]]`.
+
+    Args:
+        indptr: The graph's offsets, with a row for every node.
+        indices: The graph's neighbours.
+        seeds: Distinct nodes to start from, 1-D.
+        num_neighbors: For each hop, how many edges to draw from each node that is new; -1 takes all.
+        replace: Whether an edge may be drawn again.
+        weight: One float for each edge, to which its chance is proportional. One of 0 is never drawn.
+        seed: An int or a one-element integer Tensor. None draws afresh on every call.
+        size: (nodes, edges), fixed lengths for `node_id` and for `row`, `col` and `edge_id`, which then end in -1.
+    """
+    caller = "neighbor_sample"
+    nodes, edges = None, None
+    if size is not None:
+        if not isinstance(size, (tuple, list)) or len(size) != 2:
+            raise TypeError(f"{caller}: size must be a pair, (nodes, edges), got {size}")
+        nodes, edges = required_size(caller, "size[0]", size[0]), required_size(caller, "size[1]", size[1])
+    fanouts, repeats = _to_fanouts(caller, num_neighbors), to_flag(caller, "replace", replace)
+    return routes.neighbor_sample(
+        indptr, indices, seeds, seed_tensor(caller, seed), weight, fanouts, repeats, nodes, edges
     )

@@ -1,0 +1,8 @@
+#include "infer/func_impl.h"
+
+namespace gnn {
+
+class NeighborSampleFuncImpl : public FuncImpl<NeighborSample> {};
+REGISTER_SIMPLE_INFER(kNameNeighborSample, NeighborSampleFuncImpl)
+
+}  // namespace gnn

@@ -1,0 +1,176 @@
+#include "kernel/cpu/engine/index/row_sample.h"
+
+#include <algorithm>
+#include <limits>
+#include <vector>
+
+#include "kernel/common/sampling.h"
+#include "kernel/cpu/runtime/threads.h"
+
+namespace gnn::cpu {
+// Named, since this folder is compiled as one file.
+namespace drawing {
+
+// What a read at random costs, and a step of the generator.
+constexpr int64_t kBytesEach = 64;
+
+using Row = RowSample::Row;
+
+template <class T>
+struct Sink {
+  T *next;
+  void Put(int64_t edge) { *next++ = static_cast<T>(edge); }
+};
+
+class Weights {
+ public:
+  explicit Weights(const Array &array) : array_(array), format_(FormatOf(array.dtype)), bytes_(SizeOf(array.dtype)) {}
+
+  Magnitude operator[](int64_t edge) const { return format_.Decode(Bits(edge)); }
+
+  int64_t CountPositive(const std::string &caller, const Row &row) const {
+    int64_t count = 0;
+    for (int64_t edge = row.first; edge < row.first + row.length; ++edge) {
+      const uint64_t bits = Bits(edge);
+      if (!format_.IsValid(bits)) FailBadWeight(caller, edge, array_.dtype, bits);
+      count += !format_.IsZero(bits);
+    }
+    return count;
+  }
+
+ private:
+  uint64_t Bits(int64_t edge) const {
+    if (bytes_ == 4) return array_.As<uint32_t>()[edge];
+    return bytes_ == 2 ? array_.As<uint16_t>()[edge] : array_.As<uint64_t>()[edge];
+  }
+
+  const Array &array_;
+  const WeightFormat format_;
+  const int64_t bytes_;
+};
+
+// One thread's drawing, with its scratch space.
+class Sampler {
+ public:
+  Sampler(const SampledGraph &graph, bool replace) : weight_(graph.weight), seed_(graph.seed), replace_(replace) {}
+
+  template <class T>
+  void Draw(int64_t position, const Row &row, int64_t count, Sink<T> &sink) {
+    if (count == 0) return;
+    Random random(seed_, position);
+    if (weight_) {
+      const Weights weights(*weight_);
+      replace_ ? DrawTickets(random, weights, row, count, sink) : Race(random, weights, row, count, sink);
+    } else if (replace_) {
+      for (int64_t i = 0; i < count; ++i) sink.Put(row.first + random.Below(row.length));
+    } else {
+      ChooseEvenly(random, row.first, row.length, count, sink);
+    }
+  }
+
+ private:
+  template <class T>
+  void DrawTickets(Random &random, const Weights &weights, const Row &row, int64_t count, Sink<T> &sink) {
+    int64_t top = std::numeric_limits<int64_t>::min(), total = 0;
+    for (int64_t i = 0; i < row.length; ++i) top = std::max(top, weights[row.first + i].exponent);
+    values_.resize(row.length);
+    for (int64_t i = 0; i < row.length; ++i) values_[i] = total += Tickets(weights[row.first + i], top, row.length);
+    for (int64_t i = 0; i < count; ++i) {
+      sink.Put(row.first + (std::upper_bound(values_.begin(), values_.end(), random.Below(total)) - values_.begin()));
+    }
+  }
+
+  template <class T>
+  void Race(const Random &random, const Weights &weights, const Row &row, int64_t count, Sink<T> &sink) {
+    const bool takes_all = count == row.available;
+    values_.resize(row.length);
+    for (int64_t i = 0; i < row.length; ++i) {
+      const Magnitude weight = weights[row.first + i];
+      values_[i] = weight.mantissa == 0 ? kNeverFinishes : takes_all ? 0 : FinishTime(random.Part(i), weight);
+    }
+    ordered_ = values_;
+    const auto last = ordered_.begin() + count - 1;
+    std::nth_element(ordered_.begin(), last, ordered_.end());
+    int64_t ties = std::count(ordered_.begin(), last + 1, *last);
+    for (int64_t i = 0; i < row.length; ++i) {
+      if (values_[i] < *last || (values_[i] == *last && ties-- > 0)) sink.Put(row.first + i);
+    }
+  }
+
+  const OptionalArray &weight_;
+  const int64_t seed_;
+  const bool replace_;
+  std::vector<int64_t> values_, ordered_;
+};
+
+Row RowOf(const Indices &indptr, int64_t node, int64_t edges) {
+  const int64_t first = indptr[node], end = indptr[node + 1];
+  if (first < 0 || end < first || end > edges) {
+    for (const int64_t at : {node, node + 1}) {
+      if (indptr[at] < 0) FailNegative(indptr.Entry(at));
+      if (indptr[at] > edges) FailPastEnd(indptr.Entry(at), edges, "entries of indices");
+    }
+    FailUnsorted(indptr.Entry(node + 1), first);
+  }
+  return {first, end - first, end - first, 0};
+}
+
+// A loop of its own, so that many of these reads at random are in flight at once.
+template <class T, class Node>
+void TakeNeighbors(const Indices &indices, int64_t highest, const T *edges, int64_t begin, int64_t end, Node *out) {
+  const auto *from = static_cast<const Node *>(indices.data);
+  for (int64_t i = begin; i < end; ++i) {
+    const Node neighbor = out[i] = from[edges[i]];
+    if (neighbor < 0) FailNegative(indices.Entry(edges[i]));
+    if (neighbor > highest) FailOutOfRange(indices.Entry(edges[i]), highest + 1);
+  }
+}
+
+}  // namespace drawing
+
+RowSample::RowSample(const SampledGraph &graph, const Indices &nodes, int64_t fanout)
+    : graph_(graph),
+      count_(nodes.count),
+      weights_each_(graph.weight ? graph.indices.count / std::max<int64_t>(graph.rows, 1) : 0),
+      replace_(graph.replace && fanout != kTakeAll),
+      rows_(count_ + 1) {
+  ParallelRanges(count_, drawing::kBytesEach + weights_each_ * 4, [&](int64_t begin, int64_t end) {
+    for (int64_t i = begin; i < end; ++i) {
+      if (nodes[i] < 0 || nodes[i] >= graph.rows) FailOutOfRange(nodes.Entry(i), graph.rows);
+      Row &row = rows_[i] = drawing::RowOf(graph.indptr, nodes[i], graph.indices.count);
+      if (graph.weight) row.available = drawing::Weights(*graph.weight).CountPositive(*graph.indptr.caller, row);
+    }
+  });
+  int64_t total = 0;
+  for (int64_t i = 0; i < count_; ++i) {
+    rows_[i].offset = total;
+    total = AddCounts(total, SampleCount(rows_[i].available, fanout, graph.replace));
+  }
+  rows_[count_].offset = total;
+}
+
+void RowSample::Draw(int64_t first_number, int64_t highest, const SampledEdges &out) const {
+  const int64_t steps_each = 1 + weights_each_ + total() / std::max<int64_t>(count_, 1);
+  ParallelRanges(count_, steps_each * drawing::kBytesEach, [&](int64_t begin, int64_t end) {
+    Indices(out.edge_id, graph_.indptr.wide, total()).Visit([&](auto *edges) {
+      drawing::Sampler sampler(graph_, replace_);
+      drawing::Sink<std::remove_pointer_t<decltype(edges)>> sink{edges + OffsetOf(begin)};
+      for (int64_t i = begin; i < end; ++i) {
+        sampler.Draw(first_number + i, rows_[i], OffsetOf(i + 1) - OffsetOf(i), sink);
+      }
+      Indices(out.neighbors, graph_.indices.wide, total()).Visit([&](auto *neighbors) {
+        drawing::TakeNeighbors(graph_.indices, highest, edges, OffsetOf(begin), OffsetOf(end), neighbors);
+      });
+    });
+    if (out.owners == nullptr) return;
+    Indices(out.owners, graph_.indices.wide, total()).Visit([&](auto *owners) {
+      for (int64_t i = begin; i < end; ++i) std::fill(owners + OffsetOf(i), owners + OffsetOf(i + 1), first_number + i);
+    });
+  });
+}
+
+void PadSample(const Array &result, int64_t count) {
+  Indices(result).Visit([&](auto *values) { std::fill(values + count, values + result.Count(), -1); });
+}
+
+}  // namespace gnn::cpu

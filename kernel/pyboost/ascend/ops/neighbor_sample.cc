@@ -1,0 +1,7 @@
+#include "kernel/pyboost/ascend/customize.h"
+
+namespace gnn::pyboost {
+
+void NeighborSampleAscendCustomize(Call &call) { RunOnAscend<NeighborSample>(call); }
+
+}  // namespace gnn::pyboost
