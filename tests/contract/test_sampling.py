@@ -1,17 +1,13 @@
 """Samples are fair, follow their seed, and cost what the sample does."""
 
-import itertools
-import math
-from collections import Counter
-
 import mindspore as ms
 import numpy as np
 import pytest
 from calls import Call, make_call
+from chances import is_fair, subset_chances
 from hypothesis import given
 from hypothesis import strategies as st
 from inputs import Inputs
-from scipy.stats import chisquare
 from support import FLOATS, INDEX_DTYPES, array, assert_close, bits, ints, raises, run, to_arrays, to_tensors
 
 import ms_ops_gnn
@@ -24,21 +20,6 @@ def draws(degree, fanout, times, **options):
     """The edges that each of `times` draws from one row gave."""
     edge_id = run(NAME, ints([0, degree]), np.arange(degree), np.zeros(times, np.int64), fanout, seed=1, **options)[2]
     return edge_id.reshape(times, fanout).tolist()
-
-
-def is_fair(samples, chances):
-    seen = Counter(samples)
-    assert set(seen) <= set(chances)
-    return chisquare([seen[key] for key in chances], [len(samples) * p for p in chances.values()]).pvalue > 1e-3
-
-
-def subset_chances(weights, count):
-    """Of drawing one edge after another, each by its share of the weight that is left."""
-    chances = Counter()
-    for order in itertools.permutations([i for i, weight in enumerate(weights) if weight], count):
-        shares = (weights[i] / (sum(weights) - sum(weights[j] for j in order[:n])) for n, i in enumerate(order))
-        chances[frozenset(order)] += math.prod(shares)
-    return chances
 
 
 @eager

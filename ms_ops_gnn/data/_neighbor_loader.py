@@ -1,0 +1,199 @@
+"""Mini-batches sampled from one large graph, as a source for `GeneratorDataset`."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ms_ops_gnn import _C
+from ms_ops_gnn._functions.sampling import checked_fanouts
+from ms_ops_gnn.data._buckets import Buckets, mask, pad, to_count
+
+_CALLER = "NeighborLoader"
+_OWN_COLUMNS = ("node_id", "edge_id", "nodes_per_hop", "edges_per_hop", "node_mask", "edge_mask", "seed_mask")
+_PLANNED_BATCHES = 32
+
+
+def _to_flag(name: str, value: Any) -> bool:
+    if not isinstance(value, (bool, np.bool_)):
+        raise TypeError(f"{_CALLER}: {name} must be a bool, not {value!r}")
+    return bool(value)
+
+
+def _dense(values: Any) -> np.ndarray:
+    """Copies only what the kernel cannot read where it lies."""
+    return np.require(np.asarray(values), requirements="CA")
+
+
+def _to_nodes(input_nodes: Any, count: int) -> np.ndarray:
+    if input_nodes is None:
+        return np.arange(count)
+    nodes = np.asarray(input_nodes)
+    if nodes.ndim != 1 or (nodes.dtype == bool and len(nodes) != count):
+        raise ValueError(f"{_CALLER}: input_nodes must be 1-D, or a mask of {count} nodes, not of shape {nodes.shape}")
+    if nodes.dtype == bool:
+        return np.flatnonzero(nodes)
+    if nodes.dtype.kind not in "iu" and len(nodes):
+        raise TypeError(f"{_CALLER}: input_nodes must hold integers or booleans, not {nodes.dtype}")
+    for at in np.flatnonzero((nodes < 0) | (nodes >= count))[:1]:
+        raise ValueError(f"{_CALLER}: input_nodes[{at}] = {nodes[at]} is out of range for {count} nodes")
+    is_repeat = np.ones(len(nodes), bool)
+    is_repeat[np.unique(nodes, return_index=True)[1]] = False
+    for at in np.flatnonzero(is_repeat)[:1]:
+        raise ValueError(f"{_CALLER}: input_nodes[{at}] = {nodes[at]} repeats an earlier entry")
+    return nodes.astype(np.int64)
+
+
+def _to_tables(kind: str, given: Any, count: int, taken: Sequence[str]) -> dict[str, np.ndarray]:
+    if given is not None and not isinstance(given, Mapping):
+        raise TypeError(f"{_CALLER}: {kind} must be a dict of arrays, not {type(given).__name__}")
+    tables = {name: np.asarray(values) for name, values in (given or {}).items()}
+    for name, values in tables.items():
+        if not isinstance(name, str) or name in ("edge_index", *_OWN_COLUMNS, *taken):
+            raise ValueError(f"{_CALLER}: {kind}[{name!r}] needs a name that no other column has")
+        if values.dtype.kind in "OSU":
+            raise TypeError(f"{_CALLER}: {kind}[{name!r}] must hold numbers, not {values.dtype}")
+        if values.shape[:1] != (count,):
+            raise ValueError(f"{_CALLER}: {kind}[{name!r}] has shape {values.shape}, but there are {count} {kind}s")
+    return tables
+
+
+def _rows(table: np.ndarray, positions: np.ndarray, room: int) -> np.ndarray:
+    """Those rows, and then zeros."""
+    out, count = np.empty((room, *table.shape[1:]), table.dtype), len(positions)
+    if table.flags.c_contiguous and table.flags.aligned:
+        # The positions have been checked, and checking them here would cost a second copy.
+        np.take(table, positions, 0, out[:count], "clip")
+    else:  # np.take would copy the whole table.
+        out[:count] = table[positions]
+    out[count:] = 0
+    return out
+
+
+class NeighborLoader:
+    """A sequence of sampled subgraphs, each a tuple of NumPy arrays in the order of `column_names`.
+
+    A batch depends on the arguments, its epoch and its number alone, so workers and shards need not talk. It is drawn
+    by the CPU kernel of `neighbor_sample`, without MindSpore's runtime. Memory-mapped arrays are read where they lie.
+
+    Args:
+        indptr, indices: The graph, with a row for each target that lists its sources, as `edge_index_to_csr` gives it.
+        num_neighbors: For each hop, how many edges to draw from each node that is new; -1 takes all.
+        batch_size: The seed nodes of a batch.
+        input_nodes: The distinct nodes that an epoch takes as seeds, or a mask of them. By default, all.
+        node: Arrays with a row for each node, by name. A batch has the rows of its own nodes.
+        edge: The same for edges, in the order of `indices`.
+        replace, weight: As for `neighbor_sample`.
+        shuffle: Whether each epoch has its own order. It has its own samples in any case.
+        seed: Decides both. Give every shard the same.
+        buckets: Pads to these `Buckets` of `(nodes, edges)`: attributes with 0, and indices with -1. A number draws
+            a few batches, and chooses at most that many sizes for them.
+        drop_last: Leaves out an epoch's last batch if it is short.
+        epochs: How many epochs follow each other in the sequence.
+
+    Attributes:
+        column_names: The `node` attributes, `edge_index`, the `edge` attributes, `node_id` (the seeds come first),
+            `edge_id`, `nodes_per_hop`, `edges_per_hop`, `node_mask`, `edge_mask` and `seed_mask`.
+        buckets: The `Buckets` in use, or None.
+    """
+
+    def __init__(
+        self,
+        indptr: Any,
+        indices: Any,
+        num_neighbors: Sequence[int],
+        batch_size: int,
+        input_nodes: Any = None,
+        node: Mapping[str, Any] | None = None,
+        edge: Mapping[str, Any] | None = None,
+        replace: bool = False,
+        weight: Any = None,
+        shuffle: bool = False,
+        seed: int = 0,
+        buckets: Buckets | int | None = None,
+        drop_last: bool = False,
+        epochs: int = 1,
+    ) -> None:
+        self._indptr, self._indices = _dense(indptr), _dense(indices)
+        self._weight = None if weight is None else _dense(weight)
+        self._fanouts, self._replace = checked_fanouts(_CALLER, num_neighbors), _to_flag("replace", replace)
+        self._draw(np.arange(0), 0)  # For the shape rule's errors, here and not in a worker.
+        self._nodes = _to_nodes(input_nodes, len(self._indptr) - 1)
+        self._node = _to_tables("node", node, len(self._indptr) - 1, ())
+        self._edge = _to_tables("edge", edge, len(self._indices), list(self._node))
+        self.column_names = [*self._node, "edge_index", *self._edge, *_OWN_COLUMNS]
+
+        self._batch_size = to_count(_CALLER, "batch_size", batch_size, 1)
+        self._shuffle, self._seed = _to_flag("shuffle", shuffle), to_count(_CALLER, "seed", seed)
+        self._first_epoch, self._epochs = 0, to_count(_CALLER, "epochs", epochs, 1)
+        whole, left = divmod(len(self._nodes), self._batch_size)
+        self._batches = whole + (not _to_flag("drop_last", drop_last) and left > 0)
+        if self._batches == 0:
+            raise ValueError(f"{_CALLER}: {len(self._nodes)} input nodes make no batch of {self._batch_size}")
+        self._last_order = -1, self._nodes
+
+        if isinstance(buckets, (int, np.integer)):
+            buckets = self._planned(to_count(_CALLER, "buckets", buckets, 1))
+        elif buckets is not None and not isinstance(buckets, Buckets):
+            raise TypeError(f"{_CALLER}: buckets must be a Buckets or a number, not {buckets!r}")
+        elif buckets is not None and len(buckets.sizes[0]) != 2:
+            raise ValueError(f"{_CALLER}: each size of buckets must be (nodes, edges), not {buckets.sizes[0]}")
+        self.buckets = buckets
+
+    def _draw(self, seeds: np.ndarray, seed: int) -> list[np.ndarray]:
+        options = self._weight, self._fanouts, self._replace, _CALLER
+        return _C.sample_arrays(self._indptr, self._indices, seeds, seed, *options)
+
+    def _order(self, epoch: int) -> np.ndarray:
+        last = self._last_order
+        if self._shuffle and last[0] != epoch:
+            # One assignment, because threads may share the loader.
+            self._last_order = last = epoch, np.random.default_rng([self._seed, epoch]).permutation(self._nodes)
+        return last[1]
+
+    def _sample(self, step: int) -> list[np.ndarray]:
+        epoch, batch = divmod(step, self._batches)
+        state = np.random.SeedSequence(self._seed, spawn_key=(epoch, batch)).generate_state(1, np.uint64)
+        return self._draw(self._order(epoch)[batch * self._batch_size :][: self._batch_size], int(state[0]) >> 1)
+
+    def _lengths(self, node_id: np.ndarray, edge_id: np.ndarray) -> tuple[int, int]:
+        """A short batch gets room for the seeds of a whole one, so that a loss can take a fixed number of rows."""
+        return max(len(node_id), min(self._batch_size, len(self._nodes))), len(edge_id)
+
+    def _planned(self, count: int) -> Buckets:
+        steps = np.linspace(0, max(self._batches, _PLANNED_BATCHES) - 1, _PLANNED_BATCHES).round()
+        return Buckets.from_samples([self._lengths(*self._sample(int(step))[2:4]) for step in steps], count)
+
+    def set_epoch(self, epoch: int) -> None:
+        """Starts the sequence at this epoch. Worker processes that are already running do not see it."""
+        self._first_epoch = to_count(f"{_CALLER}.set_epoch", "epoch", epoch)
+
+    def __len__(self) -> int:
+        return self._epochs * self._batches
+
+    def __getitem__(self, index: int) -> tuple[np.ndarray, ...]:
+        if not -len(self) <= operator.index(index) < len(self):
+            raise IndexError(f"{_CALLER}: batch {index} is out of range for {len(self)} batches")
+        step = self._first_epoch * self._batches + operator.index(index) % len(self)
+        row, col, node_id, edge_id, nodes_per_hop, edges_per_hop = self._sample(step)
+        nodes, edges = len(node_id), len(edge_id)
+        if self.buckets is not None:
+            nodes, edges = self.buckets.fit(*self._lengths(node_id, edge_id))
+        return (
+            *(_rows(table, node_id, nodes) for table in self._node.values()),
+            pad(np.stack([col, row]), edges, -1, 1),
+            *(_rows(table, edge_id, edges) for table in self._edge.values()),
+            pad(node_id, nodes, -1),
+            pad(edge_id, edges, -1),
+            nodes_per_hop,
+            edges_per_hop,
+            mask(len(node_id), nodes),
+            mask(len(edge_id), edges),
+            mask(nodes_per_hop[0], nodes),
+        )
+
+    def __iter__(self) -> Iterator[tuple[np.ndarray, ...]]:
+        return (self[index] for index in range(len(self)))

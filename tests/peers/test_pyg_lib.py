@@ -1,0 +1,15 @@
+"""Where nothing is left to chance, neighbor_sample gives pyg-lib's six results, in its order."""
+
+import numpy as np
+from inputs import Inputs
+from support import assert_close, run
+
+
+def test_the_same_subgraphs_as_pyg_lib(ask_peer):
+    rng, calls = np.random.default_rng(0), []
+    for nodes in (1, 20, 3000):
+        graph = Inputs(degrees=rng.integers(0, 6, nodes), cols=nodes)
+        for fanouts in ([-1], [-1, -1, -1], [5, 9], [-1, 0, -1]):
+            calls.append((graph.indptr, graph.col, rng.permutation(nodes)[:7], fanouts))
+    for call, expected in zip(calls, ask_peer("pyg_lib", calls)):
+        assert_close(run("neighbor_sample", *call), expected)
