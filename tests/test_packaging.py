@@ -131,5 +131,16 @@ def test_only_a_tested_release_has_no_caveat(version, is_tested):
     assert (find_mindspore.caveat(version) == "") == is_tested
 
 
+def test_every_module_of_every_subpackage_is_shipped(tmp_path, source):
+    built = shutil.ignore_patterns("_generated", "__pycache__", "*.so")
+    shutil.copytree(ROOT / "ms_ops_gnn", source / "ms_ops_gnn", ignore=built, dirs_exist_ok=True)
+    failed, output = run(sys.executable, "setup.py", "build_py", "--build-lib", tmp_path / "lib", cwd=source)
+    assert not failed, output
+    written, shipped = (
+        {path.relative_to(top) for path in top.glob("ms_ops_gnn/**/*.py")} for top in (source, tmp_path / "lib")
+    )
+    assert shipped == written and Path("ms_ops_gnn/data/__init__.py") in shipped
+
+
 def test_development_uses_the_default_version():
     assert f"mindspore=={find_mindspore.DEFAULT}" in (ROOT / "requirements-dev.txt").read_text().splitlines()

@@ -1,5 +1,7 @@
 """Mini-batches of graphs as NumPy arrays, for MindSpore's `GeneratorDataset`."""
 
 from ms_ops_gnn.data._buckets import Buckets
+from ms_ops_gnn.data._collate import collate
+from ms_ops_gnn.data._graph_loader import GraphLoader
 
-__all__ = ["Buckets"]
+__all__ = ["Buckets", "GraphLoader", "collate"]

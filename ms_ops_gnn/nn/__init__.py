@@ -1,6 +1,7 @@
 """Graph layers and pooling, with PyG's names, arguments and parameter names."""
 
 from ms_ops_gnn.nn import _graph_hook
+from ms_ops_gnn.nn._batch_norm import MaskedBatchNorm
 from ms_ops_gnn.nn._edge_conv import EdgeConv
 from ms_ops_gnn.nn._gat_conv import GATConv
 from ms_ops_gnn.nn._gatv2_conv import GATv2Conv
@@ -20,6 +21,7 @@ __all__ = [
     "GINConv",
     "GINEConv",
     "Graph",
+    "MaskedBatchNorm",
     "RGCNConv",
     "SAGEConv",
     "TransformerConv",

@@ -19,9 +19,9 @@ def take(table: Tensor, index: Tensor, words: str) -> Tensor:
     return gather(table, index, None, SCATTER, 0, None, False, words)
 
 
-def scatter(src: Tensor, index: Tensor, dim: int, size: Any, reduce: int, words: str) -> Tensor:
+def scatter(src: Tensor, index: Tensor, dim: int, size: Any, reduce: int, words: str, layout: int = SCATTER) -> Tensor:
     run = primitives.segment_reduce if is_native("scatter", 0) else reductions.segment_reduce
-    return run(src, index, None, SCATTER, dim, size, reduce, False, words)[0]
+    return run(src, index, None, layout, dim, size, reduce, False, words)[0]
 
 
 def _check_edge_index(caller: str, edge_index: Any) -> None:

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from mindspore import Tensor, int32, ops
 
-from ms_ops_gnn._enums import MAX, MEAN, SCATTER, SUM
+from ms_ops_gnn._enums import MAX, MEAN, SUM
 from ms_ops_gnn._functions.arguments import INDEX_DTYPES, NUMERIC_DTYPES, checked_size, require_tensor
+from ms_ops_gnn._functions.indexed import scatter_layout
 from ms_ops_gnn._generated import stages
 from ms_ops_gnn.nn import _checked
 from ms_ops_gnn.nn._arguments import differ
 from ms_ops_gnn.nn._dense import reshape, restored, working
 
 
-def _pool(caller: str, x: Tensor, batch: Tensor | None, size: int | None, reduce: int) -> Tensor:
+def _pool(caller: str, x: Tensor, batch: Tensor | None, size: int | None, reduce: int, ignore_negative: bool) -> Tensor:
+    layout = scatter_layout(caller, ignore_negative)
     require_tensor(caller, "x", x, NUMERIC_DTYPES, "floats or integers")
     if x.ndim == 0:
         raise ValueError(f"{caller}: x must have an axis of nodes")
@@ -23,29 +25,30 @@ def _pool(caller: str, x: Tensor, batch: Tensor | None, size: int | None, reduce
     require_tensor(caller, "batch", batch, INDEX_DTYPES, "int32 or int64")
     if batch.ndim == 1 and differ(batch.shape[0], x.shape[dim]):
         raise ValueError(f"{caller}: batch has {batch.shape[0]} entries, but x has {x.shape[dim]} nodes")
-    count = stages.index_size("scatter", batch, SCATTER) if size is None else checked_size(caller, "size", size)
-    return _checked.scatter(x, batch, dim, count, reduce, caller + ": batch[{}] = {}")
+    count = stages.index_size("scatter", batch, layout) if size is None else checked_size(caller, "size", size)
+    return _checked.scatter(x, batch, dim, count, reduce, caller + ": batch[{}] = {}", layout)
 
 
-def global_add_pool(x: Tensor, batch: Tensor | None, size: int | None = None) -> Tensor:
+def global_add_pool(x: Tensor, batch: Tensor | None, size: int | None = None, ignore_negative: bool = False) -> Tensor:
     """Sums the nodes of each graph.
 
     Args:
         x: `[N, F]` node features, or `[..., N, F]`.
         batch: `[N]`, each node's graph, in any order. None means one graph.
         size: The number of graphs. The default is `batch.max() + 1`.
+        ignore_negative: A node whose `batch` is negative is padding, which is left out, and not an error.
 
     Returns:
         `[..., size, F]`, with zeros for a graph that has no nodes. With no `batch`, `[1, F]` or `[..., F]`.
     """
-    return _pool("global_add_pool", x, batch, size, SUM)
+    return _pool("global_add_pool", x, batch, size, SUM, ignore_negative)
 
 
-def global_mean_pool(x: Tensor, batch: Tensor | None, size: int | None = None) -> Tensor:
+def global_mean_pool(x: Tensor, batch: Tensor | None, size: int | None = None, ignore_negative: bool = False) -> Tensor:
     """Averages the nodes of each graph. Arguments and result are those of `global_add_pool`."""
-    return _pool("global_mean_pool", x, batch, size, MEAN)
+    return _pool("global_mean_pool", x, batch, size, MEAN, ignore_negative)
 
 
-def global_max_pool(x: Tensor, batch: Tensor | None, size: int | None = None) -> Tensor:
+def global_max_pool(x: Tensor, batch: Tensor | None, size: int | None = None, ignore_negative: bool = False) -> Tensor:
     """Takes each feature's maximum over each graph. Arguments and result are those of `global_add_pool`."""
-    return _pool("global_max_pool", x, batch, size, MAX)
+    return _pool("global_max_pool", x, batch, size, MAX, ignore_negative)

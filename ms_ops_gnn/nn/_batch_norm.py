@@ -1,0 +1,112 @@
+"""Batch normalisation that padding does not reach."""
+
+from __future__ import annotations
+
+import numbers
+
+import mindspore as ms
+import numpy as np
+from mindspore import Parameter, Tensor, nn, ops
+
+from ms_ops_gnn import _stock, gather_rows, scatter_mean, scatter_sum
+from ms_ops_gnn._functions.arguments import require_tensor
+from ms_ops_gnn.nn._arguments import check_dense, check_features, differ, to_size
+from ms_ops_gnn.nn._dense import add, guarded, reshape, to_dtype
+from ms_ops_gnn.nn._modes import uncast
+from ms_ops_gnn.nn._weights import weight_dtype
+
+
+def _to_share(name: str, value: float) -> float:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(f"MaskedBatchNorm: {name} must be a number, not {value!r}")
+    if not 0 <= value <= 1:
+        raise ValueError(f"MaskedBatchNorm: {name} must be from 0 to 1, not {value}")
+    return float(value)
+
+
+def _row(vector: Tensor, dtype: ms.Type) -> Tensor:
+    return reshape(to_dtype(vector, dtype), (1,) + vector.shape)
+
+
+def _spread(row: Tensor, group: Tensor) -> Tensor:
+    """`row` for each real row, and zeros for padding. A stock broadcast would be several times slower."""
+    return gather_rows(row, group, 0, True)
+
+
+def _centered(rows: Tensor, mean: Tensor, group: Tensor, real: Tensor) -> Tensor:
+    """Padding is not read, so it may hold anything."""
+    positions = _stock.arange(1, rows.shape[0] + 1) * real - 1
+    return add(gather_rows(rows, positions, 0, True), _spread(-mean, group))
+
+
+def _normalized(
+    x: Tensor, mask: Tensor | None, weight: Tensor, bias: Tensor, running: tuple[Tensor, Tensor] | None, eps: float
+) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    """The result; the mean and the variance that it used, each `[1, F]`; and the number of real rows, `[1]`."""
+    dtype = weight_dtype(x.dtype)
+    rows, real = to_dtype(x, dtype), ops.ones((x.shape[0],), ms.int64) if mask is None else ops.cast(mask, ms.int64)
+    group = real - 1
+    mean = scatter_mean(rows, group, 0, None, 1, True) if running is None else _row(running[0], dtype)
+    centered = _centered(rows, mean, group, real)
+    variance = (
+        scatter_mean(centered * centered, group, 0, None, 1, True) if running is None else _row(running[1], dtype)
+    )
+    scale = _row(weight, dtype) * _stock.rsqrt(variance + eps)
+    out = add(centered * _spread(scale, group), _spread(_row(bias, dtype), group))
+    return guarded(to_dtype(out, x.dtype)), mean, variance, scatter_sum(real, group, 0, None, 1, True)
+
+
+def _move(running: Parameter, towards: Tensor, share: Tensor) -> None:
+    target = ops.reshape(to_dtype(ops.stop_gradient(towards), running.dtype), running.shape)
+    ops.assign(running, running + to_dtype(share, running.dtype) * (target - running))
+
+
+def _track(
+    running: tuple[Parameter, Parameter], mean: Tensor, variance: Tensor, count: Tensor, momentum: float
+) -> None:
+    """Fewer than two rows have no variance, and move nothing."""
+    has_two, rows = ops.cast(count > 1, mean.dtype), ops.cast(count, mean.dtype)
+    _move(running[0], mean, has_two * momentum)
+    _move(running[1], variance * (rows / (has_two * (rows - 2) + 1)), has_two * momentum)
+
+
+class MaskedBatchNorm(nn.Cell):
+    """PyTorch's `BatchNorm1d` over the rows where `mask` is True, called as `norm(x, mask=None)`. The others give 0.
+
+    Args:
+        in_channels: The features of `x`, which is `[N, in_channels]`.
+        eps: Added to the variance.
+        momentum: The new batch's share in `running_mean` and `running_var`, which only training mode updates.
+    """
+
+    def __init__(self, in_channels: int, eps: float = 1e-5, momentum: float = 0.1) -> None:
+        super().__init__()
+        self.in_channels = to_size("MaskedBatchNorm", "in_channels", in_channels)
+        self.eps, self.momentum = _to_share("eps", eps), _to_share("momentum", momentum)
+        if self.eps == 0:
+            raise ValueError("MaskedBatchNorm: eps must be above 0, not 0")
+        self.weight, self.bias = Parameter(self._filled(1)), Parameter(self._filled(0))
+        self.running_mean = Parameter(self._filled(0), requires_grad=False)
+        self.running_var = Parameter(self._filled(1), requires_grad=False)
+
+    def _filled(self, value: int) -> Tensor:
+        return Tensor(np.full(self.in_channels, value, np.float32))
+
+    def reset_parameters(self) -> None:
+        """Sets the parameters and the running statistics back."""
+        for parameter, value in ((self.weight, 1), (self.bias, 0), (self.running_mean, 0), (self.running_var, 1)):
+            parameter.set_data(to_dtype(self._filled(value), parameter.dtype))
+
+    def construct(self, x: Tensor, mask: Tensor | None = None) -> Tensor:
+        check_dense("MaskedBatchNorm", x, x)
+        check_features("MaskedBatchNorm", x, self.in_channels, False)
+        if mask is not None:
+            require_tensor("MaskedBatchNorm", "mask", mask, (ms.bool_,), "bools")
+            if mask.ndim != 1 or differ(mask.shape[0], x.shape[0]):
+                raise ValueError(f"MaskedBatchNorm: mask has shape {mask.shape}, but x has {x.shape[0]} rows")
+        running = self.running_mean, self.running_var
+        if not self.training:
+            return uncast(_normalized, x, mask, self.weight, self.bias, running, self.eps)[0]
+        out, mean, variance, count = uncast(_normalized, x, mask, self.weight, self.bias, None, self.eps)
+        uncast(_track, running, mean, variance, count, self.momentum)
+        return out

@@ -1,0 +1,114 @@
+"""What a padded batch needs of nn: MaskedBatchNorm, and pooling that leaves nodes out."""
+
+import re
+
+import mindspore as ms
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from layer_reference import normal, tensor
+from support import FLOATS, array, assert_close, to_arrays
+
+from ms_ops_gnn import nn
+
+WEIGHT, BIAS, MASK = normal(1, 3), normal(2, 3), np.array([1, 0, 1, 1, 0, 1, 1], bool)
+
+
+def make(**options):
+    norm = nn.MaskedBatchNorm(3, **options)
+    norm.weight.set_data(tensor(WEIGHT))
+    norm.bias.set_data(tensor(BIAS))
+    return norm.set_train()
+
+
+def expected(x, mask, mean=None, variance=None):
+    out = np.zeros(x.shape)
+    if mask.any():
+        mean, variance = (x[mask].mean(0), x[mask].var(0)) if mean is None else (mean, variance)
+        out[mask] = (x[mask] - mean) / np.sqrt(variance + 1e-5) * WEIGHT + BIAS
+    return out
+
+
+def with_nans(x, mask):
+    return np.where(mask[:, None], x, np.nan)
+
+
+@settings(max_examples=15)
+@given(st.lists(st.booleans(), max_size=8))
+def test_only_real_rows_count_in_training_and_after_it(flags):
+    mask, norm, x = np.array(flags, bool), make(momentum=0.25), 3 * normal(0, len(flags), 3) + 2
+    inputs = tensor(with_nans(x, mask)), ms.Tensor(mask)
+    assert_close(norm(*inputs).asnumpy(), expected(x, mask))
+    moved = (x[mask].mean(0) / 4, 0.75 + x[mask].var(0, ddof=1) / 4) if mask.sum() > 1 else (np.zeros(3), np.ones(3))
+    assert_close(norm.set_train(False)(*inputs).asnumpy(), expected(x, mask, *moved))
+    assert_close(to_arrays((norm.running_mean, norm.running_var)), moved)
+
+
+@pytest.mark.parametrize("dtype", FLOATS)
+def test_with_no_mask_every_row_is_real(dtype):
+    x = array(300 * normal(0, 7, 3), dtype)
+    out, precision = make()(ms.Tensor(x)).asnumpy(), "float32" if dtype == "float64" else dtype
+    assert out.dtype == x.dtype
+    assert_close(array(out, precision), expected(x.astype(float), np.ones(7, bool)), precision)
+
+
+def test_first_and_second_derivatives_of_masked_rows():
+    norm, x, direction, mask = make(), normal(0, 7, 3), normal(3, 7, 3), ms.Tensor(MASK)
+    along = tensor(direction)
+
+    def loss(x):
+        out = norm(x, mask)
+        return (out * out * along).sum()
+
+    def slope(x):
+        return (ms.grad(loss)(x) * along).sum()
+
+    def true_gradient(x):
+        steps = 1e-5 * np.eye(x.size).reshape(-1, *x.shape)
+        changes = [
+            ((expected(x + step, MASK) ** 2 - expected(x - step, MASK) ** 2) * direction).sum() for step in steps
+        ]
+        return np.reshape(changes, x.shape) / 2e-5
+
+    first, second = to_arrays((ms.grad(loss)(tensor(with_nans(x, MASK))), ms.grad(slope)(tensor(with_nans(x, MASK)))))
+    np.testing.assert_allclose(first, true_gradient(x), 1e-4, 1e-4)
+    change = true_gradient(x + 1e-4 * direction) - true_gradient(x - 1e-4 * direction)
+    np.testing.assert_allclose(second, change / 2e-4, 1e-3, 1e-3)
+    assert not first[~MASK].any() and not second[~MASK].any()
+
+
+def test_a_reset_forgets_everything():
+    norm = make()
+    norm(tensor(normal(0, 7, 3)))
+    norm.reset_parameters()
+    found = {name: parameter.asnumpy().tolist() for name, parameter in norm.parameters_and_names()}
+    assert found == {"weight": [1] * 3, "bias": [0] * 3, "running_mean": [0] * 3, "running_var": [1] * 3}
+    assert len(norm.trainable_params()) == 2
+
+
+@pytest.mark.parametrize(
+    ("call", "kind", "words"),
+    [
+        (lambda: make()(tensor(np.ones((7, 2)))), ValueError, "x must have shape [nodes, 3], not (7, 2)"),
+        (lambda: make()(tensor(np.ones((6, 3))), ms.Tensor(MASK)), ValueError, "mask has shape (7,), but x has 6 rows"),
+        (lambda: make()(tensor(np.ones((7, 3))), tensor(MASK)), TypeError, "mask must be a Tensor of bools"),
+        (lambda: make(momentum=2), ValueError, "momentum must be from 0 to 1, not 2"),
+        (lambda: make(momentum=None), TypeError, "momentum must be a number, not None"),
+        (lambda: make(eps=0), ValueError, "eps must be above 0"),
+    ],
+)
+def test_wrong_arguments(call, kind, words):
+    with pytest.raises(kind, match=re.escape(f"MaskedBatchNorm: {words}")):
+        call()
+
+
+@pytest.mark.parametrize(
+    ("pool", "reduce"), [(nn.global_add_pool, np.sum), (nn.global_mean_pool, np.mean), (nn.global_max_pool, np.max)]
+)
+def test_pooling_leaves_padding_out(pool, reduce):
+    x, batch = normal(0, 7, 3), np.where(MASK, [0, 0, 0, 1, 1, 1, 1], -1)
+    rows = [reduce(x[batch == graph], 0) for graph in range(2)]
+    inputs = tensor(with_nans(x, MASK)), ms.Tensor(batch)
+    assert_close(pool(*inputs, ignore_negative=True).asnumpy(), np.array(rows))
+    assert_close(pool(*inputs, 3, True).asnumpy(), np.array([*rows, np.zeros(3)]))
