@@ -1,4 +1,4 @@
-"""Trains GraphSAGE on sampled neighbourhoods, in one process or, started by msrun, in several that share the batches."""
+"""Trains GraphSAGE on sampled neighbourhoods, in one process or, under msrun, in several that share the batches."""
 
 from __future__ import annotations
 

@@ -11,6 +11,7 @@ import numpy as np
 from ms_ops_gnn import _C
 from ms_ops_gnn._functions.sampling import checked_fanouts
 from ms_ops_gnn.data._buckets import Buckets, mask, pad, to_count
+from ms_ops_gnn.data._collate import check_buckets
 
 _CALLER = "NeighborLoader"
 _OWN_COLUMNS = ("node_id", "edge_id", "nodes_per_hop", "edges_per_hop", "node_mask", "edge_mask", "seed_mask")
@@ -137,10 +138,8 @@ class NeighborLoader:
 
         if isinstance(buckets, (int, np.integer)):
             buckets = self._planned(to_count(_CALLER, "buckets", buckets, 1))
-        elif buckets is not None and not isinstance(buckets, Buckets):
-            raise TypeError(f"{_CALLER}: buckets must be a Buckets or a number, not {buckets!r}")
-        elif buckets is not None and len(buckets.sizes[0]) != 2:
-            raise ValueError(f"{_CALLER}: each size of buckets must be (nodes, edges), not {buckets.sizes[0]}")
+        elif buckets is not None:
+            check_buckets(_CALLER, buckets)
         self.buckets = buckets
 
     def _draw(self, seeds: np.ndarray, seed: int) -> list[np.ndarray]:
