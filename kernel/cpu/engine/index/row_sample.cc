@@ -16,10 +16,20 @@ constexpr int64_t kBytesEach = 64;
 
 using Row = RowSample::Row;
 
+// How many rows ahead their offsets are fetched, and how many rows are drawn before their neighbours are read.
+constexpr int64_t kRowsAhead = 32, kRowsAtOnce = 128;
+
+// An edge's neighbour is on its way from memory while the next edges are drawn.
 template <class T>
 struct Sink {
   T *next;
-  void Put(int64_t edge) { *next++ = static_cast<T>(edge); }
+  const char *indices;
+  int64_t bytes_each;
+
+  void Put(int64_t edge) {
+    __builtin_prefetch(indices + edge * bytes_each);
+    *next++ = static_cast<T>(edge);
+  }
 };
 
 class Weights {
@@ -103,19 +113,28 @@ class Sampler {
   std::vector<int64_t> values_, ordered_;
 };
 
-Row RowOf(const Indices &indptr, int64_t node, int64_t edges) {
-  const int64_t first = indptr[node], end = indptr[node + 1];
-  if (first < 0 || end < first || end > edges) {
-    for (const int64_t at : {node, node + 1}) {
-      if (indptr[at] < 0) FailNegative(indptr.Entry(at));
-      if (indptr[at] > edges) FailPastEnd(indptr.Entry(at), edges, "entries of indices");
-    }
-    FailUnsorted(indptr.Entry(node + 1), first);
+[[noreturn]] void FailRow(const Indices &indptr, int64_t node, int64_t edges) {
+  for (const int64_t at : {node, node + 1}) {
+    if (indptr[at] < 0) FailNegative(indptr.Entry(at));
+    if (indptr[at] > edges) FailPastEnd(indptr.Entry(at), edges, "entries of indices");
   }
-  return {first, end - first, end - first, 0};
+  FailUnsorted(indptr.Entry(node + 1), indptr[node]);
 }
 
-// A loop of its own, so that many of these reads at random are in flight at once.
+template <class T>
+void FindRows(const SampledGraph &graph, const T *indptr, const Indices &nodes, int64_t begin, int64_t end, Row *rows) {
+  const int64_t count = graph.rows, edges = graph.indices.count;
+  for (int64_t i = begin; i < end; ++i) {
+    __builtin_prefetch(indptr + std::clamp<int64_t>(nodes[std::min(i + kRowsAhead, end - 1)], 0, count));
+    const int64_t node = nodes[i];
+    if (node < 0 || node >= count) FailOutOfRange(nodes.Entry(i), count);
+    const int64_t first = indptr[node], last = indptr[node + 1];
+    if (first < 0 || last < first || last > edges) FailRow(graph.indptr, node, edges);
+    rows[i] = {first, last - first, last - first, 0};
+    if (graph.weight) rows[i].available = Weights(*graph.weight).CountPositive(*graph.indptr.caller, rows[i]);
+  }
+}
+
 template <class T, class Node>
 void TakeNeighbors(const Indices &indices, int64_t highest, const T *edges, int64_t begin, int64_t end, Node *out) {
   const auto *from = static_cast<const Node *>(indices.data);
@@ -135,11 +154,7 @@ RowSample::RowSample(const SampledGraph &graph, const Indices &nodes, int64_t fa
       replace_(graph.replace && fanout != kTakeAll),
       rows_(count_ + 1) {
   ParallelRanges(count_, drawing::kBytesEach + weights_each_ * 4, [&](int64_t begin, int64_t end) {
-    for (int64_t i = begin; i < end; ++i) {
-      if (nodes[i] < 0 || nodes[i] >= graph.rows) FailOutOfRange(nodes.Entry(i), graph.rows);
-      Row &row = rows_[i] = drawing::RowOf(graph.indptr, nodes[i], graph.indices.count);
-      if (graph.weight) row.available = drawing::Weights(*graph.weight).CountPositive(*graph.indptr.caller, row);
-    }
+    graph.indptr.Visit([&](auto *indptr) { drawing::FindRows(graph, indptr, nodes, begin, end, rows_.get()); });
   });
   int64_t total = 0;
   for (int64_t i = 0; i < count_; ++i) {
@@ -154,13 +169,18 @@ void RowSample::Draw(int64_t first_number, int64_t highest, const SampledEdges &
   ParallelRanges(count_, steps_each * drawing::kBytesEach, [&](int64_t begin, int64_t end) {
     Indices(out.edge_id, graph_.indptr.wide, total()).Visit([&](auto *edges) {
       drawing::Sampler sampler(graph_, replace_);
-      drawing::Sink<std::remove_pointer_t<decltype(edges)>> sink{edges + OffsetOf(begin)};
-      for (int64_t i = begin; i < end; ++i) {
-        sampler.Draw(first_number + i, rows_[i], OffsetOf(i + 1) - OffsetOf(i), sink);
+      const Indices &indices = graph_.indices;
+      drawing::Sink<std::remove_pointer_t<decltype(edges)>> sink{
+          edges + OffsetOf(begin), static_cast<const char *>(indices.data), indices.wide ? 8 : 4};
+      for (int64_t first = begin; first < end; first += drawing::kRowsAtOnce) {
+        const int64_t last = std::min(first + drawing::kRowsAtOnce, end);
+        for (int64_t i = first; i < last; ++i) {
+          sampler.Draw(first_number + i, rows_[i], OffsetOf(i + 1) - OffsetOf(i), sink);
+        }
+        Indices(out.neighbors, indices.wide, total()).Visit([&](auto *neighbors) {
+          drawing::TakeNeighbors(indices, highest, edges, OffsetOf(first), OffsetOf(last), neighbors);
+        });
       }
-      Indices(out.neighbors, graph_.indices.wide, total()).Visit([&](auto *neighbors) {
-        drawing::TakeNeighbors(graph_.indices, highest, edges, OffsetOf(begin), OffsetOf(end), neighbors);
-      });
     });
     if (out.owners == nullptr) return;
     Indices(out.owners, graph_.indices.wide, total()).Visit([&](auto *owners) {

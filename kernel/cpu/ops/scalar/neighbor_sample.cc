@@ -46,7 +46,7 @@ class NodeSet {
   // Whether a node is new cannot be predicted, so only a collision branches.
   template <class T>
   void Insert(T *values, int64_t length) {
-    constexpr int64_t kAhead = 16;
+    constexpr int64_t kAhead = 32;
     Slot *const slots = slots_.get();
     Node *const nodes = nodes_.get();
     const uint64_t size = kSlotsEach * capacity_;
