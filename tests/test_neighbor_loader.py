@@ -136,6 +136,27 @@ def test_padding_changes_no_loss_and_no_gradient_and_every_neighbour_gives_those
     assert_close(outcome(**padded), whole)
 
 
+@pytest.mark.parametrize("buckets", [None, 2, Buckets([(20, 30, 10, 20, 5, 5)])], ids=["plain", "planned", "doubled"])
+def test_layers_that_compute_only_their_targets_give_the_seeds_the_same_rows(buckets):
+    def layer(x, edge_index, targets):
+        sources, rows = edge_index[:, edge_index[0] >= 0]
+        out = x[:targets].copy()
+        np.add.at(out, rows, np.sin(x[sources]))
+        return out
+
+    batches = named(make(num_neighbors=[3, 2, 2], buckets=buckets, layered=True, epochs=4))
+    for batch in batches:
+        whole = few = batch["x"]
+        for k in range(3):
+            is_target = batch[f"target_mask_{k}"]
+            whole = layer(whole, batch["edge_index"], len(whole))
+            few = layer(few, batch[f"edge_index_{k}"], len(is_target))
+            assert is_target.sum() == batch["nodes_per_hop"][: 3 - k].sum() and len(few) == len(is_target)
+            assert bits(few[is_target]) == bits(whole[: is_target.sum()])
+        assert len(few) == (16 if buckets else batch["seed_mask"].sum())
+    assert buckets is None or len({tuple(part.shape for part in batch.values()) for batch in batches}) <= 3
+
+
 @pytest.mark.parametrize(
     ("changes", "kind", "words"),
     [
@@ -160,6 +181,12 @@ def test_padding_changes_no_loss_and_no_gradient_and_every_neighbour_gives_those
         ({"shuffle": "yes"}, TypeError, "shuffle must be a bool"),
         ({"seed": None}, TypeError, "seed must be an int"),
         ({"buckets": [(9, 9)]}, TypeError, "buckets must be a Buckets"),
+        ({"buckets": Buckets([(9, 9)]), "layered": True}, ValueError, "(nodes, edges) for each of 2 layers"),
+        (
+            {"buckets": Buckets([(9, 9, 10, 9)]), "layered": True},
+            ValueError,
+            "from the largest down, not (9, 9, 10, 9)",
+        ),
         ({"buckets": Buckets([(9,)])}, ValueError, "each size of buckets must be (nodes, edges)"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -11,7 +11,6 @@ import numpy as np
 from ms_ops_gnn import _C
 from ms_ops_gnn._functions.sampling import checked_fanouts
 from ms_ops_gnn.data._buckets import Buckets, mask, pad, to_count
-from ms_ops_gnn.data._collate import check_buckets
 
 _CALLER = "NeighborLoader"
 _OWN_COLUMNS = ("node_id", "edge_id", "nodes_per_hop", "edges_per_hop", "node_mask", "edge_mask", "seed_mask")
@@ -53,13 +52,22 @@ def _to_tables(kind: str, given: Any, count: int, taken: Sequence[str]) -> dict[
         raise TypeError(f"{_CALLER}: {kind} must be a dict of arrays, not {type(given).__name__}")
     tables = {name: np.asarray(values) for name, values in (given or {}).items()}
     for name, values in tables.items():
-        if not isinstance(name, str) or name in ("edge_index", *_OWN_COLUMNS, *taken):
+        if not isinstance(name, str) or name in ("edge_index", *taken):
             raise ValueError(f"{_CALLER}: {kind}[{name!r}] needs a name that no other column has")
         if values.dtype.kind in "OSU":
             raise TypeError(f"{_CALLER}: {kind}[{name!r}] must hold numbers, not {values.dtype}")
         if values.shape[:1] != (count,):
             raise ValueError(f"{_CALLER}: {kind}[{name!r}] has shape {values.shape}, but there are {count} {kind}s")
     return tables
+
+
+def _check_buckets(buckets: Any, pairs: int) -> None:
+    if not isinstance(buckets, Buckets):
+        raise TypeError(f"{_CALLER}: buckets must be a Buckets or a number, not {buckets!r}")
+    for size in buckets.sizes:
+        if len(size) != 2 * pairs or any(later > earlier for earlier, later in zip(size, size[2:])):
+            each = f" for each of {pairs} layers, from the largest down" if pairs > 1 else ""
+            raise ValueError(f"{_CALLER}: each size of buckets must be (nodes, edges){each}, not {size}")
 
 
 def _rows(table: np.ndarray, positions: np.ndarray, room: int) -> np.ndarray:
@@ -94,10 +102,12 @@ class NeighborLoader:
             a few batches, and chooses at most that many sizes for them.
         drop_last: Leaves out an epoch's last batch if it is short.
         epochs: How many epochs follow each other in the sequence.
+        layered: Adds `edge_index_K` and `target_mask_K` for each layer K from 0, one for each hop. A layer need only
+            compute as many first rows as its mask has. A size of `buckets` then has (sources, edges) of each in turn.
 
     Attributes:
         column_names: The `node` attributes, `edge_index`, the `edge` attributes, `node_id` (the seeds come first),
-            `edge_id`, `nodes_per_hop`, `edges_per_hop`, `node_mask`, `edge_mask` and `seed_mask`.
+            `edge_id`, `nodes_per_hop`, `edges_per_hop`, `node_mask`, `edge_mask`, `seed_mask`, and those of `layered`.
         buckets: The `Buckets` in use, or None.
     """
 
@@ -117,15 +127,18 @@ class NeighborLoader:
         buckets: Buckets | int | None = None,
         drop_last: bool = False,
         epochs: int = 1,
+        layered: bool = False,
     ) -> None:
         self._indptr, self._indices = _dense(indptr), _dense(indices)
         self._weight = None if weight is None else _dense(weight)
         self._fanouts, self._replace = checked_fanouts(_CALLER, num_neighbors), _to_flag("replace", replace)
         self._draw(np.arange(0), 0)  # For the shape rule's errors, here and not in a worker.
         self._nodes = _to_nodes(input_nodes, len(self._indptr) - 1)
-        self._node = _to_tables("node", node, len(self._indptr) - 1, ())
-        self._edge = _to_tables("edge", edge, len(self._indices), list(self._node))
-        self.column_names = [*self._node, "edge_index", *self._edge, *_OWN_COLUMNS]
+        self._layers = len(self._fanouts) * _to_flag("layered", layered)
+        own = [*_OWN_COLUMNS, *(f"{name}_{k}" for k in range(self._layers) for name in ("edge_index", "target_mask"))]
+        self._node = _to_tables("node", node, len(self._indptr) - 1, own)
+        self._edge = _to_tables("edge", edge, len(self._indices), [*own, *self._node])
+        self.column_names = [*self._node, "edge_index", *self._edge, *own]
 
         self._batch_size = to_count(_CALLER, "batch_size", batch_size, 1)
         self._shuffle, self._seed = _to_flag("shuffle", shuffle), to_count(_CALLER, "seed", seed)
@@ -134,12 +147,12 @@ class NeighborLoader:
         self._batches = whole + (not _to_flag("drop_last", drop_last) and left > 0)
         if self._batches == 0:
             raise ValueError(f"{_CALLER}: {len(self._nodes)} input nodes make no batch of {self._batch_size}")
-        self._last_order = -1, self._nodes
+        self._most_seeds, self._last_order = min(self._batch_size, len(self._nodes)), (-1, self._nodes)
 
         if isinstance(buckets, (int, np.integer)):
             buckets = self._planned(to_count(_CALLER, "buckets", buckets, 1))
         elif buckets is not None:
-            check_buckets(_CALLER, buckets)
+            _check_buckets(buckets, max(self._layers, 1))
         self.buckets = buckets
 
     def _draw(self, seeds: np.ndarray, seed: int) -> list[np.ndarray]:
@@ -158,13 +171,30 @@ class NeighborLoader:
         state = np.random.SeedSequence(self._seed, spawn_key=(epoch, batch)).generate_state(1, np.uint64)
         return self._draw(self._order(epoch)[batch * self._batch_size :][: self._batch_size], int(state[0]) >> 1)
 
-    def _lengths(self, node_id: np.ndarray, edge_id: np.ndarray) -> tuple[int, int]:
-        """A short batch gets room for the seeds of a whole one, so that a loss can take a fixed number of rows."""
-        return max(len(node_id), min(self._batch_size, len(self._nodes))), len(edge_id)
+    def _lengths(self, nodes_per_hop: np.ndarray, edges_per_hop: np.ndarray) -> list[int]:
+        """What a size must hold. A short batch gets room for a whole one's seeds, which are the last layer's rows."""
+        lengths = []
+        for layer in range(max(self._layers, 1)):
+            hops = len(edges_per_hop) - layer
+            lengths += [max(int(nodes_per_hop[: hops + 1].sum()), self._most_seeds), int(edges_per_hop[:hops].sum())]
+        return lengths
 
     def _planned(self, count: int) -> Buckets:
         steps = np.linspace(0, max(self._batches, _PLANNED_BATCHES) - 1, _PLANNED_BATCHES).round()
-        return Buckets.from_samples([self._lengths(*self._sample(int(step))[2:4]) for step in steps], count)
+        return Buckets.from_samples([self._lengths(*self._sample(int(step))[4:]) for step in steps], count)
+
+    def _by_layer(
+        self, edge_index: np.ndarray, nodes_per_hop: np.ndarray, edges_per_hop: np.ndarray, size: Sequence[int] | None
+    ) -> Iterator[np.ndarray]:
+        """Each layer leaves out one more of the outer hops. Its targets are the next one's sources."""
+        for layer in range(self._layers):
+            hops = self._layers - layer
+            edges, targets = int(edges_per_hop[:hops].sum()), int(nodes_per_hop[:hops].sum())
+            edge_room, target_room = (
+                (edges, targets) if size is None else (*size, self._most_seeds)[2 * layer + 1 :][:2]
+            )
+            yield pad(edge_index[:, :edges].copy(), edge_room, -1, 1)
+            yield mask(targets, target_room)
 
     def set_epoch(self, epoch: int) -> None:
         """Starts the sequence at this epoch. Worker processes that are already running do not see it."""
@@ -178,12 +208,12 @@ class NeighborLoader:
             raise IndexError(f"{_CALLER}: batch {index} is out of range for {len(self)} batches")
         step = self._first_epoch * self._batches + operator.index(index) % len(self)
         row, col, node_id, edge_id, nodes_per_hop, edges_per_hop = self._sample(step)
-        nodes, edges = len(node_id), len(edge_id)
-        if self.buckets is not None:
-            nodes, edges = self.buckets.fit(*self._lengths(node_id, edge_id))
+        size = None if self.buckets is None else self.buckets.fit(*self._lengths(nodes_per_hop, edges_per_hop))
+        nodes, edges = (len(node_id), len(edge_id)) if size is None else size[:2]
+        edge_index = np.stack([col, row])
         return (
             *(_rows(table, node_id, nodes) for table in self._node.values()),
-            pad(np.stack([col, row]), edges, -1, 1),
+            pad(edge_index, edges, -1, 1),
             *(_rows(table, edge_id, edges) for table in self._edge.values()),
             pad(node_id, nodes, -1),
             pad(edge_id, edges, -1),
@@ -192,6 +222,7 @@ class NeighborLoader:
             mask(len(node_id), nodes),
             mask(len(edge_id), edges),
             mask(nodes_per_hop[0], nodes),
+            *self._by_layer(edge_index, nodes_per_hop, edges_per_hop, size),
         )
 
     def __iter__(self) -> Iterator[tuple[np.ndarray, ...]]:

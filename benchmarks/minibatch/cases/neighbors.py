@@ -80,34 +80,41 @@ def _task(source: GraphSource) -> Task:
     return Task(graph, x, np.argmax(sums, 0).astype(np.int32))
 
 
-def _our_epoch(task: Task) -> Form:
+def _our_epoch(layered: bool, task: Task) -> Form:
     import mindspore as ms
     from mindspore import nn, ops
     from mindspore.dataset import GeneratorDataset
 
-    from ms_ops_gnn import gather_rows
     from ms_ops_gnn.data import NeighborLoader
     from ms_ops_gnn.nn import Graph as Edges
     from ms_ops_gnn.nn import SAGEConv
+
+    def bipartite(x: Any, edge_index: Any, targets: int) -> Any:
+        return (x, x[:targets]), Edges(edge_index, (x.shape[0], targets), ignore_negative=True)
 
     class Loss(nn.Cell):
         def __init__(self) -> None:
             super().__init__()
             self.first, self.second = SAGEConv(_WIDTH, _WIDTH), SAGEConv(_WIDTH, _CLASSES)
             self.cross_entropy = nn.SoftmaxCrossEntropyWithLogits(sparse=True)
-            self.seeds = ms.Tensor(np.arange(_BATCH_SIZE))
 
-        def construct(self, x: Any, edge_index: Any, y: Any, seed_mask: Any) -> Any:
-            edges = Edges(edge_index, x.shape[0], ignore_negative=True)
-            logits = gather_rows(self.second(ops.relu(self.first(x, edges)), edges), self.seeds)
+        def construct(self, x: Any, y: Any, seed_mask: Any, *graph: Any) -> Any:
+            if layered:
+                hidden = ops.relu(self.first(*bipartite(x, graph[0], graph[1].shape[0])))
+                logits = self.second(*bipartite(hidden, graph[2], _BATCH_SIZE))
+            else:
+                edges = Edges(graph[0], x.shape[0], ignore_negative=True)
+                logits = self.second(ops.relu(self.first(x, edges)), edges)[:_BATCH_SIZE]
             counted = seed_mask[:_BATCH_SIZE].astype(ms.float32)
             return (self.cross_entropy(logits, y[:_BATCH_SIZE]) * counted).sum() / counted.sum()
 
     ms.set_seed(1)
-    network, graph, node = Loss(), task.graph, {"x": task.x, "y": task.y}
-    loader = NeighborLoader(graph.indptr, graph.col, _TRAINING_FANOUTS, _BATCH_SIZE, node=node, shuffle=True, buckets=2)
+    network, graph = Loss(), task.graph
+    options: dict[str, Any] = {"node": {"x": task.x, "y": task.y}, "shuffle": True, "buckets": 2, "layered": layered}
+    loader = NeighborLoader(graph.indptr, graph.col, _TRAINING_FANOUTS, _BATCH_SIZE, **options)
+    edge_columns = ["edge_index_0", "target_mask_0", "edge_index_1"] if layered else ["edge_index"]
     batches = GeneratorDataset(loader, loader.column_names, shuffle=False).project(
-        ["x", "edge_index", "y", "seed_mask"]
+        ["x", "y", "seed_mask", *edge_columns]
     )
     optimizer = nn.Adam(network.trainable_params(), _LEARNING_RATE)
     gradient, epochs = ms.value_and_grad(network, None, optimizer.parameters), iter(range(2**31))
@@ -125,7 +132,7 @@ def _our_epoch(task: Task) -> Form:
     return Form(epoch)
 
 
-def _pyg_epoch(task: Task) -> Form:
+def _pyg_epoch(layered: bool, task: Task) -> Form:
     import torch
     from torch_geometric.data import Data
     from torch_geometric.loader import NeighborLoader
@@ -140,7 +147,12 @@ def _pyg_epoch(task: Task) -> Form:
 
     def step(batch: Any) -> float:
         optimizer.zero_grad()
-        logits = second(first(batch.x, batch.edge_index).relu(), batch.edge_index)
+        x, edges = batch.x, batch.edge_index
+        if layered:
+            hidden = first((x, x[: sum(batch.num_sampled_nodes[:2])]), edges).relu()
+            logits = second((hidden, hidden[: batch.batch_size]), edges[:, : batch.num_sampled_edges[0]])
+        else:
+            logits = second(first(x, edges).relu(), edges)
         loss = torch.nn.functional.cross_entropy(logits[: batch.batch_size], batch.y[: batch.batch_size])
         loss.backward()
         optimizer.step()
@@ -165,11 +177,20 @@ def _growth(name: str, edges: int) -> Growth:
     return Growth(f"neighbor_sample/{name}/growth", small, large, _ours, _is_sample, lambda _, s: len(s[3]), 1.5)
 
 
+def _epoch(name: str, layered: bool) -> Versus:
+    """In both libraries a layer computes a row for each node of the sample or, if `layered`, only those it needs."""
+    ours, peer = partial(_our_epoch, layered), partial(_pyg_epoch, layered)
+    return Versus(
+        f"sampled_sage/github/{name}", _task, ours, {"PyG": peer}, _has_learnt, 2, "github", tuned=True, seconds=3
+    )
+
+
 CASES = [
     _sampling("github", 1024, [15, 10, 5]),
     _sampling("github", 128, [25, 10]),
     _sampling("dense", 1024, [25, 10]),
     _growth("even", 600_000),
     _growth("powerlaw", 600_000),
-    Versus("sampled_sage/github", _task, _our_epoch, {"PyG": _pyg_epoch}, _has_learnt, 2, "github"),
+    _epoch("whole", layered=False),
+    _epoch("layered", layered=True),
 ]
