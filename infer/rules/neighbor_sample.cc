@@ -18,7 +18,7 @@ void NeighborSample::Infer() {
     check.Require(fanout >= -1 || fanout == kAnyValue, "num_neighbors[", hop, "] = ", fanout,
                   " is negative, and only -1 takes all");
   }
-  if (node_size) check.Size("size[0]", *node_size);
+  if (node_size) check.Size(node_size == edge_size ? "size" : "size[0]", *node_size);
   if (edge_size) check.Size("size[1]", *edge_size);
   check.Holds("indptr", indptr.dtype, AsLength(edge_size));
   check.Holds("indptr", indptr.dtype, graph.rows);

@@ -69,7 +69,7 @@ def neighbor_sample(
     replace: bool = False,
     weight: Tensor | None = None,
     seed: Seed = None,
-    size: tuple[int, int] | None = None,
+    size: Size | tuple[int, int] = None,
 ) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor, Tensor]:
     """Samples the subgraph around `seeds`, hop by hop, and numbers its nodes. Each node is expanded once.
 
@@ -85,13 +85,15 @@ def neighbor_sample(
         weight: One float for each edge, to which its chance is proportional. One of 0 is never drawn.
         seed: An int or a one-element integer Tensor. None draws afresh on every call.
         size: (nodes, edges), fixed lengths for `node_id` and for `row`, `col` and `edge_id`, which then end in -1.
+            One number stands for both.
     """
     caller = "neighbor_sample"
-    nodes, edges = None, None
-    if size is not None:
-        if not isinstance(size, (tuple, list)) or len(size) != 2:
-            raise TypeError(f"{caller}: size must be a pair, (nodes, edges), got {size}")
+    if not isinstance(size, (tuple, list)):
+        nodes = edges = checked_size(caller, "size", size)
+    elif len(size) == 2:
         nodes, edges = required_size(caller, "size[0]", size[0]), required_size(caller, "size[1]", size[1])
+    else:
+        raise TypeError(f"{caller}: size must be an int or a pair, (nodes, edges), got {size}")
     fanouts, repeats = _to_fanouts(caller, num_neighbors), to_flag(caller, "replace", replace)
     return routes.neighbor_sample(
         indptr, indices, seeds, seed_tensor(caller, seed), weight, fanouts, repeats, nodes, edges

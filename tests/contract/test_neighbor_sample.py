@@ -110,6 +110,7 @@ def test_other_forms_of_the_arguments():
     expected = CALL.replace(num_neighbors=[1, 2], size=(6, 4)).expected()
     for fanouts in (np.array([1, 2]), (np.int32(1), 2)):
         assert_close(to_arrays(sized(*to_tensors((*GRAPH.values(), ints([1]))), fanouts)), expected)
+    CALL.replace(size=9).check()
     assert len({bits(CALL.replace(num_neighbors=[1, 1], seed=None).run()) for _ in range(20)}) > 1
 
 
@@ -138,7 +139,8 @@ def sized(indptr, indices, seeds, fanouts):
         ({"replace": "yes"}, TypeError, "replace must be a bool"),
         ({"weight": array([1] * 7)}, ValueError, "weight must have shape [8]"),
         ({"weight": array([1] * 6 + [-2.5, 1])}, ValueError, "weight[6] = -2.5 is not"),
-        ({"size": 9}, TypeError, "size must be a pair, (nodes, edges), got 9"),
+        ({"size": (9,)}, TypeError, "size must be an int or a pair, (nodes, edges), got (9,)"),
+        ({"size": -1}, ValueError, "size = -1"),
         ({"size": (9, -1)}, ValueError, "size[1] = -1"),
         ({"size": (4, 7)}, ValueError, "there are 5 results, more than size = 4"),
         ({"size": (5, 1)}, ValueError, "there are 7 results, more than size = 1"),

@@ -19,7 +19,7 @@ def neighbor_sample(indptr, indices, seeds, num_neighbors, replace=False, weight
                 edge_id.append(edge)
         node_ends.append(len(numbers))
         edge_ends.append(len(edge_id))
-    nodes, edges = size or (len(numbers), len(edge_id))
+    nodes, edges = (len(numbers), len(edge_id)) if size is None else np.broadcast_to(size, 2)
 
     def padded(values, length, like):
         return np.array([*values, *[-1] * (length - len(values))], like.dtype)
