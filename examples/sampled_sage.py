@@ -58,8 +58,14 @@ class Step(nn.Cell):
 
 
 def features(data: dataset.Dataset) -> np.ndarray:
-    """Each node's, scaled to length 1. A graph with none gets random ones, which at least tell its nodes apart."""
-    x = np.random.default_rng(0).normal(size=(data.num_nodes, MADE_FEATURES)) if data.x is None else data.x
+    """Each node's, scaled to length 1. A graph with none gets random ones, smoothed so that near nodes are alike."""
+    x = data.x
+    if x is None:
+        indptr, indices = gnn.edge_index_to_csr(Tensor(data.edge_index), data.num_nodes, add_self_loops=True)[:2]
+        made = Tensor(np.random.default_rng(0).normal(size=(data.num_nodes, MADE_FEATURES)), ms.float32)
+        for _ in range(3):
+            made = gnn.spmm_csr(made, indptr, indices, reduce="mean")
+        x = made.asnumpy()
     return (x / np.linalg.norm(x, axis=1, keepdims=True).clip(1e-12)).astype(np.float32)
 
 

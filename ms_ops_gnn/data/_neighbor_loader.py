@@ -25,7 +25,7 @@ def _to_flag(name: str, value: Any) -> bool:
 
 def _dense(values: Any) -> np.ndarray:
     """Copies only what the kernel cannot read where it lies."""
-    return np.require(np.asarray(values), requirements="CA")
+    return np.require(np.asarray(values), requirements=("C", "A"))
 
 
 def _to_nodes(input_nodes: Any, count: int) -> np.ndarray:
