@@ -66,14 +66,10 @@ class Potential(nn.Cell):
 
 
 def predict(model: Potential, inputs: tuple[Tensor, ...], cells: int) -> tuple[Tensor, Tensor]:
-    """The energies and the forces."""
-
-    def total(pos: Tensor) -> tuple[Tensor, Tensor]:
-        energies = model(pos, *inputs[1:], cells)
-        return energies.sum(), energies
-
-    # `has_aux` stops the gradient of what it passes on, so the energies come from a call of their own.
-    return total(inputs[0])[1], -ms.grad(total, has_aux=True)(inputs[0])[0]
+    """The energies, and the forces: ms.grad adds up the energies, and differentiates by the first argument."""
+    pos, edge_index, offset, edge_mask, batch = inputs
+    energies = model(pos, edge_index, offset, edge_mask, batch, cells)
+    return energies, -ms.grad(model)(pos, edge_index, offset, edge_mask, batch, cells)
 
 
 def make_step(model: Potential, optimizer: nn.Optimizer) -> Callable[..., Any]:
@@ -127,7 +123,7 @@ def main() -> None:
 
     rates = nn.cosine_decay_lr(0.0, 0.02, len(loader), 1, len(loader))
     step, start = make_step(model, nn.Adam(model.trainable_params(), rates)), time.perf_counter()
-    with tqdm(dataset.create_tuple_iterator(1), total=len(loader), unit="step", leave=False) as bar:
+    with tqdm(dataset.create_tuple_iterator(num_epochs=1), total=len(loader), unit="step", leave=False) as bar:
         for batch in bar:
             bar.set_postfix_str(f"loss {float(step(*batch)[0]):.4f}", refresh=False)
     print(f"{len(loader)} steps in {time.perf_counter() - start:.1f} s, compilation included")

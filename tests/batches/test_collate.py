@@ -188,7 +188,7 @@ def test_generator_dataset_gives_each_shard_its_batches(workers, buckets):
     for shard in range(2):
         options = {"shuffle": False, "num_parallel_workers": workers, "num_shards": 2, "shard_id": shard}
         dataset = GeneratorDataset(loader, loader.column_names, **options)
-        assert_same(list(dataset.create_tuple_iterator(1, output_numpy=True)), list(loader)[shard::2])
+        assert_same(list(dataset.create_tuple_iterator(num_epochs=1, output_numpy=True)), list(loader)[shard::2])
 
 
 def test_set_epoch_reaches_the_workers_of_the_next_iterator():
@@ -196,4 +196,4 @@ def test_set_epoch_reaches_the_workers_of_the_next_iterator():
     dataset = GeneratorDataset(loader, loader.column_names, shuffle=False, num_parallel_workers=2)
     for epoch in range(2):
         loader.set_epoch(epoch)
-        assert_same(list(dataset.create_tuple_iterator(1, output_numpy=True)), list(loader))
+        assert_same(list(dataset.create_tuple_iterator(num_epochs=1, output_numpy=True)), list(loader))
