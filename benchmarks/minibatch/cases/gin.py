@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
@@ -40,7 +41,7 @@ def _make(source: GraphSource) -> _Task:
 
 def _form(step: Callable[..., Any], batches: Callable[[], Any], is_collated: bool) -> Form:
     ready = list(batches()) if is_collated else None
-    return Form(lambda: [step(*batch) for batch in ready or batches()], lambda steps: steps)
+    return Form(lambda: [step(*batch) for batch in ready or batches()], list)
 
 
 def _ours(is_collated: bool, task: _Task) -> Form:
@@ -71,6 +72,8 @@ def _ours(is_collated: bool, task: _Task) -> Form:
 def _pyg(is_collated: bool, is_sparse: bool, task: _Task) -> Form:
     import torch
     from torch_geometric import data, nn, utils
+
+    warnings.filterwarnings("ignore", module="torch_geometric")
 
     def block(inputs: int) -> Any:
         mlp = torch.nn.Sequential(torch.nn.Linear(inputs, _WIDTH), torch.nn.ReLU(), torch.nn.Linear(_WIDTH, _WIDTH))
@@ -120,14 +123,12 @@ def _is_right(task: _Task, steps: _Steps) -> bool:
     return all(checks)
 
 
-def _case(name: str, is_collated: bool, tuned: bool, target: float | None) -> Versus:
+def _case(name: str, is_collated: bool, target: float | None) -> Versus:
     peers: dict[str, Any] = {
         "PyG": partial(_pyg, is_collated, False),
         "PyG torch.sparse": partial(_pyg, is_collated, True),
     }
-    return Versus(
-        f"gin/{_STEPS} steps{name}", _make, partial(_ours, is_collated), peers, _is_right, target, None, tuned
-    )
+    return Versus(name, _make, partial(_ours, is_collated), peers, _is_right, target, seconds=3)
 
 
-CASES = [_case("", True, False, 1), _case(" with collation", False, False, None)]
+CASES = [_case(f"gin/{_STEPS} steps", True, 1), _case(f"gin/{_STEPS} steps with collation", False, None)]
