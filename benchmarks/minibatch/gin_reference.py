@@ -9,12 +9,12 @@ import numpy as np
 Arrays = dict[str, np.ndarray]
 
 
-def shapes(inputs: int, width: int, depth: int, classes: int) -> dict[str, tuple[int, ...]]:
+def shapes(inputs: int, width: int, depth: int, classes: int, has_norm: bool) -> dict[str, tuple[int, ...]]:
     found: dict[str, tuple[int, ...]] = {"head.weight": (classes, width), "head.bias": (classes,)}
     for layer in range(depth):
         for part, weight in (("conv.nn.0", (width if layer else inputs,)), ("conv.nn.2", (width,)), ("norm", ())):
             found |= {f"blocks.{layer}.{part}.weight": (width, *weight), f"blocks.{layer}.{part}.bias": (width,)}
-    return found
+    return {name: shape for name, shape in found.items() if has_norm or "norm" not in name}
 
 
 def _with_neighbours(rows: np.ndarray, source: np.ndarray, target: np.ndarray) -> np.ndarray:
@@ -35,14 +35,14 @@ def evaluate(p: Arrays, graphs: list[dict[str, Any]]) -> tuple[float, Arrays, li
         gradients[f"{name}.weight"], gradients[f"{name}.bias"] = slope.T @ rows, slope.sum(0)
         return slope @ p[f"{name}.weight"]
 
-    saved = []
-    for block in (f"blocks.{layer}" for layer in range(sum(name.endswith("norm.bias") for name in p))):
+    saved, has_norm = [], "blocks.0.norm.bias" in p
+    for block in (f"blocks.{layer}" for layer in range(sum(name.endswith("nn.0.bias") for name in p))):
         summed = _with_neighbours(x, source, target)
         hidden = np.maximum(dense(f"{block}.conv.nn.0", summed), 0)
         raw = dense(f"{block}.conv.nn.2", hidden)
         spread = np.sqrt(raw.var(0) + 1e-5)
         unit = (raw - raw.mean(0)) / spread
-        x = np.maximum(unit * p[f"{block}.norm.weight"] + p[f"{block}.norm.bias"], 0)
+        x = np.maximum(unit * p[f"{block}.norm.weight"] + p[f"{block}.norm.bias"] if has_norm else raw, 0)
         saved.append((block, summed, hidden, spread, unit, x, raw))
     logits, wanted = dense("head", pool @ x), np.eye(len(p["head.bias"]))[y]
     logs = logits - np.logaddexp.reduce(logits, 1, keepdims=True)
@@ -50,8 +50,9 @@ def evaluate(p: Arrays, graphs: list[dict[str, Any]]) -> tuple[float, Arrays, li
     slope = pool.T @ back("head", pool @ x, (np.exp(logs) - wanted) / len(y))
     for block, summed, hidden, spread, unit, x, _ in reversed(saved):
         slope = slope * (x > 0)
-        gradients[f"{block}.norm.weight"], gradients[f"{block}.norm.bias"] = (slope * unit).sum(0), slope.sum(0)
-        slope = (slope - slope.mean(0) - unit * (slope * unit).mean(0)) * p[f"{block}.norm.weight"] / spread
+        if has_norm:
+            gradients[f"{block}.norm.weight"], gradients[f"{block}.norm.bias"] = (slope * unit).sum(0), slope.sum(0)
+            slope = (slope - slope.mean(0) - unit * (slope * unit).mean(0)) * p[f"{block}.norm.weight"] / spread
         slope = back(f"{block}.conv.nn.2", hidden, slope) * (hidden > 0)
         slope = _with_neighbours(back(f"{block}.conv.nn.0", summed, slope), target, source)
     return -(logs * wanted).sum() / len(y), gradients, [layer[-1] for layer in saved]

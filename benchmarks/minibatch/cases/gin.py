@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -23,34 +22,37 @@ _Steps = list[tuple[float, dict[str, Any]]]
 class _Task(NamedTuple):
     graphs: list[dict[str, Any]]
     batch_size: int
+    has_norm: bool
     weights: dict[str, np.ndarray]
 
     def batches(self, graphs: list[Any]) -> list[list[Any]]:
         return [graphs[step * self.batch_size :][: self.batch_size] for step in range(_STEPS)]
 
 
-def _make(source: GraphSource) -> _Task:
+def _make(has_norm: bool, source: GraphSource) -> _Task:
     rng, batch_size = np.random.default_rng(0), max(_GRAPHS // source.shrink, 2)
     weights = {
         name: (rng.uniform(-1, 1, shape) / np.sqrt(shape[-1]) + name.endswith("norm.weight")).astype(np.float32)
-        for name, shape in gin_reference.shapes(DEGREES, _WIDTH, _DEPTH, len(FAMILIES)).items()
+        for name, shape in gin_reference.shapes(DEGREES, _WIDTH, _DEPTH, len(FAMILIES), has_norm).items()
     }
     # The loader chooses its sizes for a whole shuffled data set, of which the steps are the start.
-    return _Task([make_graph(rng) for _ in range(4 * _STEPS * batch_size)], batch_size, weights)
+    return _Task([make_graph(rng) for _ in range(4 * _STEPS * batch_size)], batch_size, has_norm, weights)
 
 
-def _form(step: Callable[..., Any], batches: Callable[[], Any], is_collated: bool) -> Form:
-    ready = list(batches()) if is_collated else None
-    return Form(lambda: [step(*batch) for batch in ready or batches()], list)
-
-
-def _ours(is_collated: bool, task: _Task) -> Form:
+def _ours(task: _Task) -> Form:
     import mindspore as ms
 
     from examples import graph_batches
     from ms_ops_gnn.data import GraphLoader
 
+    class Unchanged(ms.nn.Cell):
+        def construct(self, x: Any, mask: Any) -> Any:
+            return x
+
     model, names = graph_batches.Classifier(_WIDTH, _DEPTH), list(task.weights)
+    if not task.has_norm:
+        for block in model.blocks:
+            block.norm = Unchanged()
     named = dict(model.parameters_and_names())
     for name in names:
         named[name].set_data(ms.Tensor(task.weights[name]))
@@ -63,13 +65,11 @@ def _ours(is_collated: bool, task: _Task) -> Form:
         loss, gradients = compiled(*batch)
         return float(loss), dict(zip(names, gradients))
 
-    def batches() -> Any:
-        return ([ms.Tensor(batch[column]) for column in columns] for batch in map(padded.__getitem__, range(_STEPS)))
-
-    return _form(step, batches, is_collated)
+    batches = [[ms.Tensor(batch[column]) for column in columns] for batch in map(padded.__getitem__, range(_STEPS))]
+    return Form(lambda: [step(*batch) for batch in batches], list)
 
 
-def _pyg(is_collated: bool, is_sparse: bool, task: _Task) -> Form:
+def _pyg(is_sparse: bool, task: _Task) -> Form:
     import torch
     from torch_geometric import data, nn, utils
 
@@ -77,7 +77,8 @@ def _pyg(is_collated: bool, is_sparse: bool, task: _Task) -> Form:
 
     def block(inputs: int) -> Any:
         mlp = torch.nn.Sequential(torch.nn.Linear(inputs, _WIDTH), torch.nn.ReLU(), torch.nn.Linear(_WIDTH, _WIDTH))
-        return torch.nn.ModuleDict({"conv": nn.GINConv(mlp), "norm": torch.nn.BatchNorm1d(_WIDTH)})
+        norm = torch.nn.BatchNorm1d(_WIDTH) if task.has_norm else torch.nn.Identity()
+        return torch.nn.ModuleDict({"conv": nn.GINConv(mlp), "norm": norm})
 
     blocks = torch.nn.ModuleList(block(_WIDTH if layer else DEGREES) for layer in range(_DEPTH))
     head = torch.nn.Linear(_WIDTH, len(FAMILIES))
@@ -101,7 +102,8 @@ def _pyg(is_collated: bool, is_sparse: bool, task: _Task) -> Form:
         optimizer.step()
         return loss.item(), {name: parameter.grad for name, parameter in named.items()}
 
-    return _form(step, lambda: ([data.Batch.from_data_list(part)] for part in task.batches(graphs)), is_collated)
+    batches = [data.Batch.from_data_list(part) for part in task.batches(graphs)]
+    return Form(lambda: [step(batch) for batch in batches], list)
 
 
 def _is_right(task: _Task, steps: _Steps) -> bool:
@@ -123,12 +125,17 @@ def _is_right(task: _Task, steps: _Steps) -> bool:
     return all(checks)
 
 
-def _case(name: str, is_collated: bool, target: float | None) -> Versus:
+def _case(name: str, has_norm: bool, tuned: bool) -> Versus:
     peers: dict[str, Any] = {
-        "PyG": partial(_pyg, is_collated, False),
-        "PyG torch.sparse": partial(_pyg, is_collated, True),
+        "PyG": partial(_pyg, False),
+        "PyG torch.sparse": partial(_pyg, True),
     }
-    return Versus(name, _make, partial(_ours, is_collated), peers, _is_right, target, seconds=3)
+    return Versus(name, partial(_make, has_norm), _ours, peers, _is_right, target=1, tuned=tuned)
 
 
-CASES = [_case(f"gin/{_STEPS} steps", True, 1), _case(f"gin/{_STEPS} steps with collation", False, None)]
+CASES = [
+    _case("gin/8 steps", False, False),
+    _case("gin/8 steps/settings", False, True),
+    _case("gin/8 steps/batch norm", True, False),
+    _case("gin/8 steps/batch norm/settings", True, True),
+]
