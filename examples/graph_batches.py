@@ -100,7 +100,9 @@ def main() -> None:
 
     rates = nn.cosine_decay_lr(0.0, 0.005, len(loader), 1, len(loader))
     step, start = ms.jit(make_step(model, nn.Adam(model.trainable_params(), rates))), time.perf_counter()
-    with tqdm(dataset.project(COLUMNS).create_tuple_iterator(num_epochs=1), total=len(loader), unit="step", leave=False) as bar:
+    with tqdm(
+        dataset.project(COLUMNS).create_tuple_iterator(num_epochs=1), total=len(loader), unit="step", leave=False
+    ) as bar:
         for batch in bar:
             bar.set_postfix_str(f"loss {float(step(*batch)[0]):.3f}", refresh=False)
     print(f"{len(loader)} steps in {time.perf_counter() - start:.1f} s, compilation included")

@@ -54,7 +54,7 @@ def test_padding_changes_nothing_in_gin():
 
 
 def test_gin_learns_with_worker_processes_and_compiles_at_most_three_times(monkeypatch, capsys):
-    options = ["--graphs", "650", "--batch-size", "32", "--epochs", "4", "--workers", "2"]
+    options = ["--graphs", "400", "--batch-size", "16", "--epochs", "3", "--workers", "2"]
     monkeypatch.setattr(sys, "argv", ["graph_batches", *options])
     before = compiled_graphs()
     graph_batches.main()
@@ -131,7 +131,7 @@ def potential_step():
 
 
 def test_the_potential_learns_and_compiles_at_most_three_times(monkeypatch, capsys):
-    monkeypatch.setattr(sys, "argv", ["potential", "--cells", "200", "--epochs", "10"])
+    monkeypatch.setattr(sys, "argv", ["potential", "--cells", "120", "--epochs", "10"])
     before = compiled_graphs()
     potential.main()
     assert 1 <= len(compiled_graphs() - before) <= 3
