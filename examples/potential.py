@@ -25,6 +25,8 @@ ATTRIBUTES: dict[str, Any] = {"node": ["pos", "forces"], "edge": ["offset"], "gr
 INPUTS = ["pos", "edge_index", "offset", "edge_mask", "batch"]
 COLUMNS = [*INPUTS, "energy", "atoms", "forces", "node_mask", "graph_mask"]
 CENTRES, SPREAD = np.linspace(0.8, CUTOFF, 12, dtype=np.float32)[None], 0.15
+# Forces are the larger numbers, and would drown the energies.
+ENERGY_WEIGHT = 10.0
 
 
 class Interaction(nn.Cell):
@@ -80,7 +82,7 @@ def make_step(model: Potential, optimizer: nn.Optimizer) -> Callable[..., Any]:
         # Padding has no energy and no force on either side. The masks keep it out of the divisors.
         energy_error, force_error = (own_energy - energy) / (atoms + 1 - is_cell), own_forces - forces
         energy_loss = (energy_error * energy_error).sum() / is_cell.sum()
-        return energy_loss + (force_error * force_error).sum() / (3 * is_atom.sum())
+        return ENERGY_WEIGHT * energy_loss + (force_error * force_error).sum() / (3 * is_atom.sum())
 
     differentiate = ms.value_and_grad(loss, None, optimizer.parameters)
 

@@ -101,7 +101,7 @@ def true_losses(p, cells):
     """Those of the energies and of the forces."""
     energies = [(true_energy(p, c, c["pos"].astype(float)) - c["energy"]) / c["atoms"] for c in cells]
     forces = [-complex_step(lambda pos, c=c: true_energy(p, c, pos), c["pos"]) - c["forces"] for c in cells]
-    return np.array([np.mean(np.square(energies)), np.mean(np.concatenate(forces) ** 2)])
+    return np.array([potential.ENERGY_WEIGHT * np.mean(np.square(energies)), np.mean(np.concatenate(forces) ** 2)])
 
 
 @pytest.mark.parametrize("with_energies", [False, True], ids=["forces", "both"])
