@@ -30,7 +30,7 @@ def _energy_and_forces(vectors: np.ndarray, targets: np.ndarray, atoms: int) -> 
 def make_cell(rng: np.random.Generator) -> dict[str, Any]:
     """Up to 16 atoms of a strained and shaken crystal with vacancies. The cell may be thinner than the cutoff."""
     repeats = rng.permutation([1, *rng.integers(1, 3, 2)])
-    sites = ((np.indices(repeats).reshape(3, -1).T[:, None] + _FACE_CENTRED) / repeats).reshape(-1, 3)
+    sites = ((np.indices(repeats.tolist()).reshape(3, -1).T[:, None] + _FACE_CENTRED) / repeats).reshape(-1, 3)
     sites = rng.permutation(sites)[: len(sites) - rng.integers(len(sites) // 4 + 1)]
     cell = np.diag(repeats * rng.uniform(1.58, 1.75)) @ (np.eye(3) + rng.uniform(-0.04, 0.04, (3, 3)))
     pos = sites @ cell + rng.uniform(-0.08, 0.08, sites.shape)

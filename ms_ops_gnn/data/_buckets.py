@@ -25,7 +25,7 @@ def to_count(caller: str, name: str, value: Any, least: int = 0) -> int:
 
 
 def _to_size(position: int, size: Any) -> tuple[int, ...]:
-    if not np.iterable(size) or len(size) == 0:
+    if not isinstance(size, (Sequence, np.ndarray)) or len(size) == 0:
         raise TypeError(f"Buckets: sizes[{position}] must be a tuple such as (nodes, edges), not {size!r}")
     return tuple(to_count("Buckets", f"sizes[{position}][{axis}]", length, 1) for axis, length in enumerate(size))
 

@@ -9,6 +9,7 @@ import numpy as np
 from mindspore import Parameter, Tensor, nn, ops
 
 from ms_ops_gnn import _stock, gather_rows, scatter_mean, scatter_sum
+from ms_ops_gnn._compiling import is_compiling
 from ms_ops_gnn._functions.arguments import require_tensor
 from ms_ops_gnn.nn._arguments import check_dense, check_features, differ, to_size
 from ms_ops_gnn.nn._dense import add, guarded, reshape, to_dtype
@@ -58,7 +59,12 @@ def _normalized(
 
 def _move(running: Parameter, towards: Tensor, share: Tensor) -> None:
     target = ops.reshape(to_dtype(ops.stop_gradient(towards), running.dtype), running.shape)
-    ops.assign(running, running + to_dtype(share, running.dtype) * (target - running))
+    moved = running + to_dtype(share, running.dtype) * (target - running)
+    # On Ascend `assign` is a legacy kernel, but a compiled `copy_` leaves the parameter as it was.
+    if is_compiling():
+        ops.assign(running, moved)
+    else:
+        running.copy_(moved)
 
 
 def _track(

@@ -78,6 +78,32 @@ def test_first_and_second_derivatives_of_masked_rows():
     assert not first[~MASK].any() and not second[~MASK].any()
 
 
+@pytest.mark.legacy_kernels("Assign")
+def test_one_compilation_trains_on_batches_of_every_length(graph_mode):
+    norm, variance = make(momentum=0.5), np.ones(3)
+    norm.set_inputs(ms.Tensor(shape=[None, 3], dtype=ms.float32), ms.Tensor(shape=[None], dtype=ms.bool_))
+    for rows in (7, 4):
+        x, mask = normal(rows, rows, 3), MASK[:rows]
+        assert_close(norm(tensor(with_nans(x, mask)), ms.Tensor(mask)).asnumpy(), expected(x, mask))
+        variance = (variance + x[mask].var(0, ddof=1)) / 2
+    assert_close(norm.running_var.asnumpy(), variance)
+    assert len(norm.compile_cache) == 1
+
+
+@pytest.mark.legacy_kernels("Assign")
+def test_a_compiled_gradient_moves_the_statistics_once():
+    norm, x = make(momentum=0.5), normal(0, 7, 3)
+    by_weight, by_bias = ms.jit(ms.grad(norm, None, norm.trainable_params()))(tensor(x), ms.Tensor(MASK))
+    assert_close(to_arrays((by_weight, by_bias)), (np.zeros(3), np.full(3, 5.0)))
+    assert_close(norm.running_mean.asnumpy(), x[MASK].mean(0) / 2)
+
+
+def test_to_float_leaves_the_statistics_in_float32():
+    norm, x = make(momentum=1).to_float(ms.float16), array(300 * normal(0, 7, 3), "float16").astype(float)
+    assert_close(norm(ms.Tensor(x, ms.float16), ms.Tensor(MASK)).asnumpy(), expected(x, MASK), "float16")
+    assert_close(norm.running_var.asnumpy(), x[MASK].var(0, ddof=1))
+
+
 def test_a_reset_forgets_everything():
     norm = make()
     norm(tensor(normal(0, 7, 3)))

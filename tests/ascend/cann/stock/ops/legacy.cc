@@ -8,6 +8,7 @@ ACLOP(ZerosLike, Takes(kAny)) { Fill(out[0], 0); }
 ACLOP(Cast, Takes(kAny)) { Copy(out[0], in[0]); }
 ACLOP(TensorMove, Takes(kAny)) { Copy(out[0], in[0]); }
 ACLOP(OnesLike, Takes(kAny)) { Fill(out[0], 1); }
+ACLOP(Assign, Takes(kAny)) { Copy(in[0], in[1]), Copy(out[0], in[1]); }
 
 ACLOP(AddN, Takes(kNumbers)) {
   Numbers sums(out[0].Size());
