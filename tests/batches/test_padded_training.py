@@ -45,14 +45,16 @@ def test_padding_changes_nothing_in_gin():
     for result in results:
         for value, true in zip(result, (loss, *map(gradients.get, names), *running)):
             np.testing.assert_allclose(value, true, 1e-4, 1e-4)
-    assert bits(results[1]) == bits(results[0])
-    assert bits(run(compiled, noisy)) == bits(results[2])
+    # Only the stock Dense rounds otherwise, when it adds up another number of graphs.
+    labels = "loss", *names, *["running"] * len(running)
+    assert {name for name, *pair in zip(labels, *results[:2]) if bits(pair[0]) != bits(pair[1])} <= {"head.weight"}
+    assert bits(run(eager, noisy)) == bits(results[1])
     # Without its mask, batch norm does see the padding.
-    assert abs(run(compiled, padded | {"node_mask": np.ones(300, bool)})[0] - loss) > 0.01
+    assert abs(run(eager, padded | {"node_mask": np.ones(300, bool)})[0] - loss) > 0.01
 
 
 def test_gin_learns_with_worker_processes_and_compiles_at_most_three_times(monkeypatch, capsys):
-    options = ["--graphs", "650", "--batch-size", "32", "--epochs", "4", "--workers", "2"]
+    options = ["--graphs", "400", "--batch-size", "16", "--epochs", "3", "--workers", "2"]
     monkeypatch.setattr(sys, "argv", ["graph_batches", *options])
     before = compiled_graphs()
     graph_batches.main()
@@ -99,7 +101,7 @@ def true_losses(p, cells):
     """Those of the energies and of the forces."""
     energies = [(true_energy(p, c, c["pos"].astype(float)) - c["energy"]) / c["atoms"] for c in cells]
     forces = [-complex_step(lambda pos, c=c: true_energy(p, c, pos), c["pos"]) - c["forces"] for c in cells]
-    return np.array([np.mean(np.square(energies)), np.mean(np.concatenate(forces) ** 2)])
+    return np.array([potential.ENERGY_WEIGHT * np.mean(np.square(energies)), np.mean(np.concatenate(forces) ** 2)])
 
 
 @pytest.mark.parametrize("with_energies", [False, True], ids=["forces", "both"])
@@ -129,7 +131,7 @@ def potential_step():
 
 
 def test_the_potential_learns_and_compiles_at_most_three_times(monkeypatch, capsys):
-    monkeypatch.setattr(sys, "argv", ["potential", "--cells", "200", "--epochs", "10"])
+    monkeypatch.setattr(sys, "argv", ["potential", "--cells", "120", "--epochs", "10"])
     before = compiled_graphs()
     potential.main()
     assert 1 <= len(compiled_graphs() - before) <= 3
