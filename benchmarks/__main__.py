@@ -12,6 +12,7 @@ from typing import Any
 
 from benchmarks import chart, figures, report, targets
 from benchmarks.graphs import GraphSource
+from benchmarks.minibatch import section as minibatch
 from benchmarks.points import section as points
 from benchmarks.race import Arena
 from benchmarks.sections import SECTIONS, STEP_SECTIONS
@@ -37,6 +38,7 @@ def _arguments() -> argparse.Namespace:
     choose("--sections", nargs="+", choices=list(SECTIONS), help="default: all; with --quick, the grid")
     choose("--steps", dest="sections", action="store_const", const=steps, help=f"the sections {', '.join(steps)}")
     choose("--points", action="store_true", help="only the searches and samples of points, which end a full run")
+    choose("--minibatch", action="store_true", help="only sampling and training on batches, which follow the points")
     add("--quick", action="store_true", help="for tuning: only the peers that are usually fastest, and few rounds")
     add("--without", nargs="+", default=[], choices=list(_PEERS), help="peers to leave out")
     add("--verbose", "-v", action="store_true", help="print every peer's time, or why it failed")
@@ -105,8 +107,8 @@ def main() -> None:
         return
     # Workers inherit this. It is the only thread limit that JAX obeys.
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: arguments.threads])
-    if arguments.points:
-        points.run(arguments, _machine(arguments.threads))
+    if arguments.points or arguments.minibatch:
+        (points if arguments.points else minibatch).run(arguments, _machine(arguments.threads))
         return
     rounds, seconds = (5, 0.3) if arguments.quick else (24, 2.5)
     without = tuple(library for peer in arguments.without for library in _PEERS[peer])
@@ -128,6 +130,7 @@ def main() -> None:
     print(f"\nWrote {arguments.output}{also} after {time.perf_counter() - start:.0f} s")
     if not (arguments.sections or arguments.quick or arguments.only.pattern):
         points.run(arguments, _machine(arguments.threads))
+        minibatch.run(arguments, _machine(arguments.threads))
     _exit_if_ours_failed(results)
 
 

@@ -2,7 +2,7 @@
 
 A run starts from the points, so it includes building any tree, and ends with the result in the library's own form. A
 library that takes one cloud at a time is called in a loop. knn includes the point itself; radius does not, and
-has no cap.
+has no cap. A result is read as rows of all the points: those sampled, or [2, E] centres and neighbours.
 """
 
 from __future__ import annotations
@@ -10,22 +10,15 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from benchmarks.points.cases import PointCase
+from benchmarks.turns import OURS, Form
 
-OURS = "ms_ops_gnn"
 # The largest cloud whose whole matrix of distances is worth trying.
 _MOST_FOR_CDIST = 4096
-
-
-class Form(NamedTuple):
-    """`read` makes the result into rows of all the points: those sampled, or [2, E] centres and neighbours."""
-
-    run: Callable[[], Any]
-    read: Callable[[Any], np.ndarray] = np.asarray
 
 
 def _threads() -> int:

@@ -1,0 +1,1 @@
+"""Sampling, structure and training on mini-batches beside their peers: `python -m benchmarks --minibatch`."""
