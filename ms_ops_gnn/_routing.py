@@ -34,7 +34,7 @@ def _is_native(function: str, overload: int) -> bool:
     route = _FORCED or routes.get(device, "None")
     if route == "pyboost" and device in _devices_with_kernels:
         return True
-    if route == "None" or (not has_py_method and DIFFERENTIABLE[op]):
+    if route == "None" or (DIFFERENTIABLE[op] and not has_py_method and "host" not in routes.values()):
         raise RuntimeError(f"{function}: {op} has no {'py_method route' if _FORCED else 'kernel'} on {device}")
     how = "made of stock MindSpore ops" if has_py_method else "through the host's CPU"
     if (device, how) not in _announced:

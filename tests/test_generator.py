@@ -91,7 +91,7 @@ def complaint(root):
         (OP, "add_sample.serves", "add_sample", "expected a list"),
         (OP, "add_sample.serves", ["add_sample", "plus"], "plus has no api_def"),
         (API, "add_sample.op_yaml", "index_size_op.yaml", "its `serves` does not name add_sample"),
-        (API, "add_sample.GPU", "host", "neither a gradient nor a py_method"),
+        (API, "add_sample.GPU", "host", "an op that has no py_method"),
         (OP, "add_sample.class.name", "Add", "must start with Gnn"),
         (OP, "add_sample.class.name", "Gnn Add", "expected a name"),
         ("op_def/index_size_op.yaml", "index_size.class.name", "GnnAddSample", "is taken"),

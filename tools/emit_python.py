@@ -25,7 +25,6 @@ def _default(arg: Arg) -> object:
 
 def _primitive(op: Op) -> str:
     tuples = "    _takes_tuples = True\n" if any(arg.dtype == "tuple[int]" for arg in op.args) else ""
-    on_host = "" if op.differentiable else f"{op.name}_on_host = {op.primitive}().on_host()\n"
     return f"""
 
 class {op.primitive}(GnnPrimitive):
@@ -33,7 +32,8 @@ class {op.primitive}(GnnPrimitive):
 {tuples}
 
 {op.name} = {op.primitive}()
-{on_host}"""
+{op.name}_on_host = {op.primitive}().on_host()
+"""
 
 
 def primitives(ops: list[Op]) -> str:
@@ -81,7 +81,7 @@ def _route(name: str, op: Op, py_method: tuple[str, str] | None, caller: str, nu
     if py_method:
         otherwise = f'    return _py_{py_method[1]}(*checked_arguments("{op.name}", {caller}, {_names(op)}))'
     else:
-        otherwise = "    return None" if op.differentiable else call(f"{op.name}_on_host", " " * 4)
+        otherwise = call(f"{op.name}_on_host", " " * 4)
     return f"""
 
 def {name}({"caller, " * (caller == "caller")}{_signature(op)}):

@@ -134,8 +134,8 @@ def _read_overload(node: Node, ops: dict[str, Op], py_methods: dict[str, str]) -
         if routes[device] == "pyboost" and not has_kernel:
             node[device].fail(f"{op.name} has no {device} kernel")
     for device in DEVICES:
-        if routes[device] == "host" and (op.differentiable or "py_method" in node.value):
-            node[device].fail("the host route is for an op that has neither a gradient nor a py_method")
+        if routes[device] == "host" and "py_method" in node.value:
+            node[device].fail("the host route is for an op that has no py_method")
     if "py_method" not in node.value and "py_method" not in routes.values():
         return Overload(op, None, routes)
     py_method = node["py_method"].identifier()

@@ -31,3 +31,15 @@ def segment_topk(
     _require(size[0] is not None, "size", caller)
     results = _calls(primitives.segment_topk, batch, (src, indptr, k_each, k, largest, size, caller))
     return tuple([_stacked([result[part] for result in results]) for part in range(2)])
+
+
+@batching("spspmm")
+def spspmm(batch: int, *arguments: Mapped) -> Any:
+    _require(arguments[-2][0] is not None, "size", arguments[-1])
+    results = _calls(primitives.spspmm, batch, arguments)
+    return tuple([_stacked([result[part] for result in results]) for part in range(3)])
+
+
+@batching("spspmm_grad")
+def spspmm_grad(batch: int, *arguments: Mapped) -> Any:
+    return _stacked(_calls(primitives.spspmm_grad, batch, arguments))

@@ -22,6 +22,10 @@ def weighted_softmax(src, indptr):
     return ms_ops_gnn.segment_softmax_csr(src, indptr) * src
 
 
+def squared_matrix(values, indptr, col):
+    return ms_ops_gnn.spspmm_csr(indptr, col, values, indptr, col, values, 5, size=25)[2]
+
+
 def every_primitive(edges, nodes, scores, row, col, indptr, matrices, edge_index):
     gnn = ms_ops_gnn
     return (
@@ -38,6 +42,8 @@ def every_primitive(edges, nodes, scores, row, col, indptr, matrices, edge_index
         gnn.coalesce_edges(row, col, edges),
         gnn.sample_neighbors_csr(indptr, col, row, 2, seed=0),
         gnn.spmm_coo(nodes, row, col, reduce="max"),
+        gnn.segment_topk_csr(col, indptr, 2),
+        ms.grad(squared_matrix)(edges.sum(1), indptr, col),
         gnn.segment_matmul(edges, indptr, matrices),
         gnn.edge_index_to_csr(edge_index, 5),
         gnn.fps(edges, seed=0),

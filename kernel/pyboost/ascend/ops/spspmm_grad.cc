@@ -1,0 +1,7 @@
+#include "kernel/pyboost/ascend/customize.h"
+
+namespace gnn::pyboost {
+
+void SpspmmGradAscendCustomize(Call &call) { RunOnAscend<SpspmmGrad>(call); }
+
+}  // namespace gnn::pyboost
