@@ -144,6 +144,10 @@ void Recording::Finish(const Call &call) const {
     node->outputs_abstract_.push_back(outputs[i]->ToAbstract());
     node->outputs_abstract_[i]->set_value(mindspore::kValueAny);
   }
+  // MindSpore lists only the differentiable outputs, but looks one up by its position among all.
+  if (!std::is_partitioned(outputs.begin(), outputs.end(), IsFloatTensor)) {
+    for (const TensorPtr &output : outputs) ListOutput(*node, output, 0);
+  }
   node->Seal();
   node->context_.MarkNonDifferentiable(indices);
   node->SetContextBackwardNode(node);

@@ -89,4 +89,13 @@ inline bool LeadsToWantedGradient([[maybe_unused]] const mindspore::pynative::au
 #endif
 }
 
+// Adds an output to a tape node's list of them, in the versions that keep one. The last argument is 0.
+template <class Node>
+auto ListOutput(Node &node, const mindspore::tensor::TensorPtr &output, int)
+    -> decltype(node.add_output_metadata(output)) {
+  node.add_output_metadata(output);
+}
+template <class Node>
+void ListOutput(Node &, const mindspore::tensor::TensorPtr &, long) {}
+
 }  // namespace gnn

@@ -209,7 +209,11 @@ def test_derivatives_in_a_graph_with_padding():
     call = padded()
     program, weights = Program({NAME: call}, "method"), cotangent(call)
     first, second = program.function("values_and_gradients"), program.function("second_gradients")
-    both = ms.jit(lambda *arguments: (first(*arguments), second(*arguments)))
+
+    @ms.jit
+    def both(*arguments):
+        return first(*arguments), second(*arguments)
+
     for _ in range(2):
         ((result,), slopes), curves = program.run(both)
         assert bits((result, slopes)) == bits((call.run(), gradients(call, weights)))

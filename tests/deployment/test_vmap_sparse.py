@@ -16,6 +16,5 @@ def test_a_batch_of_padded_products_and_selections():
 @pytest.mark.parametrize("name", ["spspmm_csr", "segment_topk_csr"])
 def test_a_size_is_needed(name):
     first, *rest = to_tensors(tuple(examples_of([name])[0][name].arguments.values()))
-    function = getattr(ms_ops_gnn, name)
     with raises(ValueError, name, "under vmap it needs size"):
-        ms.vmap(lambda one: function(one, *rest))(ms.ops.stack([first, first]))
+        ms.vmap(getattr(ms_ops_gnn, name), (0, *[None] * len(rest)))(ms.ops.stack([first, first]), *rest)
