@@ -7,7 +7,7 @@
 
 #include "kernel/common/sparse_product.h"
 #include "kernel/cpu/engine/kernel.h"
-#include "kernel/cpu/engine/sparse/labels.h"
+#include "kernel/cpu/engine/sparse/products.h"
 
 namespace gnn::cpu::GNN_ISA {
 namespace {
@@ -15,24 +15,23 @@ namespace {
 // Counts distinct labels, in one set after another.
 class Counter {
  public:
-  explicit Counter(const Labels &labels) : labels_(labels.get()), seen_in_(labels.width()) {}
+  explicit Counter(const Labels &labels) : seen_in_(labels.width()) {}
 
   void NextSet() {
     if (++set_ != 0) return;
     std::fill(seen_in_.begin(), seen_in_.end(), set_++);
   }
 
-  // How many of these entries of B are new to the set.
-  GNN_INLINE int64_t Add(int64_t begin, int64_t end) {
-    int64_t count = 0;
-    ForEachKey<4>(labels_ + begin, end - begin,
-                  [&count, seen_in = seen_in_.data(), set = set_](int64_t, int64_t label)
-                      GNN_LAMBDA { count += std::exchange(seen_in[label], set) != set; });
-    return count;
+  // How many of these are new to the set.
+  int64_t Add(const int32_t *labels, int64_t count) {
+    int64_t added = 0;
+    ForEachKey(labels, count, [&added, seen_in = seen_in_.data(), set = set_](int64_t, int64_t label) GNN_LAMBDA {
+      added += std::exchange(seen_in[label], set) != set;
+    });
+    return added;
   }
 
  private:
-  const int32_t *labels_;
   std::vector<uint32_t> seen_in_;
   uint32_t set_ = 0;
 };
@@ -43,7 +42,8 @@ void FindLeastLengths(const Factors &factors, const Labels &labels, int64_t *len
   Counter counter(labels);
   for (int64_t row = 0; row < factors.inner; ++row) {
     counter.NextSet();
-    distinct[row] = counter.Add(factors.b_offsets[row], factors.b_offsets[row + 1]);
+    distinct[row] =
+        counter.Add(labels.get() + factors.b_offsets[row], factors.b_offsets[row + 1] - factors.b_offsets[row]);
   }
   for (int64_t row = 0; row < factors.rows; ++row) {
     lengths[row] = 0;
@@ -54,8 +54,9 @@ void FindLeastLengths(const Factors &factors, const Labels &labels, int64_t *len
 }
 
 // A long count goes in rounds, and stops as soon as the result is known not to fit.
-void FindLengths(const Spspmm &op, const Factors &factors, const Labels &labels, const Workload &work,
+void FindLengths(const Spspmm &op, const Factors &factors, const Labels &labels, const Products &products,
                  int64_t *lengths) {
+  const Workload &work = products.work;
   const int64_t rows = factors.rows, round = std::max(kQuickProducts, 16 * (rows + labels.width()));
   const bool is_long = work.Steps(0, rows) > round;
   if (is_long) FindLeastLengths(factors, labels, lengths);
@@ -63,11 +64,11 @@ void FindLengths(const Spspmm &op, const Factors &factors, const Labels &labels,
     if (is_long) CheckProductFits(op, std::accumulate(lengths, lengths + rows, int64_t{0}), false);
     work.Run(first, last = work.After(first, round), [&] {
       return [&, counter = Counter(labels)](int64_t row, int64_t end_row) mutable {
+        int32_t listed[Products::kRoom];
         for (; row < end_row; ++row) {
           int64_t length = 0;
           counter.NextSet();
-          factors.ForEachEntry(
-              row, [&](int64_t, int64_t begin, int64_t end) GNN_LAMBDA { length += counter.Add(begin, end); });
+          products.List(row, listed, [&](int64_t count) { length += counter.Add(listed, count); });
           lengths[row] = length;
         }
       };
@@ -79,88 +80,111 @@ void FindLengths(const Spspmm &op, const Factors &factors, const Labels &labels,
 template <class A>
 class RowMaker {
  public:
-  RowMaker(const Factors &factors, const Labels &labels, const A *a, const A *b, int64_t longest)
+  RowMaker(const Products &products, const Labels &labels, const A *a, const A *b, int64_t longest)
       : found(longest),
         sums(longest),
-        factors_(factors),
-        labels_(labels.get()),
+        products_(products),
         a_(a),
         b_(b),
         words_(labels.width() / 64 + 1),
         used_(words_.size() / 64 + 1),
+        marked_(longest + kAtOnce),
         items_(2 * used_.size()),
-        terms_(used_.size()) {}
+        unsorted_(used_.size()) {}
 
-  // Marking reads all of `used_`, which must not cost more than the row's own products.
-  GNN_INLINE void Make(int64_t row, int64_t length, int64_t steps) {
-    steps < static_cast<int64_t>(used_.size()) ? BySorting(row) : ByMarking(row, length);
+  void Make(int64_t row) {
+    const int64_t steps = products_.work.Steps(row, row + 1);
+    // Marking reads all of `used_`, which must not cost more than the row's own products.
+    if (steps < static_cast<int64_t>(used_.size())) return BySorting(row);
+    if (steps < Products::kBlock) {
+      products_.List(row, a_, b_, labels_, terms_, [&](int64_t count) { Mark(count), Number(), Add(count); });
+    } else {
+      products_.List(row, labels_, [&](int64_t count) { Mark(count); });
+      Number();
+      products_.List(row, a_, b_, labels_, terms_, [&](int64_t count) { Add(count); });
+    }
+    ForEachKey(marked_.data(), marked_count_,
+               [words = words_.data()](int64_t, int64_t word) GNN_LAMBDA { words[word].marks = 0; });
   }
 
   std::vector<int32_t> found;
   std::vector<Sum<A>> sums;
 
  private:
+  // Marked words are listed this many at a time, and the excess overwritten, which spares a branch on each.
+  static constexpr int kAtOnce = 4;
+
+  // With a bit set for each label, a label's place in the row is the number of bits before its own: nothing is sorted.
   struct Word {
     uint64_t marks;
     int64_t before;
   };
 
-  // With a bit set for each label, a label's place in the row is the number of bits before its own: nothing is sorted.
-  GNN_INLINE void ByMarking(int64_t row, int64_t length) {
-    Word *const words = words_.data();
-    uint64_t *const used = used_.data();
-    factors_.ForEachEntry(row, [&](int64_t, int64_t begin, int64_t end) GNN_LAMBDA {
-      ForEachKey<4>(labels_ + begin, end - begin, [=](int64_t, uint64_t label) GNN_LAMBDA {
-        words[label / 64].marks |= uint64_t{1} << label % 64;
-        used[label / 4096] |= uint64_t{1} << label / 64 % 64;
-      });
+  __attribute__((noinline)) void Mark(int64_t count) {
+    ForEachKey(labels_, count, [words = words_.data(), used = used_.data()](int64_t, uint64_t label) GNN_LAMBDA {
+      words[label / 64].marks |= uint64_t{1} << label % 64;
+      used[label / 4096] |= uint64_t{1} << label / 64 % 64;
     });
-    for (int64_t group = 0, count = 0; count < length; ++group) {
-      for (uint64_t left = std::exchange(used[group], 0); left != 0; left &= left - 1) {
-        Word &word = words[group * 64 + __builtin_ctzll(left)];
-        word.before = count;
-        count += __builtin_popcountll(word.marks);
-      }
+  }
+
+  __attribute__((noinline)) void Number() {
+    int32_t *const list = marked_.data();
+    int64_t listed = 0, group = 0;
+    for (uint64_t left : used_) {
+      int32_t *next = list + listed;
+      listed += __builtin_popcountll(left);
+      do {
+        Unroll<kAtOnce>([&](int) GNN_LAMBDA {
+          *next++ = group * 64 + __builtin_ctzll(left | uint64_t{1} << 63);
+          left &= left - 1;
+        });
+      } while (left != 0);
+      ++group;
     }
-    int32_t *const labels = found.data();
-    Sum<A> *const totals = sums.data();
-    factors_.ForEachEntry(row, [&](int64_t entry, int64_t begin, int64_t end) GNN_LAMBDA {
-      const Sum<A> factor = a_[entry];
-      for (int64_t i = begin; i < end; ++i) {
-        const uint32_t label = labels_[i];
-        const Word word = words[label / 64];
-        const int64_t place = word.before + __builtin_popcountll(word.marks << (63 - label % 64)) - 1;
-        labels[place] = label;
-        totals[place] += factor * b_[i];
-      }
+    std::fill(used_.begin(), used_.end(), 0);
+    ForEachKey(list, marked_count_ = listed,
+               [words = words_.data(), count = int64_t{0}](int64_t, int64_t word) mutable GNN_LAMBDA {
+                 words[word].before = std::exchange(count, count + __builtin_popcountll(words[word].marks));
+               });
+  }
+
+  __attribute__((noinline)) void Add(int64_t count) {
+    int32_t places[Products::kRoom];
+    for (int64_t i = 0; i < count; ++i) {
+      const uint32_t label = labels_[i];
+      const Word word = words_[label / 64];
+      places[i] = word.before + __builtin_popcountll(word.marks << (63 - label % 64)) - 1;
+    }
+    ForEachKey(places, count, [this, to = found.data(), totals = sums.data()](int64_t i, int64_t place) GNN_LAMBDA {
+      to[place] = labels_[i];
+      totals[place] += terms_[i];
     });
-    for (int64_t i = 0; i < length; ++i) words[static_cast<uint32_t>(labels[i]) / 64].marks = 0;
   }
 
   void BySorting(int64_t row) {
-    Keyed<int32_t> *items = items_.data(), *spare = items + terms_.size();
-    int32_t count = 0;
-    factors_.ForEachEntry(row, [&](int64_t entry, int64_t begin, int64_t end) GNN_LAMBDA {
-      for (int64_t i = begin; i < end; ++i, ++count) {
-        items[count] = {labels_[i], count};
-        terms_[count] = static_cast<Sum<A>>(a_[entry]) * b_[i];
-      }
+    Keyed<int32_t> *items = items_.data(), *spare = items + unsorted_.size();
+    int32_t total = 0;
+    products_.List(row, a_, b_, labels_, terms_, [&](int64_t count) {
+      for (int64_t i = 0; i < count; ++i, ++total) items[total] = {labels_[i], total}, unsorted_[total] = terms_[i];
     });
-    SortByKey(items, spare, count);
-    for (int64_t i = 0, place = -1; i < count; ++i) {
+    SortByKey(items, spare, total);
+    for (int64_t i = 0, place = -1; i < total; ++i) {
       place += i == 0 || items[i].key != items[i - 1].key;
       found[place] = items[i].key;
-      sums[place] += terms_[items[i].at];
+      sums[place] += unsorted_[items[i].at];
     }
   }
 
-  const Factors &factors_;
-  const int32_t *const labels_;
+  const Products &products_;
   const A *const a_, *const b_;
+  int32_t labels_[Products::kRoom];
+  Sum<A> terms_[Products::kRoom];
   std::vector<Word> words_;
-  std::vector<uint64_t> used_;  // a bit for each word that has a mark
+  std::vector<uint64_t> used_;   // a bit for each word that has a mark
+  std::vector<int32_t> marked_;  // those words, in order
+  int64_t marked_count_ = 0;
   std::vector<Keyed<int32_t>> items_;
-  std::vector<Sum<A>> terms_;
+  std::vector<Sum<A>> unsorted_;
 };
 
 }  // namespace
@@ -168,9 +192,9 @@ class RowMaker {
 GNN_CPU_KERNEL(Spspmm, op) {
   const Factors factors(op);
   const Labels labels(op.caller, factors, op.num_cols);
-  const Workload work(factors.rows, factors.a_columns.count, [&](int64_t row) { return factors.Steps(row); });
+  const Products products(factors, labels);
   const Buffer<int64_t> offsets(factors.rows + 1);
-  FindLengths(op, factors, labels, work, offsets.get() + 1);
+  FindLengths(op, factors, labels, products, offsets.get() + 1);
   int64_t longest = offsets[0] = 0;
   for (int64_t row = 0; row < factors.rows; ++row) {
     longest = std::max(longest, offsets[row + 1]);
@@ -188,12 +212,12 @@ GNN_CPU_KERNEL(Spspmm, op) {
   WithAccumulator(values.dtype, [&](auto zero) {
     using A = decltype(zero);
     const Widened<A> a(op.values_a), b(op.values_b);
-    work.Run(0, factors.rows, [&] {
-      return [&, maker = RowMaker<A>(factors, labels, a.get(), b.get(), longest)](int64_t row, int64_t end) mutable {
+    products.work.Run(0, factors.rows, [&] {
+      return [&, maker = RowMaker<A>(products, labels, a.get(), b.get(), longest)](int64_t row, int64_t end) mutable {
         for (; row < end; ++row) {
           const int64_t first = offsets[row], length = offsets[row + 1] - first;
           if (length == 0) continue;
-          maker.Make(row, length, work.Steps(row, row + 1));
+          maker.Make(row);
           labels.WriteColumns(maker.found.data(), length, columns, first);
           MoveSums<A>(maker.sums.data(), length, values, first);
         }
