@@ -135,7 +135,7 @@ namespace mindspore::ops {{
 
 
 def _binding(op: Op) -> str:
-    host = "nullptr" if op.differentiable else f"HostCustomize<{op.struct}>"
+    host = "nullptr" if op.differentiable and op.twin else f"HostCustomize<{op.struct}>"
     return f'  Bind(module, "{op.name}", kName{op.struct}, CpuCustomize<{op.struct}>, {host});\n'
 
 

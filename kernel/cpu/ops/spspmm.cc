@@ -56,7 +56,7 @@ void FindLeastLengths(const Factors &factors, const Labels &labels, int64_t *len
 // A long count goes in rounds, and stops as soon as the result is known not to fit.
 void FindLengths(const Spspmm &op, const Factors &factors, const Labels &labels, const Products &products,
                  int64_t *lengths) {
-  const Workload &work = products.work;
+  const Workload &work = products.work();
   const int64_t rows = factors.rows, round = std::max(kQuickProducts, 16 * (rows + labels.width()));
   const bool is_long = work.Steps(0, rows) > round;
   if (is_long) FindLeastLengths(factors, labels, lengths);
@@ -93,7 +93,7 @@ class RowMaker {
         unsorted_(used_.size()) {}
 
   void Make(int64_t row) {
-    const int64_t steps = products_.work.Steps(row, row + 1);
+    const int64_t steps = products_.work().Steps(row, row + 1);
     // Marking reads all of `used_`, which must not cost more than the row's own products.
     if (steps < static_cast<int64_t>(used_.size())) return BySorting(row);
     if (steps < Products::kBlock) {
@@ -212,7 +212,7 @@ GNN_CPU_KERNEL(Spspmm, op) {
   WithAccumulator(values.dtype, [&](auto zero) {
     using A = decltype(zero);
     const Widened<A> a(op.values_a), b(op.values_b);
-    products.work.Run(0, factors.rows, [&] {
+    products.work().Run(0, factors.rows, [&] {
       return [&, maker = RowMaker<A>(products, labels, a.get(), b.get(), longest)](int64_t row, int64_t end) mutable {
         for (; row < end; ++row) {
           const int64_t first = offsets[row], length = offsets[row + 1] - first;

@@ -50,8 +50,8 @@ struct Factors {
 class Workload {
  public:
   // `entries` is what finding the steps of all rows reads.
-  template <class Steps>
-  Workload(int64_t rows, int64_t entries, const Steps &steps_of) : rows_(rows), before_(rows + 1) {
+  Workload(int64_t rows, int64_t entries, const std::function<int64_t(int64_t)> &steps_of)
+      : rows_(rows), before_(rows + 1) {
     ParallelRanges(rows, 8 * (1 + entries / std::max<int64_t>(rows, 1)), [&](int64_t begin, int64_t end) {
       for (int64_t row = begin; row < end; ++row) before_[row + 1] = 1 + steps_of(row);
     });

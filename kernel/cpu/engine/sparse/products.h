@@ -18,7 +18,7 @@ class Products {
         count_(factors.b_columns.count),
         last_(offsets_[factors.rows] - 1),
         spans_(factors.a_columns.count),
-        work(factors.rows, factors.a_columns.count, [&](int64_t row) {
+        work_(factors.rows, factors.a_columns.count, [&](int64_t row) {
           int64_t steps = 0;
           factors.ForEachEntry(row, [&](int64_t entry, int64_t begin, int64_t end) GNN_LAMBDA {
             spans_[entry] = {begin, end};
@@ -26,6 +26,8 @@ class Products {
           });
           return steps;
         }) {}
+
+  const Workload &work() const { return work_; }
 
   // Fills `labels`, which has kRoom, and calls body(count), until the row is done: once, if it has under kBlock steps.
   template <class Body>
@@ -69,9 +71,7 @@ class Products {
   const int32_t *const labels_;
   const int64_t count_, last_;
   const Buffer<Span> spans_;
-
- public:
-  const Workload work;
+  const Workload work_;
 };
 
 }  // namespace gnn::cpu::GNN_ISA
