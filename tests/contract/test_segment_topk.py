@@ -66,6 +66,7 @@ def test_any_segments(data):
 
 @eager
 @pytest.mark.large
+@pytest.mark.skipif(ms.get_context("device_target") != "CPU", reason="only the CPU has threads")
 @pytest.mark.parametrize("dtype", ["float32", "int64"])
 def test_segments_that_threads_share(dtype, restore_threads):
     rng, indptr = np.random.default_rng(0), ints([3, 10, 70_001, 70_001, 70_500, 110_000])

@@ -156,6 +156,21 @@ def test_an_oversized_result_is_refused_before_it_is_counted():
 
 
 @eager
+@pytest.mark.large
+@pytest.mark.skipif(ms.get_context("device_target") != "CPU", reason="only the CPU counts in rounds")
+def test_a_count_that_takes_two_rounds():
+    rows, inner, width = 700, 400, 1000
+    a = np.arange(rows + 1) * inner, np.tile(np.arange(inner), rows), np.ones(rows * inner, np.float32)
+    # Each row of B misses one column, so that no row of the result is as short as its bound.
+    columns = (np.arange(inner)[:, None] + np.arange(width)).ravel() % (width + 1)
+    b = np.arange(inner + 1) * width, columns, np.ones(inner * width, np.float32)
+    indptr, indices, values = run(NAME, *a, *b, width + 1)
+    assert_equal(indptr, np.arange(rows + 1) * (width + 1))
+    assert_equal(indices, np.tile(np.arange(width + 1), rows))
+    assert_equal(values, np.tile(np.bincount(columns), rows))
+
+
+@eager
 @pytest.mark.parametrize(
     ("kind", "changes", "words"),
     [

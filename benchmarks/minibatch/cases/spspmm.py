@@ -60,8 +60,8 @@ def _ours(factors: _Factors) -> Form:
 
     import ms_ops_gnn
 
-    tensors: list[Any] = [ms.Tensor(part) for matrix in factors for part in matrix[:3]]
-    run = partial(ms_ops_gnn.spspmm_csr, *tensors, factors[1].num_cols)
+    arguments: list[Any] = [*(ms.Tensor(part) for matrix in factors for part in matrix[:3]), factors[1].num_cols]
+    run = partial(ms_ops_gnn.spspmm_csr, *arguments)
     return Form(run, lambda result: [part.asnumpy() for part in result])
 
 
