@@ -1,6 +1,7 @@
 """Graph-neural-network operators for MindSpore.
 
-Importing the package also makes each operator an ``ms.ops`` function and a ``Tensor`` method.
+Importing the package also makes each operator an ``ms.ops`` function and a ``Tensor`` method. The layers (``nn``),
+PyG's ``utils`` and the names of torch_scatter and torch_cluster (``compat``) are imported by name.
 """
 
 from . import _loader

@@ -1,4 +1,4 @@
-"""ms_ops_gnn.compat. tests/peers compares it with the real torch_scatter, where that is installed."""
+"""ms_ops_gnn.compat. tests/peers compares it with the real torch_scatter and torch_cluster."""
 
 import inspect
 
@@ -13,6 +13,7 @@ EAGER_AND_JIT = pytest.mark.parametrize("wrap", [lambda function: function, ms.j
 SCATTER = "src, index, dim=-1, out=None, dim_size=None"
 COO = "src, index, out=None, dim_size=None"
 CSR = "src, indptr, out=None"
+HINTS = "num_workers=1, batch_size=None"
 SIGNATURES = {
     **{f"scatter_{reduce}": SCATTER for reduce in ("sum", "add", "mean", "mul", "min", "max")},
     **{f"segment_{reduce}_coo": COO for reduce in ("sum", "add", "mean", "min", "max")},
@@ -26,6 +27,15 @@ SIGNATURES = {
     "scatter_logsumexp": f"{SCATTER}, eps=1e-12",
     "scatter_softmax": "src, index, dim=-1, dim_size=None",
     "scatter_log_softmax": "src, index, dim=-1, eps=1e-12, dim_size=None",
+    "knn": f"x, y, k, batch_x=None, batch_y=None, cosine=False, {HINTS}",
+    "knn_graph": f"x, k, batch=None, loop=False, flow='source_to_target', cosine=False, {HINTS}",
+    "radius": f"x, y, r, batch_x=None, batch_y=None, max_num_neighbors=32, {HINTS}",
+    "radius_graph": f"x, r, batch=None, loop=False, max_num_neighbors=32, flow='source_to_target', {HINTS}",
+    "nearest": "x, y, batch_x=None, batch_y=None",
+    "fps": "src, batch=None, ratio=None, random_start=True, batch_size=None, ptr=None",
+    "grid_cluster": "pos, size, start=None, end=None",
+    "graclus_cluster": "row, col, weight=None, num_nodes=None",
+    "random_walk": "row, col, start, walk_length, p=1, q=1, coalesced=True, num_nodes=None, return_edge_indices=False",
 }
 
 

@@ -10,6 +10,8 @@ from support import array, ints, to_arrays, to_tensors
 
 from ms_ops_gnn import compat
 
+NAMES = [name for name in compat.__all__ if name.startswith(("scatter", "segment", "gather"))]
+
 
 def random_call(name, rng):
     """A call on which the two agree by design. DIFFERENCES has the others."""
@@ -84,9 +86,7 @@ DIFFERENCES = [
     ("scatter_logsumexp", scattered(0, eps=1.0), VALUES, [np.log(2)], [0]),
     ("gather_csr", {"src": array([5]), "indptr": ints([0, 1]), "out": array([9, 9])}, VALUES, [5, 9], [5, 0]),
 ]
-RANDOM = [
-    random_call(name, np.random.default_rng([seed, *name.encode()])) for name in compat.__all__ for seed in range(40)
-]
+RANDOM = [random_call(name, np.random.default_rng([seed, *name.encode()])) for name in NAMES for seed in range(40)]
 FLAGS = {"src": np.array([[True, True, False, False, True]]), "index": ints([0, 0, 1, 1, 3])}
 BOOLS = [
     (name, FLAGS | options)
@@ -95,7 +95,7 @@ BOOLS = [
 ]
 NO_OFFSETS = [
     (name, {"src": np.zeros(src, np.int64), "indptr": np.zeros(indptr, np.int64)})
-    for name in compat.__all__
+    for name in NAMES
     if name.endswith("csr")
     for src, indptr in ((0, 0), ((0, 0, 0, 16), 0), ((2, 0, 3), (2, 0)), ((2, 0, 3), (1, 0)))
 ]
@@ -125,11 +125,11 @@ def evaluate(name, arguments):
 
 
 def test_signatures(peer):
-    parameters = {name: inspect.signature(getattr(compat, name)).parameters.values() for name in compat.__all__}
+    parameters = {name: inspect.signature(getattr(compat, name)).parameters.values() for name in NAMES}
     assert {name: [(p.name, p.default) for p in each] for name, each in parameters.items()} == peer[0]
 
 
-@pytest.mark.parametrize("name", compat.__all__)
+@pytest.mark.parametrize("name", NAMES)
 def test_values_args_and_gradients(peer, name):
     for call, (results, gradient) in zip(AGREED, peer[1]):
         if call[0] == name:

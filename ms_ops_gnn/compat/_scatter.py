@@ -1,9 +1,4 @@
-"""torch_scatter 2.1.2's functions, with its signatures and return values.
-
-``from ms_ops_gnn.compat import scatter`` replaces ``from torch_scatter import scatter``. Unlike in the rest of the
-package, ``dim`` defaults to -1, ``out`` is written in place and returned, and min and max return ``(values, arg)``.
-docs/porting.md lists the results that differ on purpose.
-"""
+"""torch_scatter 2.1.2's functions, with its signatures and return values."""
 
 from __future__ import annotations
 
@@ -11,35 +6,7 @@ from typing import Any
 
 from mindspore import Tensor, bool_, int32, ops
 
-from ._generated import exports as _gnn
-
-__all__ = [
-    "gather_coo",
-    "gather_csr",
-    "scatter",
-    "scatter_add",
-    "scatter_log_softmax",
-    "scatter_logsumexp",
-    "scatter_max",
-    "scatter_mean",
-    "scatter_min",
-    "scatter_mul",
-    "scatter_softmax",
-    "scatter_std",
-    "scatter_sum",
-    "segment_add_coo",
-    "segment_add_csr",
-    "segment_coo",
-    "segment_csr",
-    "segment_max_coo",
-    "segment_max_csr",
-    "segment_mean_coo",
-    "segment_mean_csr",
-    "segment_min_coo",
-    "segment_min_csr",
-    "segment_sum_coo",
-    "segment_sum_csr",
-]
+from .._generated import exports as _gnn
 
 
 def _check_is_tensor(caller: str, out: Tensor) -> None:

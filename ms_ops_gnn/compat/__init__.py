@@ -1,0 +1,72 @@
+"""The functions of torch_scatter 2.1.2 and torch_cluster 1.6.3, with their signatures and return values.
+
+``from ms_ops_gnn.compat import scatter`` replaces ``from torch_scatter import scatter``. Unlike in the rest of the
+package, ``dim`` defaults to -1, ``out`` is written in place and returned, and min and max return ``(values, arg)``.
+docs/porting.md lists the results that differ on purpose.
+"""
+
+from ._cluster import fps, graclus_cluster, grid_cluster, knn, knn_graph, nearest, radius, radius_graph, random_walk
+from ._scatter import (
+    gather_coo,
+    gather_csr,
+    scatter,
+    scatter_add,
+    scatter_log_softmax,
+    scatter_logsumexp,
+    scatter_max,
+    scatter_mean,
+    scatter_min,
+    scatter_mul,
+    scatter_softmax,
+    scatter_std,
+    scatter_sum,
+    segment_add_coo,
+    segment_add_csr,
+    segment_coo,
+    segment_csr,
+    segment_max_coo,
+    segment_max_csr,
+    segment_mean_coo,
+    segment_mean_csr,
+    segment_min_coo,
+    segment_min_csr,
+    segment_sum_coo,
+    segment_sum_csr,
+)
+
+__all__ = [
+    "fps",
+    "gather_coo",
+    "gather_csr",
+    "graclus_cluster",
+    "grid_cluster",
+    "knn",
+    "knn_graph",
+    "nearest",
+    "radius",
+    "radius_graph",
+    "random_walk",
+    "scatter",
+    "scatter_add",
+    "scatter_log_softmax",
+    "scatter_logsumexp",
+    "scatter_max",
+    "scatter_mean",
+    "scatter_min",
+    "scatter_mul",
+    "scatter_softmax",
+    "scatter_std",
+    "scatter_sum",
+    "segment_add_coo",
+    "segment_add_csr",
+    "segment_coo",
+    "segment_csr",
+    "segment_max_coo",
+    "segment_max_csr",
+    "segment_mean_coo",
+    "segment_mean_csr",
+    "segment_min_coo",
+    "segment_min_csr",
+    "segment_sum_coo",
+    "segment_sum_csr",
+]

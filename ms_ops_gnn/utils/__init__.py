@@ -1,0 +1,27 @@
+"""Functions of ``torch_geometric.utils``, with PyG 2.8's signatures and results.
+
+They run eagerly and in graphs, and check every index. docs/porting.md lists the results that differ on purpose.
+"""
+
+from ._batches import to_dense_batch
+from ._groups import degree, scatter, softmax
+from ._loops import add_remaining_self_loops, add_self_loops, remove_self_loops
+from ._sorting import coalesce, group_argsort, index_sort, sort_edge_index, to_undirected
+from ._subgraphs import k_hop_subgraph, subgraph
+
+__all__ = [
+    "add_remaining_self_loops",
+    "add_self_loops",
+    "coalesce",
+    "degree",
+    "group_argsort",
+    "index_sort",
+    "k_hop_subgraph",
+    "remove_self_loops",
+    "scatter",
+    "softmax",
+    "sort_edge_index",
+    "subgraph",
+    "to_dense_batch",
+    "to_undirected",
+]

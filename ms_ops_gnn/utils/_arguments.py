@@ -1,0 +1,110 @@
+"""Checks what the utilities are given, in errors that name the function and the argument."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import mindspore as ms
+import numpy as np
+from mindspore import Tensor, ops
+
+from .. import _stock
+from .._enums import SCATTER, SUM
+from .._functions.arguments import INDEX_DTYPES, NUMERIC_DTYPES, Size, require_tensor
+from ..nn._arguments import differ, to_size
+from ..nn._checked import check_per_edge
+from ._steps import line, positions, reduce_rows, take, zeros
+
+# PyG's mark of an `edge_attr` that was left out, which unlike None makes a function return edge_index alone.
+MISSING = "???"
+
+_DATA_DTYPES = (*NUMERIC_DTYPES, ms.bool_)
+
+
+@ops.constexpr(reuse_result=False)
+def to_count(caller: str, name: str, count: Any) -> int:
+    if isinstance(count, Tensor):
+        raise TypeError(f"{caller}: {name} must be an int, and constant in a graph; got a Tensor")
+    if hasattr(count, "__index__") and count < 0:
+        raise ValueError(f"{caller}: {name} = {count} is negative")
+    return to_size(caller, name, count, 0)
+
+
+def to_optional_size(caller: str, name: str, size: Size) -> Any:
+    """None, an int, or a one-element Tensor."""
+    if isinstance(size, Tensor):
+        require_tensor(caller, name, size, INDEX_DTYPES, "int32 or int64")
+        if differ(size.size, 1):
+            raise ValueError(f"{caller}: {name} must have one element, not shape {size.shape}")
+        return size
+    return to_count(caller, name, size) if size is not None and ops.isconstant(size) else size
+
+
+def check_index(caller: str, name: str, index: Tensor) -> None:
+    require_tensor(caller, name, index, INDEX_DTYPES, "int32 or int64")
+    if index.ndim != 1:
+        raise ValueError(f"{caller}: {name} must have 1 axis, not shape {index.shape}")
+
+
+def check_data(caller: str, name: str, data: Any) -> None:
+    require_tensor(caller, name, data, _DATA_DTYPES, "floats, integers or bools")
+
+
+def check_length(caller: str, name: str, index: Tensor, data_name: str, data: Tensor, dim: int) -> None:
+    if not -data.ndim <= dim < data.ndim:
+        raise ValueError(f"{caller}: {data_name} of shape {data.shape} has no axis {dim}")
+    if differ(index.shape[0], data.shape[dim]):
+        raise ValueError(f"{caller}: {name} has {index.shape[0]} entries, but {data_name} has {data.shape[dim]}")
+
+
+def of_length(data: Tensor, length: int, caller: str) -> Tensor:
+    """`data`, after a check of lengths that a graph left open. A gather alone would not notice rows to spare."""
+    if ops.isconstant(data.shape[0] + length):
+        return data
+    index = _stock.zeros_like(_stock.arange(0, length))
+    return ops.depend(data, reduce_rows(_stock.arange(0, data.shape[0]), index, None, 1, SUM, caller, 0, SCATTER))
+
+
+def per_edge(caller: str, name: str, edge_attr: Any, edge_index: Tensor) -> Tensor:
+    check_data(caller, name, edge_attr)
+    check_per_edge(caller, name, edge_attr, edge_index.shape[1])
+    return of_length(edge_attr, edge_index.shape[1], caller)
+
+
+def in_range(index: Tensor, size: Size, words: str) -> Tensor:
+    """`index`, once its entries are known to be below `size`, or with None only not to be negative.
+
+    It is computed from the check, so that a graph cannot drop that.
+    """
+    if size is None:
+        return index + take(zeros(1, index.dtype, words), ops.minimum(index, _stock.zeros_like(index)), words)
+    return take(positions(zeros(size, index.dtype, words).shape[0], index), index, words)
+
+
+def check_edge_index(caller: str, edge_index: Tensor) -> None:
+    require_tensor(caller, "edge_index", edge_index, INDEX_DTYPES, "int32 or int64")
+    if edge_index.ndim != 2 or differ(edge_index.shape[0], 2):
+        raise ValueError(f"{caller}: edge_index must have shape [2, edges], not {edge_index.shape}")
+
+
+def ends(caller: str, edge_index: Tensor, sources: Size, targets: Size) -> tuple[Tensor, Tensor]:
+    """The two rows of `edge_index`, checked."""
+    check_edge_index(caller, edge_index)
+    row = in_range(line(edge_index, 0, caller), sources, caller + ": edge_index[0, {}] = {}")
+    return row, in_range(line(edge_index, 1, caller), targets, caller + ": edge_index[1, {}] = {}")
+
+
+@ops.constexpr(reuse_result=False)
+def _numbers_to_index(caller: str, name: str, numbers: Any) -> Tensor:
+    values = np.asarray(numbers)
+    if values.ndim > 1 or (values.size and values.dtype.kind not in "iu"):
+        raise TypeError(f"{caller}: {name} must be a Tensor, or ints that are constant in a graph; got {numbers!r}")
+    return Tensor(values.astype(np.int64).reshape(-1))
+
+
+def to_index(caller: str, name: str, nodes: Any) -> Tensor:
+    """A 1-D index from one, from a list of ints, or from a single number."""
+    index = nodes if isinstance(nodes, Tensor) else _numbers_to_index(caller, name, nodes)
+    index = ops.reshape(index, (1,)) if index.ndim == 0 else index
+    check_index(caller, name, index)
+    return index

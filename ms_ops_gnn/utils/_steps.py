@@ -1,0 +1,130 @@
+"""The steps that the utilities are made of.
+
+They rest on our primitives, because the stock sort, nonzero, cumsum and masked gather each fail on some empty tensor,
+open length or device. `words` names the public function, and how it quotes a bad index: see kernel/common/error.h.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import mindspore as ms
+from mindspore import Tensor, ops
+from mindspore.ops.operations._sequence_ops import TensorToScalar
+
+from .. import _stock
+from .._compiling import is_compiling
+from .._enums import CSR, MAX, PADDED_SCATTER, SCATTER, SOFTMAX, SUM
+from .._fallback import reductions, statistics, structure
+from .._functions.arguments import Size
+from .._generated import primitives, stages
+from .._routing import is_native
+from ..nn._dense import to_dtype
+
+_to_scalar = TensorToScalar()
+
+
+def take(table: Tensor, index: Tensor, words: str, dim: int = 0, layout: int = SCATTER) -> Tensor:
+    if table.dtype == ms.bool_:
+        return _take_numbers(ops.cast(table, ms.int32), index, words, dim, layout) > 0
+    return _take_numbers(table, index, words, dim, layout)
+
+
+def _take_numbers(table: Tensor, index: Tensor, words: str, dim: int, layout: int) -> Tensor:
+    run = primitives.segment_gather if is_native("gather_rows", 0) else reductions.segment_gather
+    return run(table, index, None, layout, dim, None, False, words)
+
+
+def repeat(table: Tensor, offsets: Tensor, size: int, words: str) -> Tensor:
+    run = primitives.segment_gather if is_native("gather_csr", 0) else reductions.segment_gather
+    return run(table, offsets, None, CSR, 0, size, False, words)
+
+
+def reduce_rows(
+    src: Tensor, index: Tensor, start: Tensor | None, size: Size, kind: int, words: str, dim: int, layout: int
+) -> Tensor:
+    run = primitives.segment_reduce if is_native("scatter", 0) else reductions.segment_reduce
+    return run(src, index, start, layout, dim, size, kind, False, words)[0]
+
+
+def normalize(src: Tensor, index: Tensor, layout: int, dim: int, size: Size, words: str) -> Tensor:
+    run: Any = primitives.segment_statistic if is_native("scatter_softmax", 0) else statistics.segment_statistic
+    return run(src, index, layout, dim, size, SOFTMAX, words)
+
+
+def bucket(keys: Tensor, values: Tensor, count: Any, words: str) -> tuple[Tensor, Tensor, Tensor]:
+    """A stable counting sort by keys below `count`: (offsets, sorted values, perm). No value is negative."""
+    run = primitives.coo_to_csr if is_native("coo_to_csr", 0) else structure.coo_to_csr
+    return run(keys, values, count, words)
+
+
+def rank(major: Tensor, minor: Tensor, words: str) -> Tensor:
+    """How many distinct pairs sort before each."""
+    run = primitives.edge_rank if is_native("coalesce_edges", 0) else structure.edge_rank
+    return run(major, minor, words)
+
+
+def implied_size(index: Tensor, size: Size) -> Any:
+    """`size`, or else the largest entry + 1 as a Tensor."""
+    return stages.index_size("scatter", index, SCATTER) if size is None else size
+
+
+def largest(counts: Tensor) -> Any:
+    """As a length, and 0 for none."""
+    return to_length(stages.index_size("scatter", counts, CSR))
+
+
+def to_length(size: Any) -> Any:
+    """An int, which a graph leaves open, for a size that may be a Tensor."""
+    if not isinstance(size, Tensor):
+        return size
+    return _to_scalar(ops.reshape(size, ())) if is_compiling() else int(size)
+
+
+def positions(count: int, like: Tensor) -> Tensor:
+    return _stock.arange(0, count, like.dtype)
+
+
+def zeros(size: Any, dtype: Any, words: str) -> Tensor:
+    """For a size that data decided. Unlike a stock fill, it refuses one that is too large for memory."""
+    nothing = _stock.arange(0, 0, dtype)
+    return reduce_rows(nothing, nothing, None, size, SUM, words, 0, SCATTER)
+
+
+def count_each(index: Tensor, size: Any, words: str) -> Tensor:
+    return reduce_rows(_stock.ones_like(index), index, None, size, SUM, words, 0, SCATTER)
+
+
+def last_from_one(index: Tensor, size: Any, words: str, layout: int = SCATTER) -> Tensor:
+    """For each number below `size`, one more than its last position in `index`, or 0."""
+    return reduce_rows(_stock.arange(1, index.shape[0] + 1, index.dtype), index, None, size, MAX, words, 0, layout)
+
+
+def less_one(numbers: Tensor) -> Tensor:
+    return numbers - _stock.ones_like(numbers)
+
+
+def take_from_one(table: Tensor, index: Tensor, words: str, dim: int = 0) -> Tensor:
+    """Row index - 1 of `table`, or zeros where the index is 0."""
+    return take(table, less_one(index), words, dim, PADDED_SCATTER)
+
+
+def true_positions(mask: Tensor, dtype: Any, words: str) -> Tensor:
+    is_false = ops.cast(ops.logical_not(mask), dtype)
+    offsets, _, order = bucket(is_false, is_false, 2, words)
+    count = largest(take(offsets, _stock.arange(1, 2), words))
+    return take(order, _stock.arange(0, count), words)
+
+
+def cat(first: Tensor, second: Tensor) -> Tensor:
+    return _stock.cat(first, to_dtype(second, first.dtype))
+
+
+def join(row: Tensor, col: Tensor) -> Tensor:
+    """The edge_index of these ends."""
+    return ops.reshape(ops.cat((row, col)), (2, row.shape[0]))
+
+
+def line(matrix: Tensor, number: int, words: str) -> Tensor:
+    """`matrix[number]`, a spelling that fails in an eager gradient of a gradient."""
+    return ops.reshape(take(matrix, _stock.arange(number, number + 1), words), (matrix.shape[1],))

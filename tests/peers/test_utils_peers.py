@@ -1,0 +1,71 @@
+"""Compares ms_ops_gnn.utils with PyG, and compat with torch_cluster, which MS_OPS_GNN_TEST_PEER_PYTHON must have."""
+
+import inspect
+
+import numpy as np
+from support import array, ints
+from utils_calls import arrays, assert_same, random_call, run, tensors
+
+from ms_ops_gnn import compat, utils
+
+
+def agreed_call(name, seed):
+    """Without the differences that docs/porting.md lists."""
+    rng = np.random.default_rng([seed, *name.encode()])
+    call = random_call(name, rng, nodes=5, count=int(rng.integers(2, 14)))
+    if "edge_index" in call:
+        call["edge_index"][0, 0] = 4
+    if isinstance(call.get("num_nodes"), tuple) and isinstance(call["fill_value"], str):
+        call["num_nodes"] = min(call["num_nodes"])
+    if name == "group_argsort":
+        call["src"] = array(rng.permutation(len(call["src"])))
+    if "batch" in call:
+        call["batch"] = np.sort(call["batch"])
+    return call
+
+
+def cluster_calls():
+    rng = np.random.default_rng(0)
+    x, y, batch_x, batch_y = rng.random((60, 4)), rng.random((9, 4)), np.repeat([0, 1, 2], 20), np.repeat([0, 1, 2], 3)
+    pair, hints = {"x": x, "y": y, "batch_x": batch_x, "batch_y": batch_y}, {"num_workers": 2, "batch_size": 3}
+    yield "knn", pair | hints | {"k": 3}
+    yield "knn_graph", {"x": x, "k": 3, "batch": batch_x} | hints
+    yield "radius", pair | hints | {"r": 0.5}
+    yield "radius_graph", {"x": x, "r": 0.5, "batch": batch_x} | hints
+    yield "nearest", pair
+    for clouds in ({}, {"batch": batch_x}, {"ptr": ints([5, 25, 45, 53])}, {"ptr": [0, 20, 40, 60]}):
+        for ratio in (None, 0.25, np.array(0.75), *[np.array([0.25, 0.5, 1])] * bool(clouds)):
+            yield "fps", {"src": x.reshape(60, 2, 2), "ratio": ratio, "random_start": False} | clouds
+    yield "grid_cluster", {"pos": x, "size": np.full(4, 0.3)}
+    yield "grid_cluster", {"pos": ints([[0, 0], [11, 9], [2, 8]]), "size": ints([5, 5]), "end": ints([19, 19])}
+    # With one way to go at each node, the results do not depend on the draws.
+    yield "graclus_cluster", {"row": ints([0, 1, 3, 4]), "col": ints([1, 0, 4, 3]), "num_nodes": 6}
+    for row, col, coalesced in (([2, 0, 1, 4], [3, 1, 2, 4], True), ([0, 1, 2, 4], [1, 2, 3, 4], False)):
+        walk = {"row": ints(row), "col": ints(col), "start": ints([0, 3, 4]), "walk_length": 5, "coalesced": coalesced}
+        yield "random_walk", walk
+        yield "random_walk", walk | {"return_edge_indices": True}
+
+
+def signature_of(function):
+    return [(p.name, p.default, p.kind) for p in inspect.signature(function).parameters.values()]
+
+
+def test_signatures_and_results_are_pygs(ask_peer):
+    calls = [("torch_geometric.utils", name, agreed_call(name, seed)) for name in utils.__all__ for seed in range(100)]
+    for (_, name, call), (signature, theirs) in zip(calls, ask_peer("torch_geometric", calls, "utils"), strict=True):
+        assert signature_of(getattr(utils, name)) == signature
+        assert not isinstance(theirs, str), (name, call, theirs)
+        ours = run(name, **call)
+        if name in ("coalesce", "to_undirected") and isinstance(call.get("edge_attr"), tuple):
+            theirs = theirs[0], list(theirs[1])
+        assert_same(ours, theirs, f"{name} {call}")
+
+
+def test_signatures_and_results_are_torch_clusters(ask_peer):
+    calls = [("torch_cluster", *call) for call in cluster_calls()]
+    for (_, name, call), (signature, theirs) in zip(calls, ask_peer("torch_cluster", calls, "utils"), strict=True):
+        assert signature_of(getattr(compat, name)) == signature
+        ours = arrays(getattr(compat, name)(**tensors(call)))
+        if name.startswith("radius"):
+            ours, theirs = (edges[:, np.lexsort(edges)] for edges in (ours, theirs))
+        assert_same(ours, theirs, f"{name} {call}")
