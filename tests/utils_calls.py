@@ -44,6 +44,15 @@ def check(name, *args, **kwargs):
     assert_same(run(name, *args, **kwargs), getattr(utils_reference, name)(*args, **kwargs), f"{name}{args} {kwargs}")
 
 
+def check_bfloat16(name, **kwargs):
+    """From float32 arguments: NumPy cannot index MindSpore's bfloat16."""
+
+    def narrowed(value):
+        return mapped(lambda values: array(values, "bfloat16") if is_float(values) else values, value, np.ndarray)
+
+    assert_same(run(name, **narrowed(kwargs)), narrowed(getattr(utils_reference, name)(**kwargs)), f"{name} {kwargs}")
+
+
 def random_call(name, rng, dtype="float32", index_dtype="int64", nodes=5, count=9):
     """Keyword arguments, with `count` edges or rows. Small integers are exact in every dtype."""
 

@@ -65,7 +65,7 @@ def add_remaining_self_loops(edge_index, edge_attr=None, fill_value=None, num_no
         kept[edge] = False
         if attr is not None:
             attr[count + edge_index[0, edge]] = attr[edge]
-    return edges[:, kept], None if attr is None else attr[kept].astype(edge_attr.dtype)
+    return edges[:, kept], None if attr is None else attr[kept]
 
 
 def _with_attributes(edges, edge_attr, change):

@@ -9,7 +9,7 @@ import utils_reference
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import DTYPES, FLOATS, INDEX_DTYPES, array, ints, raises
-from utils_calls import arrays, assert_same, check, mapped, random_call, run, tensors
+from utils_calls import arrays, assert_same, check, check_bfloat16, mapped, random_call, run, tensors
 
 from ms_ops_gnn import utils
 
@@ -35,7 +35,10 @@ def test_each_dtype_of_data(name):
     rng = np.random.default_rng(0)
     for dtype in {"softmax": FLOATS, "group_argsort": DTYPES}.get(name, [*DTYPES, "bool"]):
         for _ in range(4):
-            check(name, **random_call(name, rng, dtype, count=5))
+            if dtype == "bfloat16":
+                check_bfloat16(name, **random_call(name, rng, count=5))
+            else:
+                check(name, **random_call(name, rng, dtype, count=5))
 
 
 @pytest.mark.large
@@ -133,7 +136,8 @@ def test_first_and_second_derivatives(name, argument, seed, count):
         return (floats_of(getattr(utils_reference, name)(**doubles | {argument: value})) ** 2 * weights).sum()
 
     def actual(value):
-        out = floats_of(getattr(utils, name)(**ours | {argument: value}))
+        # A stock op on each side, since those are what lose a second derivative beside a view.
+        out = floats_of(getattr(utils, name)(**ours | {argument: value * ms.Tensor(1.0)}))
         return out * out * ms.Tensor(weights)
 
     np.testing.assert_allclose(

@@ -36,7 +36,6 @@ def with_sizes(u, edges, attr, x, batch):
 
 def without_sizes(u, edges, attr, x, batch):
     """Each function, with the sizes left to the data."""
-    degrees = u.degree(edges[1])
     return (
         u.scatter(x, batch, reduce="any"),
         u.softmax(x, batch),
@@ -51,14 +50,14 @@ def without_sizes(u, edges, attr, x, batch):
         u.subgraph(u.degree(batch) > -1, edges * 0, attr),
         u.k_hop_subgraph(0, 2, edges, True),
         u.to_dense_batch(x, batch),
-        degrees,
+        u.degree(edges[1]),
     )
 
 
 def chained(u, edges, attr, x, batch):
     """Each result's open length goes into the next call."""
     edges, attr = u.add_remaining_self_loops(*u.to_undirected(edges, attr), "mean", x.shape[0])
-    edges, attr = u.subgraph(batch < 2, *u.sort_edge_index(*u.remove_self_loops(*u.add_self_loops(edges, attr))))
+    edges, attr = u.subgraph([4, 0, 1, 2], *u.sort_edge_index(*u.remove_self_loops(*u.add_self_loops(edges, attr))))
     dense = u.to_dense_batch(u.scatter(u.softmax(attr, edges[1]), edges[0], 0, x.shape[0]), batch)[0]
     return dense * dense
 
@@ -78,15 +77,25 @@ def leave_lengths_open(net):
     return net
 
 
+def flat(value):
+    """With fullgraph, which shows that nothing runs as Python, MindSpore can return neither None nor a list."""
+    if not isinstance(value, (tuple, list)):
+        return () if value is None else (value,)
+    leaves = ()
+    for item in value:
+        leaves = leaves + flat(item)
+    return leaves
+
+
 @pytest.mark.parametrize("function", [with_sizes, without_sizes])
 def test_jit_follows_new_values(function):
     @ms.jit(fullgraph=True)
     def compiled(edges, attr, x, batch):
-        return function(utils, edges, attr, x, batch)
+        return flat(function(utils, edges, attr, x, batch))
 
     for seed in range(3):
         given = graph(9, 5, seed)
-        assert_same(arrays(compiled(*tensors(given))), function(utils_reference, *given))
+        assert_same(arrays(compiled(*tensors(given))), flat(function(utils_reference, *given)))
 
 
 @pytest.mark.parametrize("function", [with_sizes, without_sizes])
