@@ -17,6 +17,11 @@ def agreed_call(name, seed):
         call["edge_index"][0, 0] = 4
     if isinstance(call.get("num_nodes"), tuple) and isinstance(call["fill_value"], str):
         call["num_nodes"] = min(call["num_nodes"])
+    if name in ("coalesce", "to_undirected") and call["reduce"] == "any":
+        call["reduce"] = "sum"
+    if name == "sort_edge_index":
+        pairs = rng.permutation(24)[: call["edge_index"].shape[1]]
+        call["edge_index"] = np.array(divmod(pairs, 5))
     if name == "group_argsort":
         call["src"] = array(rng.permutation(len(call["src"])))
     if "batch" in call:

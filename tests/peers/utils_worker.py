@@ -12,8 +12,12 @@ import torch
 
 def mapped(function, value, kind):
     if isinstance(value, (tuple, list)):
-        return type(value)(mapped(function, item, kind) for item in value)
+        return (list if isinstance(value, list) else tuple)(mapped(function, item, kind) for item in value)
     return function(value) if isinstance(value, kind) else value
+
+
+def to_tensor(values):
+    return torch.tensor(values).contiguous()
 
 
 def evaluate(module, name, arguments):
@@ -21,7 +25,7 @@ def evaluate(module, name, arguments):
     function = getattr(importlib.import_module(module), name)
     signature = [(p.name, p.default, p.kind) for p in inspect.signature(function).parameters.values()]
     try:
-        result = function(**{key: mapped(torch.tensor, value, np.ndarray) for key, value in arguments.items()})
+        result = function(**{key: mapped(to_tensor, value, np.ndarray) for key, value in arguments.items()})
     except (RuntimeError, IndexError, ValueError) as error:
         return signature, str(error)
     return signature, mapped(torch.Tensor.numpy, result, torch.Tensor)
