@@ -13,7 +13,7 @@ from .._enums import SCATTER, SUM
 from .._functions.arguments import INDEX_DTYPES, NUMERIC_DTYPES, Size, require_tensor
 from ..nn._arguments import differ, to_size
 from ..nn._checked import check_per_edge
-from ._steps import line, positions, reduce_rows, take, zeros
+from ._steps import add, line, positions, reduce_rows, take, zeros
 
 # PyG's mark of an `edge_attr` that was left out, which unlike None makes a function return edge_index alone.
 MISSING = "???"
@@ -77,7 +77,7 @@ def in_range(index: Tensor, size: Size, words: str) -> Tensor:
     It is computed from the check, so that a graph cannot drop that.
     """
     if size is None:
-        return index + take(zeros(1, index.dtype, words), ops.minimum(index, _stock.zeros_like(index)), words)
+        return add(index, take(zeros(1, index.dtype, words), ops.minimum(index, _stock.zeros_like(index)), words))
     return take(positions(zeros(size, index.dtype, words).shape[0], index), index, words)
 
 

@@ -9,7 +9,6 @@ import numpy as np
 from mindspore import Tensor, ops
 
 from .. import _stock
-from .._functions.add_sample import add_sample
 from .._functions.arguments import FLOAT_DTYPES
 from ..nn._arguments import differ
 from ..nn._dense import reshape, to_dtype, working, working_dtype
@@ -42,8 +41,8 @@ def filled_rows(caller: str, fill_value: Any, count: int, like: Tensor) -> Tenso
             raise ValueError(f"{caller}: fill_value of shape {fill_value.shape} does not broadcast to {shape}")
         rows = to_dtype(working(fill_value), working_dtype(like.dtype))
         if rows.ndim == 0:
-            # The sum does for a scalar what `reshape` does by a gather: it guards an eager second derivative.
-            rows = ops.reshape(add_sample(rows, _stock.zeros_like(rows)) if rows.is_floating_point() else rows, (1,))
+            # Unlike a stock reshape, this keeps an eager second derivative.
+            rows = ops.stack((rows,))
         if rows.ndim < like.ndim:
             rows = reshape(rows, (1,) * (like.ndim - rows.ndim) + rows.shape)
         rows = to_dtype(rows, like.dtype)

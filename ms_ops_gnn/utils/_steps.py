@@ -17,7 +17,7 @@ from .._compiling import is_compiling
 from .._enums import CSR, MAX, PADDED_SCATTER, SCATTER, SOFTMAX, SUM
 from .._fallback import reductions, statistics, structure
 from .._functions.arguments import Size
-from .._generated import primitives, stages
+from .._generated import primitives, routes, stages
 from .._routing import is_native
 from ..nn._dense import to_dtype
 
@@ -100,8 +100,13 @@ def last_from_one(index: Tensor, size: Any, words: str, layout: int = SCATTER) -
     return reduce_rows(_stock.arange(1, index.shape[0] + 1, index.dtype), index, None, size, MAX, words, 0, layout)
 
 
+def add(first: Tensor, second: Tensor) -> Tensor:
+    """Of one shape. On CPU the stock sum of integers takes several times as long."""
+    return routes.add_sample(first, second)
+
+
 def less_one(numbers: Tensor) -> Tensor:
-    return numbers - _stock.ones_like(numbers)
+    return add(numbers, _stock.full((numbers.shape[0],), -1, numbers.dtype))
 
 
 def take_from_one(table: Tensor, index: Tensor, words: str, dim: int = 0) -> Tensor:

@@ -15,6 +15,9 @@ from ms_ops_gnn import utils
 
 pytestmark = pytest.mark.eager
 
+ON_CPU = os.environ.get("MS_OPS_GNN_TEST_DEVICE", "CPU") == "CPU"
+# The utilities are the same Python everywhere, and the stand-in and the py_method route are slow.
+EXAMPLES = 40 if ON_CPU and not os.environ.get("MS_OPS_GNN_ROUTE") else 8
 SEEDS = st.integers(0, 2**32)
 DATA = {"scatter": "src", "softmax": "src", "to_dense_batch": "x", "subgraph": "edge_attr"}
 DATA |= {name: "edge_attr" for name in utils.__all__ if "loops" in name}
@@ -23,7 +26,7 @@ EDGES, WEIGHTS = ints([[2, 1, 1, 0, 1], [0, 1, 0, 2, 0]]), array([1, 2, 3, 4, 5]
 
 
 @pytest.mark.parametrize("name", utils.__all__)
-@settings(max_examples=40)
+@settings(max_examples=EXAMPLES)
 @given(seed=SEEDS, nodes=st.integers(1, 6), count=st.integers(0, 12), index_dtype=st.sampled_from(INDEX_DTYPES))
 def test_any_small_call(name, seed, nodes, count, index_dtype):
     check(name, **random_call(name, np.random.default_rng(seed), "float32", index_dtype, nodes, count))
@@ -78,7 +81,7 @@ def test_a_dropped_nan_reaches_nothing():
     check("to_dense_batch", weights, ints([0, 0, 1, 2, 2]), max_num_nodes=1)
 
 
-@settings(max_examples=15)
+@settings(max_examples=EXAMPLES // 3)
 @given(seed=SEEDS, count=st.integers(0, 12))
 def test_in_combination(seed, count):
     def pipeline(module, edges, weights, batch):
@@ -118,7 +121,7 @@ def difference(function, point, step):
         *((name, "fill_value") for name in ("add_self_loops", "add_remaining_self_loops", "to_dense_batch")),
     ],
 )
-@settings(max_examples=4)
+@settings(max_examples=max(EXAMPLES // 10, 2))
 @given(seed=SEEDS, count=st.sampled_from([6, 0, 3]))
 def test_first_and_second_derivatives(name, argument, seed, count):
     rng = np.random.default_rng(seed)
@@ -220,7 +223,7 @@ ERRORS = [
 
 @pytest.mark.parametrize(("name", "arguments", "kind", "message"), ERRORS, ids=[f"{e[0]}-{e[3]}" for e in ERRORS])
 def test_bad_input(name, arguments, kind, message):
-    if str(2**50 + 1) in message and os.environ.get("MS_OPS_GNN_TEST_DEVICE", "CPU") != "CPU":
+    if str(2**50 + 1) in message and not ON_CPU:
         pytest.skip("only the host's memory is known")
     with raises(kind, name, message):
         run(name, *arguments)

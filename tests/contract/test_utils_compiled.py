@@ -127,7 +127,9 @@ def test_a_chain_and_its_gradient():
         gradient = arrays(compiled(*tensors((*given, weights))))
         assert_same(gradient, arrays(gradient_of(*tensors((*given, weights)))))
         direction = np.cos(np.arange(18)).reshape(9, 2)
-        ahead, behind = (chained(utils_reference, given[0], given[1] + h * direction, *given[2:]) for h in (1e-6, -1e-6))
+        ahead, behind = (
+            chained(utils_reference, given[0], given[1] + h * direction, *given[2:]) for h in (1e-6, -1e-6)
+        )
         np.testing.assert_allclose((gradient * direction).sum(), ((ahead - behind) * weights).sum() / 2e-6, 1e-3)
         assert gradient.any()
 
