@@ -41,8 +41,9 @@ def filled_rows(caller: str, fill_value: Any, count: int, like: Tensor) -> Tenso
             raise ValueError(f"{caller}: fill_value of shape {fill_value.shape} does not broadcast to {shape}")
         rows = to_dtype(working(fill_value), working_dtype(like.dtype))
         if rows.ndim == 0:
-            # Unlike a stock reshape, this keeps an eager second derivative.
-            rows = ops.stack((rows,))
+            # Unlike a stock reshape, the sum keeps an eager second derivative.
+            is_float = rows.dtype in FLOAT_DTYPES
+            rows = ops.add(rows, _stock.full((1,), 0, rows.dtype)) if is_float else ops.reshape(rows, (1,))
         if rows.ndim < like.ndim:
             rows = reshape(rows, (1,) * (like.ndim - rows.ndim) + rows.shape)
         rows = to_dtype(rows, like.dtype)

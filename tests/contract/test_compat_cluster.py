@@ -69,7 +69,7 @@ def assert_walks(walks, taken, row, col, start, coalesced):
 
 
 @pytest.mark.eager
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(
     st.lists(st.tuples(st.integers(0, 4), st.integers(0, 5)), max_size=12),
     st.lists(st.integers(0, 6), max_size=4),

@@ -35,7 +35,7 @@ def with_sizes(u, edges, attr, x, batch):
         u.sort_edge_index(edges, None, nodes, False),
         u.coalesce(edges, [attr, attr], nodes, "max"),
         u.subgraph([2, 0, 1], edges, attr, True, nodes, return_edge_mask=True),
-        u.to_dense_batch(x, batch, -1.0, 2, 3),
+        u.to_dense_batch(x, batch, x.sum(), 2, 3),
     )
 
 
