@@ -6,6 +6,7 @@ from pathlib import Path
 import exported_messages
 import exported_model
 import exported_points
+import exported_sampling
 from support import run_python
 
 from ms_ops_gnn._generated.tables import PRIMITIVES
@@ -42,6 +43,10 @@ def test_released_message_passing_still_runs():
 
 def test_released_operators_on_points_still_run():
     exported_points.check(RELEASED.with_name("release_0_2_points.mindir"))
+
+
+def test_released_sampling_and_sparse_products_still_run():
+    exported_sampling.check(RELEASED.with_name("release_0_2_sampling.mindir"))
 
 
 def test_the_released_files_hold_every_primitive_and_no_path():

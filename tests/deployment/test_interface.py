@@ -13,11 +13,14 @@ import yaml
 
 import ms_ops_gnn
 import ms_ops_gnn.compat
+import ms_ops_gnn.data
 import ms_ops_gnn.nn
+import ms_ops_gnn.utils
 from ms_ops_gnn import _enums
 
 ROOT = Path(__file__).parents[2]
 PINNED = Path(__file__).with_name("interface.txt")
+PACKAGES = {name: getattr(ms_ops_gnn, name) for name in ("compat", "data", "nn", "utils")}
 ENUMS = {name: value for name, value in vars(_enums).items() if name.isupper()}
 
 
@@ -54,7 +57,7 @@ def describe_primitives():
 
 
 def describe():
-    for module in (ms_ops_gnn, ms_ops_gnn.compat, ms_ops_gnn.nn):
+    for module in (ms_ops_gnn, *PACKAGES.values()):
         yield from describe_module(module)
     yield from describe_spellings()
     yield from describe_primitives()
@@ -71,8 +74,9 @@ def test_everything_public_is_pinned():
 
 def test_nothing_else_looks_public():
     modules = {module.name for module in pkgutil.iter_modules(ms_ops_gnn.__path__)}
-    assert {name for name in modules if not name.startswith("_")} == {"compat", "nn"}
-    for module, extra in ((ms_ops_gnn, {"compat", "nn"}), (ms_ops_gnn.nn, set())):
+    assert {name for name in modules if not name.startswith("_")} == set(PACKAGES)
+    for module in (ms_ops_gnn, *PACKAGES.values()):
+        extra = set(PACKAGES) if module is ms_ops_gnn else set()
         assert {name for name in vars(module) if not name.startswith("_")} - extra <= set(module.__all__)
 
 
