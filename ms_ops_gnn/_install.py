@@ -7,7 +7,7 @@ from typing import Any
 
 import mindspore as ms
 
-from . import _ascend, _gradients, _method_hook, _tape, _vmap
+from . import _ascend, _gradients, _method_hook, _rewrite, _tape, _vmap
 from ._generated import exports, tables
 
 
@@ -28,4 +28,5 @@ def install() -> None:
     vars(ms.ops).update(_missing(ms.ops, tables.FUNCTIONS))
     _method_hook.install(_missing(ms.Tensor, tables.METHODS))
     _tape.install()
+    _rewrite.spare_functions()
     _ascend.load()

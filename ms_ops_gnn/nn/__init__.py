@@ -1,5 +1,6 @@
 """Graph layers and pooling, with PyG's names, arguments and parameter names."""
 
+from ms_ops_gnn import _rewrite
 from ms_ops_gnn.nn import _graph_hook
 from ms_ops_gnn.nn._batch_norm import MaskedBatchNorm
 from ms_ops_gnn.nn._edge_conv import EdgeConv
@@ -31,3 +32,4 @@ __all__ = [
 ]
 
 _graph_hook.install()
+_rewrite.spare_layers(globals()[name] for name in __all__)

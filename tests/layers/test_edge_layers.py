@@ -279,9 +279,10 @@ def test_half_types(kind, dtype):
     check_outcome(model, outcome, X, EDGES, {"float16": 1e-2, "bfloat16": 8e-2}[dtype])
 
 
-@pytest.mark.parametrize("level", ["O2", "auto"])
+@pytest.mark.parametrize("level", ["O1", "O2", "auto"])
 @pytest.mark.parametrize("kind", MAIN)
-def test_automatic_mixed_precision(kind, level):
+def test_automatic_mixed_precision(kind, level, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)  # O1 writes the rewritten network there
     model = Model(kind)
     given = (X, model.extra(EDGES), EDGES)
     expected = model.expected(*given)

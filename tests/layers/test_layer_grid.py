@@ -181,9 +181,10 @@ def test_parameters_and_features_of_another_dtype(kind, dtype, compiled):
 
 
 @both_modes
-@pytest.mark.parametrize("level", ["O2", "auto"])
+@pytest.mark.parametrize("level", ["O1", "O2", "auto"])
 @pytest.mark.parametrize("kind", ["gcn-weighted", "sage", "gat-mean"])
-def test_automatic_mixed_precision(kind, level, compiled):
+def test_automatic_mixed_precision(kind, level, compiled, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)  # O1 writes the rewritten network there
     model = Model(kind)
     dtypes = check_step(model, stepper(ms.amp.auto_mixed_precision(model, level), compiled), X, EDGES, tolerance=1e-2)
     assert set(dtypes[1:]) == {"float32"}
