@@ -34,7 +34,8 @@ CASES = [
 
 
 def test_a_new_file_of_cases_is_found_checked_and_reported(tmp_path):
-    shutil.copytree(Path(__file__).parents[1] / "benchmarks", tmp_path / "benchmarks")
+    for folder in ("benchmarks", "examples"):
+        shutil.copytree(Path(__file__).parents[1] / folder, tmp_path / folder)
     (tmp_path / "benchmarks/minibatch/cases/toy.py").write_text(CASES)
     options = ["--minibatch", "--only", "^toy/", "--shrink", "10", "--without", "scipy", "--threads", "1"]
     command = [sys.executable, "-m", "benchmarks", *options]

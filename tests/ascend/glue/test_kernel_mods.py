@@ -41,6 +41,7 @@ def every_primitive(edges, nodes, scores, row, col, indptr, matrices, edge_index
         gnn.csr_transpose(indptr, col, 5),
         gnn.coalesce_edges(row, col, edges),
         gnn.sample_neighbors_csr(indptr, col, row, 2, seed=0),
+        gnn.neighbor_sample(indptr, col, indptr[:1], [2, 2], seed=0),
         gnn.spmm_coo(nodes, row, col, reduce="max"),
         gnn.segment_topk_csr(col, indptr, 2),
         ms.grad(squared_matrix)(edges.sum(1), indptr, col),
@@ -65,7 +66,7 @@ def arguments(degrees):
 def test_every_primitive_gives_the_bits_of_its_customize_kernel(model):
     args = arguments((2, 0, 40, 1, 3))
     compiled = to_arrays(ms.jit(every_primitive)(*args))
-    assert len({launch for launch in model.take_launches() if launch.startswith("Gnn")}) == len(PRIMITIVES)
+    assert {launch for launch in model.take_launches() if launch.startswith("Gnn")} == set(PRIMITIVES.values())
     assert bits(compiled) == bits(to_arrays(every_primitive(*args)))
 
 
