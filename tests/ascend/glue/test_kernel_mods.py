@@ -11,7 +11,7 @@ import ms_ops_gnn
 from ms_ops_gnn._generated.tables import PRIMITIVES
 
 SRC, INDPTR = ms.Tensor(np.arange(14, dtype=np.float32).reshape(7, 2)), ms.Tensor([0, 2, 7])
-CELL = ms.Tensor(np.eye(3, dtype=np.float32) * 4)
+CELL, SEEDS = ms.Tensor(np.eye(3, dtype=np.float32) * 4), ms.Tensor([2, 0])
 
 
 def largest(src, indptr):
@@ -41,7 +41,7 @@ def every_primitive(edges, nodes, scores, row, col, indptr, matrices, edge_index
         gnn.csr_transpose(indptr, col, 5),
         gnn.coalesce_edges(row, col, edges),
         gnn.sample_neighbors_csr(indptr, col, row, 2, seed=0),
-        gnn.neighbor_sample(indptr, col, indptr[:1], [2, 2], seed=0),
+        gnn.neighbor_sample(indptr, col, SEEDS, [2, 2], seed=0),
         gnn.spmm_coo(nodes, row, col, reduce="max"),
         gnn.segment_topk_csr(col, indptr, 2),
         ms.grad(squared_matrix)(edges.sum(1), indptr, col),
