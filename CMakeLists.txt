@@ -33,7 +33,7 @@ if(WITH_PYTHON)
 endif()
 
 # Neither library has MindSpore on its include path, which keeps the kernels free of it.
-file(GLOB common_sources CONFIGURE_DEPENDS kernel/common/*.cc infer/rules/*.cc)
+file(GLOB_RECURSE common_sources CONFIGURE_DEPENDS kernel/common/*.cc infer/rules/*.cc)
 add_library(gnn_common STATIC ${common_sources})
 target_include_directories(gnn_common PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_features(gnn_common PUBLIC cxx_std_17)

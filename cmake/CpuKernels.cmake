@@ -3,7 +3,8 @@ find_package(Threads REQUIRED)
 
 # What holds no vectors is compiled once, and so is a kernel in ops/scalar.
 file(GLOB shared_sources CONFIGURE_DEPENDS kernel/cpu/runtime/*.cc kernel/cpu/engine/view/*.cc
-     kernel/cpu/engine/index/*.cc kernel/cpu/engine/plan/*.cc)
+     kernel/cpu/engine/index/*.cc kernel/cpu/engine/graph/*.cc kernel/cpu/engine/clouds/*.cc
+     kernel/cpu/engine/drawing/*.cc kernel/cpu/engine/plan/*.cc)
 file(GLOB scalar_kernels CONFIGURE_DEPENDS kernel/cpu/ops/scalar/*.cc)
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS kernel/cpu/*.cc)
 list(REMOVE_ITEM kernel_sources ${shared_sources} ${scalar_kernels})

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernel/common/memory.h"
+#include "kernel/common/system/memory.h"
 
 namespace gnn {
 

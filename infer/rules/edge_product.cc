@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "infer/rules/graphs.h"
-#include "kernel/common/product_operands.h"
+#include "kernel/common/products/product_operands.h"
 
 namespace gnn {
 namespace {

@@ -1,7 +1,7 @@
 #include "kernel/common/ops/fps.h"
 
 #include "infer/rules/points.h"
-#include "kernel/common/farthest.h"
+#include "kernel/common/points/farthest.h"
 
 namespace gnn {
 

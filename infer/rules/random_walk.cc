@@ -4,7 +4,7 @@
 #include <cstdio>
 
 #include "infer/rules/graphs.h"
-#include "kernel/common/walks.h"
+#include "kernel/common/drawing/walks.h"
 
 namespace gnn {
 namespace {

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "kernel/common/index_errors.h"
-#include "kernel/common/point_errors.h"
+#include "kernel/common/points/point_errors.h"
+#include "kernel/common/points/voxels.h"
 #include "kernel/common/sized_array.h"
-#include "kernel/common/voxels.h"
 
 namespace gnn::ascend {
 

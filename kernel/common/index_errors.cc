@@ -3,8 +3,8 @@
 #include <cmath>
 #include <cstdio>
 
+#include "kernel/common/drawing/sampling.h"
 #include "kernel/common/error.h"
-#include "kernel/common/sampling.h"
 
 namespace gnn {
 namespace {

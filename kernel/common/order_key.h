@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "kernel/common/sampling.h"
+#include "kernel/common/drawing/sampling.h"
 
 namespace gnn {
 

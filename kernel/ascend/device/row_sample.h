@@ -3,7 +3,7 @@
 
 #include "kernel/ascend/device/indices.h"
 #include "kernel/ascend/device/report.h"
-#include "kernel/common/sampling.h"
+#include "kernel/common/drawing/sampling.h"
 
 namespace gnn::ascend {
 

@@ -4,7 +4,7 @@
 
 #include "kernel/ascend/host/job.h"
 #include "kernel/ascend/host/ub_plan.h"
-#include "kernel/common/product_operands.h"
+#include "kernel/common/products/product_operands.h"
 
 namespace gnn::ascend {
 

@@ -7,9 +7,9 @@
 namespace gnn {
 
 // Row i of the graph (out_indptr, out_indices) is a sample of the edges of row nodes[i], and edge_id says which they
-// are: out_indices = indices[edge_id]. kernel/common/sampling.h says how they are drawn. A fanout of -1 takes all.
-// An edge of weight 0 is never drawn. out_indices has indices' dtype, the others indptr's. With `size`, the last two
-// have that length and end in -1. Of the graph and its weights, only the rows of `nodes` are read and checked.
+// are: out_indices = indices[edge_id]. kernel/common/drawing/sampling.h says how they are drawn. A fanout of -1 takes
+// all. An edge of weight 0 is never drawn. out_indices has indices' dtype, the others indptr's. With `size`, the last
+// two have that length and end in -1. Of the graph and its weights, only the rows of `nodes` are read and checked.
 struct SampleNeighbors {
   Array indptr;
   Array indices;

@@ -1,9 +1,9 @@
 // cmake/CpuKernels.cmake turns fused multiply-adds off for this file: engine/farthest/tree.h says why.
 #include "kernel/common/ops/fps.h"
 
-#include "kernel/common/farthest.h"
+#include "kernel/common/points/farthest.h"
+#include "kernel/cpu/engine/clouds/clouds.h"
 #include "kernel/cpu/engine/farthest/sampler.h"
-#include "kernel/cpu/engine/index/clouds.h"
 #include "kernel/cpu/engine/index/indices.h"
 #include "kernel/cpu/engine/kernel.h"
 

@@ -6,8 +6,8 @@
 #include <mutex>
 #include <vector>
 
-#include "kernel/common/voxels.h"
-#include "kernel/cpu/engine/index/clouds.h"
+#include "kernel/common/points/voxels.h"
+#include "kernel/cpu/engine/clouds/clouds.h"
 #include "kernel/cpu/engine/kernel.h"
 
 namespace gnn::cpu::GNN_ISA {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernel/common/memory.h"
-#include "kernel/common/point_errors.h"
-#include "kernel/cpu/engine/index/clouds.h"
+#include "kernel/common/points/point_errors.h"
+#include "kernel/common/system/memory.h"
+#include "kernel/cpu/engine/clouds/clouds.h"
 #include "kernel/cpu/engine/index/indices.h"
 #include "kernel/cpu/engine/kernel.h"
 #include "kernel/cpu/engine/search/search.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernel/cpu/engine/index/images.h"
+#include "kernel/cpu/engine/clouds/images.h"
 #include "kernel/cpu/engine/index/indices.h"
 #include "kernel/cpu/engine/kernel.h"
 #include "kernel/cpu/engine/search/search.h"

@@ -1,6 +1,6 @@
 #include "kernel/common/ops/spmm.h"
 
-#include "kernel/cpu/engine/index/transpose.h"
+#include "kernel/cpu/engine/graph/transpose.h"
 #include "kernel/cpu/engine/kernel.h"
 #include "kernel/cpu/engine/reduce/reduction.h"
 

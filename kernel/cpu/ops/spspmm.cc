@@ -5,7 +5,7 @@
 #include <numeric>
 #include <vector>
 
-#include "kernel/common/sparse_product.h"
+#include "kernel/common/products/sparse_product.h"
 #include "kernel/cpu/engine/kernel.h"
 #include "kernel/cpu/engine/sparse/products.h"
 

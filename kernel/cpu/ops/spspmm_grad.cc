@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "kernel/cpu/engine/index/transpose.h"
+#include "kernel/cpu/engine/graph/transpose.h"
 #include "kernel/cpu/engine/kernel.h"
 #include "kernel/cpu/engine/sparse/factors.h"
 

@@ -17,8 +17,8 @@
 #include <mutex>
 #include <thread>
 
-#include "kernel/common/cgroup.h"
 #include "kernel/common/error.h"
+#include "kernel/common/system/cgroup.h"
 #include "kernel/cpu/runtime/float_mode.h"
 #include "kernel/cpu/runtime/job.h"
 

@@ -1,10 +1,10 @@
-#include "kernel/common/walks.h"
+#include "kernel/common/drawing/walks.h"
 
 #include <cstring>
 #include <map>
 #include <set>
 
-#include "kernel/common/negatives.h"
+#include "kernel/common/drawing/negatives.h"
 #include "kernel/common/ops/random_walk.h"
 #include "tests/cpp/primitives/graph_problem.h"
 

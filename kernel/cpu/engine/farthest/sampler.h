@@ -7,9 +7,9 @@
 
 #include <limits>
 
-#include "kernel/common/random.h"
+#include "kernel/common/drawing/random.h"
+#include "kernel/cpu/engine/clouds/spatial_order.h"
 #include "kernel/cpu/engine/farthest/tree.h"
-#include "kernel/cpu/engine/index/spatial_order.h"
 
 namespace gnn::cpu::GNN_ISA {
 

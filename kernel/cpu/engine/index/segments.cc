@@ -6,7 +6,7 @@
 #include <numeric>
 #include <vector>
 
-#include "kernel/common/memory.h"
+#include "kernel/common/system/memory.h"
 #include "kernel/cpu/engine/index/sort.h"
 #include "kernel/cpu/engine/tuning.h"
 #include "kernel/cpu/runtime/threads.h"

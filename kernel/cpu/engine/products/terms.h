@@ -1,7 +1,7 @@
 // The terms of an EdgeProduct, a block of edges at a time.
 #pragma once
 
-#include "kernel/cpu/engine/index/edges.h"
+#include "kernel/cpu/engine/graph/edges.h"
 #include "kernel/cpu/engine/rows/copy.h"
 
 namespace gnn::cpu::GNN_ISA {

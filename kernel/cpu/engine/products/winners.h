@@ -1,7 +1,7 @@
 // The gradient of a min or a max for the neighbours' features, in time that does not grow with the rows' degrees.
 #pragma once
 
-#include "kernel/cpu/engine/index/edges.h"
+#include "kernel/cpu/engine/graph/edges.h"
 #include "kernel/cpu/simd/vec.h"
 
 namespace gnn::cpu::GNN_ISA {

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "kernel/common/memory.h"
+#include "kernel/common/system/memory.h"
 #include "kernel/cpu/engine/reduce/reduction.h"
 #include "kernel/cpu/engine/reduce/table.h"
 #include "kernel/cpu/engine/rows/cells.h"

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "kernel/common/neighbors.h"
-#include "kernel/cpu/engine/index/neighbor_lists.h"
+#include "kernel/cpu/engine/clouds/neighbor_lists.h"
 
 namespace gnn::cpu::GNN_ISA {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernel/cpu/engine/index/transpose.h"
+#include "kernel/cpu/engine/graph/transpose.h"
 #include "kernel/cpu/engine/kernel.h"
 
 namespace gnn::cpu {

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <vector>
 
-#include "kernel/common/matching.h"
+#include "kernel/common/points/matching.h"
 #include "kernel/cpu/engine/index/indices.h"
 #include "kernel/cpu/engine/kernel.h"
 

@@ -2,8 +2,8 @@
 #include <atomic>
 #include <utility>
 
-#include "kernel/common/negatives.h"
-#include "kernel/common/sampling.h"
+#include "kernel/common/drawing/negatives.h"
+#include "kernel/common/drawing/sampling.h"
 #include "kernel/cpu/engine/index/sort.h"
 #include "kernel/cpu/engine/kernel.h"
 #include "kernel/cpu/runtime/pages.h"

@@ -6,9 +6,9 @@
 #include <utility>
 #include <vector>
 
-#include "kernel/common/memory.h"
-#include "kernel/common/sampling.h"
-#include "kernel/cpu/engine/index/row_sample.h"
+#include "kernel/common/drawing/sampling.h"
+#include "kernel/common/system/memory.h"
+#include "kernel/cpu/engine/drawing/row_sample.h"
 #include "kernel/cpu/engine/kernel.h"
 
 namespace gnn::cpu {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "kernel/cpu/engine/drawing/row_finder.h"
 #include "kernel/cpu/engine/index/indices.h"
-#include "kernel/cpu/engine/index/row_finder.h"
 #include "kernel/cpu/engine/kernel.h"
 
 namespace gnn::cpu {

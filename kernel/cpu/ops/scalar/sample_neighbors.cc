@@ -1,6 +1,6 @@
 #include "kernel/common/ops/sample_neighbors.h"
 
-#include "kernel/cpu/engine/index/row_sample.h"
+#include "kernel/cpu/engine/drawing/row_sample.h"
 #include "kernel/cpu/engine/kernel.h"
 
 namespace gnn::cpu {

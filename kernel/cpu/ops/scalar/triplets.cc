@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "kernel/common/memory.h"
-#include "kernel/common/sampling.h"
+#include "kernel/common/drawing/sampling.h"
+#include "kernel/common/system/memory.h"
 #include "kernel/cpu/engine/index/sort.h"
 #include "kernel/cpu/engine/kernel.h"
 

@@ -1,13 +1,13 @@
-#include "kernel/cpu/engine/index/edges.h"
+#include "kernel/cpu/engine/graph/edges.h"
 
 #include <cstring>
 #include <numeric>
 #include <vector>
 
-#include "kernel/common/memory.h"
+#include "kernel/common/system/memory.h"
+#include "kernel/cpu/engine/graph/transpose.h"
 #include "kernel/cpu/engine/index/scans.h"
 #include "kernel/cpu/engine/index/sort.h"
-#include "kernel/cpu/engine/index/transpose.h"
 
 namespace gnn::cpu {
 namespace {

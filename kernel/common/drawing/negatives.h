@@ -7,8 +7,8 @@
 
 #include <cstdint>
 
+#include "kernel/common/drawing/random.h"
 #include "kernel/common/ops/negative_sampling.h"
-#include "kernel/common/random.h"
 
 namespace gnn {
 

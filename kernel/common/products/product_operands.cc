@@ -1,4 +1,4 @@
-#include "kernel/common/product_operands.h"
+#include "kernel/common/products/product_operands.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-// Draws edges from some rows of a graph, as kernel/common/sampling.h says. It reads and checks only those rows.
+// Draws edges from some rows of a graph, as kernel/common/drawing/sampling.h says. It reads and checks only those rows.
 #pragma once
 
 #include "kernel/cpu/engine/index/indices.h"

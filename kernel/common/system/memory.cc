@@ -1,4 +1,4 @@
-#include "kernel/common/memory.h"
+#include "kernel/common/system/memory.h"
 
 #include <sys/resource.h>
 #include <unistd.h>
@@ -7,8 +7,8 @@
 #include <cmath>
 #include <cstdio>
 
-#include "kernel/common/cgroup.h"
 #include "kernel/common/error.h"
+#include "kernel/common/system/cgroup.h"
 
 namespace gnn {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "kernel/common/random.h"
+#include "kernel/common/drawing/random.h"
 
 namespace gnn {
 

@@ -1,4 +1,4 @@
-#include "kernel/cpu/engine/index/transpose.h"
+#include "kernel/cpu/engine/graph/transpose.h"
 
 #include <atomic>
 

@@ -1,11 +1,11 @@
-#include "kernel/cpu/engine/index/lattice.h"
+#include "kernel/cpu/engine/clouds/lattice.h"
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "kernel/common/neighbors.h"
-#include "kernel/common/point_errors.h"
+#include "kernel/common/points/point_errors.h"
 
 namespace gnn::cpu {
 namespace {

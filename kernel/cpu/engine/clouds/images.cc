@@ -1,14 +1,14 @@
-#include "kernel/cpu/engine/index/images.h"
+#include "kernel/cpu/engine/clouds/images.h"
 
 #include <algorithm>
 #include <cmath>
 
 #include "kernel/common/error.h"
-#include "kernel/common/memory.h"
 #include "kernel/common/neighbors.h"
-#include "kernel/common/point_errors.h"
+#include "kernel/common/points/point_errors.h"
+#include "kernel/common/system/memory.h"
+#include "kernel/cpu/engine/clouds/lattice.h"
 #include "kernel/cpu/engine/index/indices.h"
-#include "kernel/cpu/engine/index/lattice.h"
 #include "kernel/cpu/runtime/threads.h"
 
 namespace gnn::cpu {

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "kernel/common/sampling.h"
+#include "kernel/common/drawing/sampling.h"
 
 namespace gnn {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "kernel/common/ops/periodic_search.h"
-#include "kernel/cpu/engine/index/clouds.h"
+#include "kernel/cpu/engine/clouds/clouds.h"
 
 namespace gnn::cpu {
 

@@ -1,7 +1,7 @@
-#include "kernel/common/point_errors.h"
+#include "kernel/common/points/point_errors.h"
 
+#include "kernel/common/drawing/sampling.h"
 #include "kernel/common/error.h"
-#include "kernel/common/sampling.h"
 
 namespace gnn {
 namespace {

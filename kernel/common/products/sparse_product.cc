@@ -1,7 +1,7 @@
-#include "kernel/common/sparse_product.h"
+#include "kernel/common/products/sparse_product.h"
 
 #include "kernel/common/error.h"
-#include "kernel/common/memory.h"
+#include "kernel/common/system/memory.h"
 
 namespace gnn {
 

@@ -5,7 +5,7 @@
 #include <atomic>
 #include <memory>
 
-#include "kernel/common/walks.h"
+#include "kernel/common/drawing/walks.h"
 
 namespace gnn::cpu {
 

@@ -1,4 +1,4 @@
-#include "kernel/common/walks.h"
+#include "kernel/common/drawing/walks.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "kernel/common/voxels.h"
+#include "kernel/common/points/voxels.h"
 
 #include <cstdio>
 

@@ -1,4 +1,4 @@
-#include "kernel/cpu/engine/index/spatial_order.h"
+#include "kernel/cpu/engine/clouds/spatial_order.h"
 
 #include <algorithm>
 #include <cstring>

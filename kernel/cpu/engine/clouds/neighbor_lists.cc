@@ -1,11 +1,11 @@
-#include "kernel/cpu/engine/index/neighbor_lists.h"
+#include "kernel/cpu/engine/clouds/neighbor_lists.h"
 
 #include <algorithm>
 #include <numeric>
 #include <utility>
 
 #include "kernel/common/error.h"
-#include "kernel/common/memory.h"
+#include "kernel/common/system/memory.h"
 #include "kernel/cpu/engine/index/indices.h"
 
 namespace gnn::cpu {

@@ -1,10 +1,10 @@
-#include "kernel/cpu/engine/index/clouds.h"
+#include "kernel/cpu/engine/clouds/clouds.h"
 
 #include <algorithm>
 #include <cstring>
 
-#include "kernel/common/point_errors.h"
-#include "kernel/common/sampling.h"
+#include "kernel/common/drawing/sampling.h"
+#include "kernel/common/points/point_errors.h"
 #include "kernel/cpu/engine/index/indices.h"
 #include "kernel/cpu/runtime/threads.h"
 

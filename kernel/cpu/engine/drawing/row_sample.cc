@@ -1,10 +1,10 @@
-#include "kernel/cpu/engine/index/row_sample.h"
+#include "kernel/cpu/engine/drawing/row_sample.h"
 
 #include <algorithm>
 #include <limits>
 #include <vector>
 
-#include "kernel/common/sampling.h"
+#include "kernel/common/drawing/sampling.h"
 #include "kernel/cpu/runtime/threads.h"
 
 namespace gnn::cpu {

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "kernel/common/product_operands.h"
+#include "kernel/common/products/product_operands.h"
 #include "kernel/cpu/engine/index/tiles.h"
 
 namespace gnn::cpu {

@@ -1,4 +1,4 @@
-#include "kernel/common/cgroup.h"
+#include "kernel/common/system/cgroup.h"
 
 #include <algorithm>
 #include <fstream>

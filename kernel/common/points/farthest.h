@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "kernel/common/random.h"
+#include "kernel/common/drawing/random.h"
 
 namespace gnn {
 

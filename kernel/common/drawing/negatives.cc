@@ -1,8 +1,8 @@
-#include "kernel/common/negatives.h"
+#include "kernel/common/drawing/negatives.h"
 
 #include <algorithm>
 
-#include "kernel/common/memory.h"
+#include "kernel/common/system/memory.h"
 
 namespace gnn {
 
