@@ -29,7 +29,7 @@ build: env ## Build the package in place, recompiling only what changed
 
 # On few cores, MindSpore's spinning pipeline threads make each stock op several times slower. So only the tests that
 # could meet a race with them run with that pipeline on.
-ASYNC_TESTS := tests/test_traps.py tests/test_docs.py tests/robustness tests/contract/test_modes.py
+ASYNC_TESTS := tests/test_traps.py tests/examples/test_docs.py tests/robustness tests/contract/test_modes.py
 MODEL_TESTS := tests/layers tests/deployment
 PYTEST = $(PYTHON) -m pytest --numprocesses=$(JOBS) $(PYTEST_ARGS)
 BLOCKING := MS_DEV_LAUNCH_BLOCKING=1

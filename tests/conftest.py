@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from shares import share_of
 
-pytest.register_assert_rewrite("support", "derivatives")
+pytest.register_assert_rewrite("support")
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 

@@ -5,8 +5,7 @@ import sys
 import mindspore as ms
 import numpy as np
 import pytest
-import reference
-from support import assert_close, assert_equal, bits, ints, run_python, to_arrays
+from support import assert_close, assert_equal, bits, ints, reference, run_python, to_arrays
 
 import ms_ops_gnn
 from ms_ops_gnn._gradients.rule import Rule

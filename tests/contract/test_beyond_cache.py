@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from calls import Call, make_call
-from inputs import Inputs
 from support import array, assert_equal, available, bits
+from support.calls import Call, make_call
+from support.inputs import Inputs
 
 import ms_ops_gnn
 

@@ -5,11 +5,10 @@ import os
 import mindspore as ms
 import numpy as np
 import pytest
-import reference
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy import inf, nan
-from support import FLOATS, INDEX_DTYPES, array, assert_equal, available, check, ints, raises, run, to_arrays
+from support import FLOATS, INDEX_DTYPES, array, assert_equal, available, check, ints, raises, reference, run, to_arrays
 
 import ms_ops_gnn
 

@@ -3,10 +3,9 @@
 import mindspore as ms
 import numpy as np
 import pytest
-import reference
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import INDEX_DTYPES, array, assert_close, ints, raises, to_arrays, to_tensors
+from support import INDEX_DTYPES, array, assert_close, ints, raises, reference, to_arrays, to_tensors
 
 from ms_ops_gnn import compat
 

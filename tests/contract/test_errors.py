@@ -4,11 +4,10 @@ import inspect
 
 import numpy as np
 import pytest
-import reference
-from calls import DIFFERENTIABLE, FLOAT_ONLY, RECIPES, is_gather, is_sized_by_data, make_call
-from derivatives import cotangent, gradients
-from inputs import Input, Inputs
-from support import INDEX_DTYPES, array, assert_close, ints, raises, run
+from support import INDEX_DTYPES, array, assert_close, ints, raises, reference, run
+from support.calls import DIFFERENTIABLE, FLOAT_ONLY, RECIPES, is_gather, is_sized_by_data, make_call
+from support.derivatives import cotangent, gradients
+from support.inputs import Input, Inputs
 
 import ms_ops_gnn
 

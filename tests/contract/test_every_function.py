@@ -5,9 +5,9 @@ import inspect
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import ANY_DTYPE, DIFFERENTIABLE, FUNCTIONS, RECIPES, make_call
-from inputs import EMPTY, Inputs
 from support import DTYPES, FLOATS, INDEX_DTYPES, array, assert_close, bits, is_float, to_arrays, to_tensors
+from support.calls import ANY_DTYPE, DIFFERENTIABLE, FUNCTIONS, RECIPES, make_call
+from support.inputs import EMPTY, Inputs
 
 import ms_ops_gnn
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
-from calls import Call
-from derivatives import gradients
-from layouts import STATISTIC_LAYOUTS, WIDTHS, one_segment
 from support import array, available, bits, ints
+from support.calls import Call
+from support.derivatives import gradients
+from support.layouts import STATISTIC_LAYOUTS, WIDTHS, one_segment
 
 pytestmark = pytest.mark.eager
 

@@ -3,8 +3,10 @@
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import DIFFERENTIABLE, Call, is_gather, make_call
-from derivatives import (
+from numpy import inf, nan
+from support import FLOATS, array, assert_close, assert_equal, bits, ints, run, to_arrays, to_tensors
+from support.calls import DIFFERENTIABLE, Call, is_gather, make_call
+from support.derivatives import (
     as_function,
     assert_gradients_close,
     check_gradients,
@@ -16,10 +18,8 @@ from derivatives import (
     gradients,
     second_gradients,
 )
-from inputs import EMPTY, Inputs
-from layouts import LAYOUTS, STATISTIC_LAYOUTS, WIDTHS, columns, one_segment
-from numpy import inf, nan
-from support import FLOATS, array, assert_close, assert_equal, bits, ints, run, to_arrays, to_tensors
+from support.inputs import EMPTY, Inputs
+from support.layouts import LAYOUTS, STATISTIC_LAYOUTS, WIDTHS, columns, one_segment
 
 pytestmark = pytest.mark.eager
 

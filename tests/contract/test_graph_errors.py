@@ -3,9 +3,9 @@
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import make_call
-from graphs import Program
 from support import array, assert_close, ints, raises
+from support.calls import make_call
+from support.graphs import Program
 
 
 def program_of(label, changes):

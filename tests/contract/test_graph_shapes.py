@@ -3,11 +3,11 @@
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import EVERY_CALL, shared_calls, static_shapes
-from derivatives import cotangent, gradients
-from graphs import Program, calls_of, compiled_graphs, nodes_of
-from inputs import Inputs
 from support import assert_close, bits
+from support.calls import EVERY_CALL, shared_calls, static_shapes
+from support.derivatives import cotangent, gradients
+from support.graphs import Program, calls_of, compiled_graphs, nodes_of
+from support.inputs import Inputs
 
 
 def test_static_shapes_are_exact_but_for_an_axis_sized_by_data():

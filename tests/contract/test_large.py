@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
-from calls import ANY_DTYPE, DIFFERENTIABLE, RECIPES, Call, make_call
-from derivatives import check_slopes
-from inputs import Inputs, random_values
-from layouts import LAYOUTS, STATISTIC_LAYOUTS, one_segment
 from support import DTYPES, FLOATS, assert_close, assert_equal
+from support.calls import ANY_DTYPE, DIFFERENTIABLE, RECIPES, Call, make_call
+from support.derivatives import check_slopes
+from support.inputs import Inputs, random_values
+from support.layouts import LAYOUTS, STATISTIC_LAYOUTS, one_segment
 
 pytestmark = [pytest.mark.eager, pytest.mark.large]
 

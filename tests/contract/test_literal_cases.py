@@ -4,8 +4,7 @@ import itertools
 
 import numpy as np
 import pytest
-import reference
-from support import DTYPES, INDEX_DTYPES, array, assert_close, assert_equal, ints, run
+from support import DTYPES, INDEX_DTYPES, array, assert_close, assert_equal, ints, reference, run
 
 pytestmark = pytest.mark.eager
 

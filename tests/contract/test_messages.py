@@ -3,13 +3,12 @@
 import mindspore as ms
 import numpy as np
 import pytest
-import reference
-from calls import Call, make_call
-from derivatives import check_second_gradients, check_slopes, cotangent, gradients
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from inputs import random_values
-from support import FLOATS, HALVES, INDEX_DTYPES, array, assert_close, assert_equal, bits, ints, raises, run
+from support import FLOATS, HALVES, INDEX_DTYPES, array, assert_close, assert_equal, bits, ints, raises, reference, run
+from support.calls import Call, make_call
+from support.derivatives import check_second_gradients, check_slopes, cotangent, gradients
+from support.inputs import random_values
 
 import ms_ops_gnn as gnn
 

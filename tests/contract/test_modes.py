@@ -5,7 +5,9 @@ from functools import cache
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import (
+from shares import IN_FULL
+from support import assert_close, available, bits, to_arrays
+from support.calls import (
     ANY_DTYPE,
     DIFFERENTIABLE,
     EVERY_CALL,
@@ -16,7 +18,7 @@ from calls import (
     make_call,
     shared_calls,
 )
-from derivatives import (
+from support.derivatives import (
     assert_gradients_close,
     cotangent,
     directions,
@@ -24,10 +26,8 @@ from derivatives import (
     expected_second_gradients,
     gradients,
 )
-from graphs import Program, calls_of, compiled_graphs, nodes_of
-from inputs import Inputs
-from shares import IN_FULL
-from support import assert_close, available, bits, to_arrays
+from support.graphs import Program, calls_of, compiled_graphs, nodes_of
+from support.inputs import Inputs
 
 import ms_ops_gnn
 from ms_ops_gnn._mindspore import jit_trace, set_jit_context

@@ -6,12 +6,11 @@ from collections import Counter
 import mindspore as ms
 import numpy as np
 import pytest
-import reference
-from calls import make_call
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chisquare
-from support import INDEX_DTYPES, assert_close, check, ints, raises, run, to_tensors
+from support import INDEX_DTYPES, assert_close, check, ints, raises, reference, run, to_tensors
+from support.calls import make_call
 
 import ms_ops_gnn
 

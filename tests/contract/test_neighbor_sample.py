@@ -5,12 +5,12 @@ import itertools
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import Call
-from chances import is_fair, subset_chances
 from hypothesis import given
 from hypothesis import strategies as st
-from inputs import Inputs
 from support import INDEX_DTYPES, array, assert_close, bits, ints, raises, run, to_arrays, to_tensors
+from support.calls import Call
+from support.chances import is_fair, subset_chances
+from support.inputs import Inputs
 
 import ms_ops_gnn
 

@@ -3,10 +3,17 @@
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import Call
-from derivatives import as_function, check_gradients, check_second_gradients, cotangent, directions, float_result
 from numpy import inf, nan
 from support import INDEX_DTYPES, REDUCTIONS, array, assert_equal, bits, ints, raises, run, to_arrays, to_tensors
+from support.calls import Call
+from support.derivatives import (
+    as_function,
+    check_gradients,
+    check_second_gradients,
+    cotangent,
+    directions,
+    float_result,
+)
 
 pytestmark = pytest.mark.eager
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from calls import Call
-from layouts import LAYOUTS, STATISTIC_LAYOUTS, WIDTHS, columns, one_segment
 from support import HALVES, array, assert_close, assert_equal, available, ints, run
+from support.calls import Call
+from support.layouts import LAYOUTS, STATISTIC_LAYOUTS, WIDTHS, columns, one_segment
 
 pytestmark = pytest.mark.eager
 

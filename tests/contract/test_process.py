@@ -1,8 +1,8 @@
 """What needs a process of its own."""
 
 import pytest
-from calls import FUNCTIONS, alias_of
 from support import run_python
+from support.calls import FUNCTIONS, alias_of
 
 IMPORT = """
 import inspect, mindspore as ms
@@ -29,8 +29,8 @@ def test_importing_adds_our_names_and_replaces_nothing():
 
 STRAY = """
 import resource, mindspore as ms, numpy as np, psutil
-from graphs import Program
-from calls import Call, make_call
+from support.graphs import Program
+from support.calls import Call, make_call
 from support import array, ints
 make_call("scatter_sum").check()
 cap = psutil.Process().memory_info().vms + 2**32
@@ -69,7 +69,7 @@ def test_a_stray_index_is_an_error_that_names_the_size():
 
 SLOW_ROUTE = """
 import warnings
-from calls import make_call
+from support.calls import make_call
 with warnings.catch_warnings(record=True) as caught:
     warnings.simplefilter("always")
     make_call("segment_max_csr").check()

@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
-from calls import Call
-from derivatives import check_slopes
 from hypothesis import given
 from hypothesis import strategies as st
-from inputs import random_factors, random_values
 from support import DTYPES, FLOATS, INDEX_DTYPES, REDUCTIONS, array, assert_equal, run
+from support.calls import Call
+from support.derivatives import check_slopes
+from support.inputs import random_factors, random_values
 
 pytestmark = pytest.mark.eager
 

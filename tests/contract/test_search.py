@@ -5,11 +5,10 @@ import os
 import mindspore as ms
 import numpy as np
 import pytest
-import reference
 from hypothesis import given
 from hypothesis import strategies as st
-from references.search import search
-from support import FLOATS, array, assert_close, bits, check, ints, raises, run, to_arrays, to_tensors
+from support import FLOATS, array, assert_close, bits, check, ints, raises, reference, run, to_arrays, to_tensors
+from support.references.search import search
 
 import ms_ops_gnn
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
-from calls import Call
-from derivatives import gradients
 from hypothesis import given
 from hypothesis import strategies as st
-from inputs import random_values
 from support import FLOATS, HALVES, INDEX_DTYPES, array, assert_close, assert_equal, ints, raises, run
+from support.calls import Call
+from support.derivatives import gradients
+from support.inputs import random_values
 
 pytestmark = pytest.mark.eager
 

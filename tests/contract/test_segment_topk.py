@@ -3,12 +3,24 @@
 import mindspore as ms
 import numpy as np
 import pytest
-import reference
 from hypothesis import given
 from hypothesis import strategies as st
-from inputs import random_values
 from numpy import inf, nan
-from support import DTYPES, FLOATS, INDEX_DTYPES, INTEGERS, array, assert_close, check, ints, raises, run, to_arrays
+from support import (
+    DTYPES,
+    FLOATS,
+    INDEX_DTYPES,
+    INTEGERS,
+    array,
+    assert_close,
+    check,
+    ints,
+    raises,
+    reference,
+    run,
+    to_arrays,
+)
+from support.inputs import random_values
 
 import ms_ops_gnn
 

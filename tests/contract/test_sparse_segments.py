@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
-from calls import Call
-from derivatives import (
+from support import array, assert_close, ints, raises
+from support.calls import Call
+from support.derivatives import (
     assert_gradients_close,
     cotangent,
     directions,
@@ -12,7 +13,6 @@ from derivatives import (
     gradients,
     second_gradients,
 )
-from support import array, assert_close, ints, raises
 
 pytestmark = pytest.mark.eager
 

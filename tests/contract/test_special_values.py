@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
-from calls import Call, make_call
-from inputs import Inputs
-from layouts import LAYOUTS, STATISTIC_LAYOUTS, WIDTHS, columns, one_segment
 from numpy import inf, nan
 from support import FLOATS, INTEGERS, REDUCTIONS, array, assert_close, assert_equal, ints, run
+from support.calls import Call, make_call
+from support.inputs import Inputs
+from support.layouts import LAYOUTS, STATISTIC_LAYOUTS, WIDTHS, columns, one_segment
 
 pytestmark = pytest.mark.eager
 

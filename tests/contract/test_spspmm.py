@@ -3,23 +3,8 @@
 import mindspore as ms
 import numpy as np
 import pytest
-import reference
-from calls import Call, make_call
-from derivatives import (
-    assert_gradients_close,
-    check_gradients,
-    check_second_gradients,
-    check_slopes,
-    cotangent,
-    directions,
-    expected_gradients,
-    expected_second_gradients,
-    gradients,
-)
-from graphs import Program
 from hypothesis import given
 from hypothesis import strategies as st
-from inputs import Inputs, random_values
 from numpy import inf, nan
 from support import (
     DTYPES,
@@ -32,10 +17,25 @@ from support import (
     bits,
     ints,
     raises,
+    reference,
     run,
     to_arrays,
     to_tensors,
 )
+from support.calls import Call, make_call
+from support.derivatives import (
+    assert_gradients_close,
+    check_gradients,
+    check_second_gradients,
+    check_slopes,
+    cotangent,
+    directions,
+    expected_gradients,
+    expected_second_gradients,
+    gradients,
+)
+from support.graphs import Program
+from support.inputs import Inputs, random_values
 
 import ms_ops_gnn
 

@@ -5,11 +5,10 @@ import os
 import mindspore as ms
 import numpy as np
 import pytest
-import utils_reference
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import DTYPES, FLOATS, INDEX_DTYPES, array, ints, raises
-from utils_calls import arrays, assert_same, check, check_bfloat16, mapped, random_call, run, tensors
+from support import DTYPES, FLOATS, INDEX_DTYPES, array, ints, raises, utils_reference
+from support.utils_calls import arrays, assert_same, check, check_bfloat16, mapped, random_call, run, tensors
 
 from ms_ops_gnn import utils
 

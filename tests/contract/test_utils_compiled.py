@@ -3,9 +3,8 @@
 import mindspore as ms
 import numpy as np
 import pytest
-import utils_reference
-from support import array, ints, raises
-from utils_calls import arrays, assert_same, tensors
+from support import array, ints, raises, utils_reference
+from support.utils_calls import arrays, assert_same, tensors
 
 from ms_ops_gnn import gather_rows, utils
 

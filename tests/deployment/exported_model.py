@@ -4,9 +4,8 @@ import sys
 
 import mindspore as ms
 import numpy as np
-import reference
-from inputs import Inputs
-from support import assert_close, to_arrays, to_tensors
+from support import assert_close, reference, to_arrays, to_tensors
+from support.inputs import Inputs
 
 import ms_ops_gnn
 from ms_ops_gnn import _enums

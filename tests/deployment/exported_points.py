@@ -5,8 +5,7 @@ import sys
 import exported_model
 import mindspore as ms
 import numpy as np
-import reference
-from support import assert_close, to_arrays, to_tensors
+from support import assert_close, reference, to_arrays, to_tensors
 
 import ms_ops_gnn
 

@@ -4,10 +4,10 @@ import os
 
 import mindspore as ms
 import numpy as np
-from calls import DIFFERENTIABLE
-from derivatives import assert_gradients_close, cotangent, expected_gradients, float_position, float_result
-from graphs import Program
 from support import assert_close
+from support.calls import DIFFERENTIABLE
+from support.derivatives import assert_gradients_close, cotangent, expected_gradients, float_position, float_result
+from support.graphs import Program
 
 EVERY_CALL = os.environ.get("MS_OPS_GNN_TEST_EVERY_CALL") == "1"
 # One call for each differentiable primitive.

@@ -3,11 +3,10 @@
 import mindspore as ms
 import numpy as np
 import pytest
-import reference
-from graphs import calls_of
-from inputs import Inputs
 from programs import Block, FloatProgram, groups
-from support import raises, to_arrays, to_tensors
+from support import raises, reference, to_arrays, to_tensors
+from support.graphs import calls_of
+from support.inputs import Inputs
 
 import ms_ops_gnn
 

@@ -1,8 +1,7 @@
 """num_neighbors is a tuple, which a graph passes whole only while its primitive keeps an attribute."""
 
 import mindspore as ms
-import reference
-from support import assert_close, ints, to_arrays, to_tensors
+from support import assert_close, ints, reference, to_arrays, to_tensors
 
 import ms_ops_gnn
 

@@ -3,11 +3,11 @@
 import mindspore as ms
 import numpy as np
 import pytest
-from derivatives import directions, float_result
-from graphs import calls_of
-from inputs import Inputs
 from programs import Block, FloatProgram, groups
 from support import to_arrays
+from support.derivatives import directions, float_result
+from support.graphs import calls_of
+from support.inputs import Inputs
 
 
 @pytest.fixture(params=groups(), ids=lambda labels: labels[0])

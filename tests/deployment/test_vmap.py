@@ -5,12 +5,12 @@ import inspect
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import DIFFERENTIABLE, Call, function_of, is_sized_by_data, make_call
-from derivatives import assert_gradients_close, cotangent, expected_gradients
-from graphs import compiled_graphs, nodes_of
-from inputs import Inputs
 from programs import SAMPLE, FloatProgram, groups
 from support import assert_close, raises, to_arrays, to_tensors
+from support.calls import DIFFERENTIABLE, Call, function_of, is_sized_by_data, make_call
+from support.derivatives import assert_gradients_close, cotangent, expected_gradients
+from support.graphs import compiled_graphs, nodes_of
+from support.inputs import Inputs
 
 import ms_ops_gnn
 

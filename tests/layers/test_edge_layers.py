@@ -2,13 +2,13 @@
 
 import copy
 
-import edge_layer_reference as reference
 import hypothesis
 import hypothesis.strategies as st
 import mindspore as ms
 import numpy as np
 import pytest
-from layer_reference import BIPARTITE_EDGES, EDGES, NODES, TARGETS, normal, parameters_of, tensor
+from layers import edge_layer_reference as reference
+from layers.layer_reference import BIPARTITE_EDGES, EDGES, NODES, TARGETS, normal, parameters_of, tensor
 from support import HALVES, raises, to_arrays
 
 from ms_ops_gnn import nn

@@ -5,10 +5,22 @@ import collections
 import mindspore as ms
 import numpy as np
 import pytest
-import reference
-from graphs import compiled_graphs, nodes_of
-from layer_reference import CHANNELS, EDGES, NODES, WEIGHT, X, gat, gcn, normal, parameters_of, sage, slopes, tensor
-from support import to_arrays
+from layers.layer_reference import (
+    CHANNELS,
+    EDGES,
+    NODES,
+    WEIGHT,
+    X,
+    gat,
+    gcn,
+    normal,
+    parameters_of,
+    sage,
+    slopes,
+    tensor,
+)
+from support import reference, to_arrays
+from support.graphs import compiled_graphs, nodes_of
 
 import ms_ops_gnn
 from ms_ops_gnn import nn

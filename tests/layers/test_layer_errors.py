@@ -3,7 +3,7 @@
 import mindspore as ms
 import numpy as np
 import pytest
-from layer_reference import CHANNELS, EDGES, NODES, WEIGHT, X, sparse, tensor
+from layers.layer_reference import CHANNELS, EDGES, NODES, WEIGHT, X, sparse, tensor
 from support import raises
 
 from ms_ops_gnn import nn

@@ -5,7 +5,7 @@ import hypothesis.strategies as st
 import mindspore as ms
 import numpy as np
 import pytest
-from layer_reference import CHANNELS, EDGES, NODES, X, gat, gcn, normal, parameters_of, sage, slopes, tensor
+from layers.layer_reference import CHANNELS, EDGES, NODES, X, gat, gcn, normal, parameters_of, sage, slopes, tensor
 from support import HALVES, available, to_arrays
 
 from ms_ops_gnn import nn

@@ -3,7 +3,7 @@
 import mindspore as ms
 import numpy as np
 import pytest
-from layer_reference import (
+from layers.layer_reference import (
     BIPARTITE_EDGES,
     CHANNELS,
     EDGES,

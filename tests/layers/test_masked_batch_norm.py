@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from layer_reference import normal, tensor
+from layers.layer_reference import normal, tensor
 from support import FLOATS, array, assert_close, to_arrays
 
 from ms_ops_gnn import nn

@@ -5,11 +5,10 @@ import hypothesis.strategies as st
 import mindspore as ms
 import numpy as np
 import pytest
-import reference
-from calls import alias_of
-from graphs import load
 from shares import IN_FULL
-from support import assert_close, bits, ints, to_arrays
+from support import assert_close, bits, ints, reference, to_arrays
+from support.calls import alias_of
+from support.graphs import load
 
 X = np.random.default_rng(0).uniform(0.5, 1.5, (4, 4))
 INDICES = {"ptr": ints([0, 2, 2, 3, 4]), "index": ints([3, 0, 3, 1]), "ordered": ints([0, 0, 2, 3])}

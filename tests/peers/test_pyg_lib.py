@@ -1,8 +1,8 @@
 """Where nothing is left to chance, neighbor_sample gives pyg-lib's six results, in its order."""
 
 import numpy as np
-from inputs import Inputs
 from support import assert_close, run
+from support.inputs import Inputs
 
 
 def test_the_same_subgraphs_as_pyg_lib(ask_peer):

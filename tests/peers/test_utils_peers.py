@@ -4,7 +4,7 @@ import inspect
 
 import numpy as np
 from support import array, ints
-from utils_calls import arrays, assert_same, random_call, run, tensors
+from support.utils_calls import arrays, assert_same, random_call, run, tensors
 
 from ms_ops_gnn import compat, utils
 

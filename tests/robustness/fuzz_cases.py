@@ -1,8 +1,7 @@
 """Random arguments for each primitive, in op_def order: valid ones, then damaged."""
 
 import numpy as np
-import reference
-from support import DTYPES, FLOATS, INDEX_DTYPES, array
+from support import DTYPES, FLOATS, INDEX_DTYPES, array, reference
 
 from ms_ops_gnn._enums import (
     COO,

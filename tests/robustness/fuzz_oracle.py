@@ -5,8 +5,7 @@ the answer depends on memory or is not promised.
 """
 
 import numpy as np
-import reference
-from support import DTYPES, FLOATS, INDEX_DTYPES
+from support import DTYPES, FLOATS, INDEX_DTYPES, reference
 
 from ms_ops_gnn._enums import (
     COO,

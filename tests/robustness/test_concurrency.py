@@ -5,8 +5,8 @@ from support import run_python
 
 SET_UP = """
 import numpy as np, mindspore as ms
-from calls import RECIPES, make_call
-from inputs import Inputs
+from support.calls import RECIPES, make_call
+from support.inputs import Inputs
 from support import bits
 LARGE = Inputs(degrees=(20_000, 0, 300) + (9,) * 2000, width=16, cols=500)
 """

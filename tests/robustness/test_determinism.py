@@ -3,12 +3,12 @@
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import RECIPES, Call, make_call
-from derivatives import float_result, gradients
-from graphs import Program, calls_of
-from inputs import Inputs, random_values
-from layouts import LAYOUTS, one_segment
 from support import bits
+from support.calls import RECIPES, Call, make_call
+from support.derivatives import float_result, gradients
+from support.graphs import Program, calls_of
+from support.inputs import Inputs, random_values
+from support.layouts import LAYOUTS, one_segment
 
 import ms_ops_gnn
 

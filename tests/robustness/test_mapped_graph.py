@@ -6,8 +6,7 @@ from pathlib import Path
 import mindspore as ms
 import numpy as np
 import pytest
-import reference
-from support import assert_close, ints, to_arrays
+from support import assert_close, ints, reference, to_arrays
 
 import ms_ops_gnn
 from ms_ops_gnn.data import NeighborLoader

@@ -4,9 +4,9 @@ from support import run_python
 
 SET_UP = """
 import gc, itertools, mindspore as ms, ms_ops_gnn, psutil
-from calls import RECIPES, make_call
-from inputs import Inputs
-from derivatives import as_function
+from support.calls import RECIPES, make_call
+from support.inputs import Inputs
+from support.derivatives import as_function
 from support import ints, to_arrays, to_tensors
 
 def resident_after(count):

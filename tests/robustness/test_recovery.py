@@ -3,7 +3,7 @@
 import mindspore as ms
 import numpy as np
 import pytest
-from layer_reference import CHANNELS, EDGES, X, tensor
+from layers.layer_reference import CHANNELS, EDGES, X, tensor
 from support import bits, to_arrays
 
 import ms_ops_gnn

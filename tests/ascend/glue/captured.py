@@ -3,11 +3,10 @@
 import mindspore as ms
 import numpy as np
 import pytest
-import reference
 from backend_plugin import Model
-from layer_reference import CHANNELS, EDGES, X, gcn, parameters_of, tensor
+from layers.layer_reference import CHANNELS, EDGES, X, gcn, parameters_of, tensor
 from mindspore.common.initializer import Zero
-from support import assert_close, to_arrays, to_tensors
+from support import assert_close, reference, to_arrays, to_tensors
 
 import ms_ops_gnn
 from ms_ops_gnn import nn

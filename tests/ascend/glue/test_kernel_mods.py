@@ -3,9 +3,9 @@
 import mindspore as ms
 import numpy as np
 import pytest
-from calls import make_call
-from inputs import Inputs
 from support import assert_close, bits, raises, to_arrays, to_tensors
+from support.calls import make_call
+from support.inputs import Inputs
 
 import ms_ops_gnn
 from ms_ops_gnn._generated.tables import PRIMITIVES

@@ -3,7 +3,7 @@
 import mindspore as ms
 import numpy as np
 import pytest
-from layer_reference import CHANNELS, EDGES, NODES, X, gcn, normal, parameters_of, slopes, tensor
+from layers.layer_reference import CHANNELS, EDGES, NODES, X, gcn, normal, parameters_of, slopes, tensor
 from mindspore import mint
 
 from ms_ops_gnn import nn

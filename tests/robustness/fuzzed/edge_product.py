@@ -1,7 +1,6 @@
 import numpy as np
-import reference
 from fuzz_oracle import Either, _need, _offsets, _size, _tensor, _transposed, _within
-from support import FLOATS, INDEX_DTYPES
+from support import FLOATS, INDEX_DTYPES, reference
 
 from ms_ops_gnn._enums import COLUMN, EDGE, FLOAT64, MAX, MEAN, MIN, ROW, SHARED, SUM
 from ms_ops_gnn._generated import tables

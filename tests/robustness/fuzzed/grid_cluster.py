@@ -1,7 +1,7 @@
 import numpy as np
 from fuzz_oracle import _need, _tensor
-from references.clustering import voxel_steps
 from support import FLOATS, array
+from support.references.clustering import voxel_steps
 
 
 def arguments(fuzzer):

@@ -1,7 +1,6 @@
 import numpy as np
-import reference
 from fuzz_oracle import _need, _offsets, _size, _tensor, _within
-from support import FLOATS, INDEX_DTYPES, array
+from support import FLOATS, INDEX_DTYPES, array, reference
 
 
 def arguments(fuzzer):

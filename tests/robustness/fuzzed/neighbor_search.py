@@ -1,7 +1,7 @@
 import numpy as np
 from fuzz_oracle import _need, _size, _sorted, _tensor
-from references.search import search
 from support import FLOATS, INDEX_DTYPES
+from support.references.search import search
 
 
 def bits_of(r):

@@ -1,8 +1,7 @@
 import numpy as np
-import reference
 from fuzz_oracle import _need, _tensor, _within
 from fuzzed.neighbor_search import bits_of, check_cloud, length_of, points, radius_of
-from support import FLOATS, array
+from support import FLOATS, array, reference
 
 
 def arguments(fuzzer):

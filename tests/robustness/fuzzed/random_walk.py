@@ -3,8 +3,8 @@ import struct
 
 import numpy as np
 from fuzz_oracle import _need, _offsets, _size, _tensor, _within
-from references.walks import walks_on
 from support import INDEX_DTYPES
+from support.references.walks import walks_on
 
 
 def _bits(value):

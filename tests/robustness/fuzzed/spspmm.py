@@ -1,6 +1,5 @@
-import reference
 from fuzz_oracle import _like, _need, _offsets, _size, _tensor, _within
-from support import DTYPES, INDEX_DTYPES
+from support import DTYPES, INDEX_DTYPES, reference
 
 
 def matrix(fuzzer, letter, rows, cols, dtype):

@@ -1,7 +1,6 @@
-import reference
 from fuzz_oracle import _like, _need, _tensor
 from fuzzed import spspmm
-from support import FLOATS
+from support import FLOATS, reference
 
 
 def arguments(fuzzer):

@@ -1,6 +1,5 @@
-import reference
 from fuzz_oracle import _need, _size, _tensor
-from support import INDEX_DTYPES
+from support import INDEX_DTYPES, reference
 
 
 def arguments(fuzzer):
