@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from mindspore import Tensor, ops
 
 
@@ -22,3 +24,8 @@ def shape_of(tensor: Tensor) -> tuple[int, ...]:
     unused, and silently fills it with zeros.
     """
     return tensor.shape if ops.is_sequence_shape_unknown(tensor.shape) else tensor.shape[:]
+
+
+def differ(one: Any, other: Any) -> bool:
+    """Whether two lengths are known to differ. Asking about one that a graph leaves open would put a branch in it."""
+    return ops.isconstant(one) and ops.isconstant(other) and one != other

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from typing import Any
 
 import mindspore as ms
@@ -11,8 +12,7 @@ from mindspore import Tensor, ops
 from .. import _stock
 from .._enums import SCATTER, SUM
 from .._functions.arguments import INDEX_DTYPES, NUMERIC_DTYPES, Size, require_tensor
-from ..nn._arguments import differ, to_size
-from ..nn._checked import check_per_edge
+from .._shapes import differ
 from ._steps import add, line, positions, reduce_rows, take, zeros
 
 # PyG's mark of an `edge_attr` that was left out, which unlike None makes a function return edge_index alone.
@@ -25,9 +25,11 @@ _DATA_DTYPES = (*NUMERIC_DTYPES, ms.bool_)
 def to_count(caller: str, name: str, count: Any) -> int:
     if isinstance(count, Tensor):
         raise TypeError(f"{caller}: {name} must be an int, and constant in a graph; got a Tensor")
-    if hasattr(count, "__index__") and count < 0:
+    if isinstance(count, bool) or not hasattr(count, "__index__"):
+        raise TypeError(f"{caller}: {name} must be an int, not {count!r}")
+    if count < 0:
         raise ValueError(f"{caller}: {name} = {count} is negative")
-    return to_size(caller, name, count, 0)
+    return operator.index(count)
 
 
 def to_optional_size(caller: str, name: str, size: Size) -> Any:
@@ -67,7 +69,8 @@ def of_length(data: Tensor, length: int, caller: str) -> Tensor:
 
 def per_edge(caller: str, name: str, edge_attr: Any, edge_index: Tensor) -> Tensor:
     check_data(caller, name, edge_attr)
-    check_per_edge(caller, name, edge_attr, edge_index.shape[1])
+    if edge_attr.ndim == 0 or differ(edge_attr.shape[0], edge_index.shape[1]):
+        raise ValueError(f"{caller}: {name} has shape {edge_attr.shape}, but there are {edge_index.shape[1]} edges")
     return of_length(edge_attr, edge_index.shape[1], caller)
 
 

@@ -6,10 +6,10 @@ import mindspore as ms
 from mindspore import Tensor, ops
 
 from .. import _stock
+from .._dtypes import restored, to_dtype, working
 from .._enums import PADDED_SCATTER, SCATTER, SUM
 from .._fallback.tensors import as_scalar
 from .._functions.arguments import Size
-from ..nn._dense import reshape, restored, to_dtype, working
 from ._arguments import check_data, check_index, check_length, to_optional_size
 from ._fill import filled_rows
 from ._steps import (
@@ -20,6 +20,7 @@ from ._steps import (
     less_one,
     positions,
     reduce_rows,
+    reshape,
     take,
     take_from_one,
     to_length,

@@ -9,11 +9,11 @@ import numpy as np
 from mindspore import Tensor, ops
 
 from .. import _stock
+from .._dtypes import to_dtype, working, working_dtype
 from .._functions.arguments import FLOAT_DTYPES
-from ..nn._arguments import differ
-from ..nn._dense import reshape, to_dtype, working, working_dtype
+from .._shapes import differ
 from ._arguments import check_data
-from ._steps import take
+from ._steps import reshape, take
 
 
 @ops.constexpr(reuse_result=False)

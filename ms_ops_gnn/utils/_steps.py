@@ -12,14 +12,15 @@ import mindspore as ms
 from mindspore import Tensor, ops
 from mindspore.ops.operations._sequence_ops import TensorToScalar
 
-from .. import _stock
+from .. import _stock, _tape
 from .._compiling import is_compiling
+from .._dtypes import to_dtype
 from .._enums import CSR, MAX, PADDED_SCATTER, SCATTER, SOFTMAX, SUM
 from .._fallback import reductions, statistics, structure
+from .._fallback.devices import before_view
 from .._functions.arguments import Size
 from .._generated import primitives, routes, stages
 from .._routing import is_native
-from ..nn._dense import to_dtype
 
 _to_scalar = TensorToScalar()
 
@@ -123,6 +124,14 @@ def true_positions(mask: Tensor, dtype: Any, words: str) -> Tensor:
 
 def cat(first: Tensor, second: Tensor) -> Tensor:
     return _stock.cat(first, to_dtype(second, first.dtype))
+
+
+def reshape(tensor: Tensor, shape: tuple[int, ...]) -> Tensor:
+    """In an eager second derivative, a stock op drops the history of a gradient that is a view. Ours do not."""
+    if not is_compiling() and _tape.is_nested():
+        is_ours = is_native("gather_coo", 0)
+        tensor = _stock.take(tensor, _stock.arange(0, tensor.shape[0])) if is_ours else before_view(tensor)
+    return ops.reshape(tensor, shape)
 
 
 def join(row: Tensor, col: Tensor) -> Tensor:
