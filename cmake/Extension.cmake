@@ -44,7 +44,7 @@ target_link_directories(gnn_mindspore INTERFACE ${MINDSPORE_DIR}/lib)
 target_link_libraries(gnn_mindspore INTERFACE gnn_common ${mindspore_libraries})
 set(CMAKE_SKIP_RPATH ON)
 
-file(GLOB glue_sources CONFIGURE_DEPENDS kernel/pyboost/*.cc kernel/pyboost/cpu/*.cc)
+file(GLOB glue_sources CONFIGURE_DEPENDS kernel/pyboost/*.cc kernel/pyboost/cpu/*.cc kernel/pyboost/hooks/*.cc)
 Python_add_library(_C MODULE WITH_SOABI ${glue_sources} ${PROJECT_BINARY_DIR}/generated/op_defs.cc)
 # MindSpore's headers take longer to parse than all of these files do.
 set_target_properties(_C PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -7,8 +7,9 @@ from typing import Any
 
 import mindspore as ms
 
-from . import _ascend, _gradients, _method_hook, _rewrite, _tape, _vmap
+from . import _ascend, _gradients, _vmap
 from ._generated import exports, tables
+from ._hooks import methods, rewrite, tape
 
 
 def _missing(owner: Any, names: dict[str, str]) -> dict[str, Any]:
@@ -26,7 +27,7 @@ def install() -> None:
     _gradients.register()
     _vmap.register()
     vars(ms.ops).update(_missing(ms.ops, tables.FUNCTIONS))
-    _method_hook.install(_missing(ms.Tensor, tables.METHODS))
-    _tape.install()
-    _rewrite.spare_functions()
+    methods.install(_missing(ms.Tensor, tables.METHODS))
+    tape.install()
+    rewrite.spare_functions()
     _ascend.load()

@@ -107,13 +107,13 @@ def by_method(src, indptr):
 
 
 def test_a_tensor_method_has_a_gradient_in_a_graph():
-    """_method_hook."""
+    """_hooks.methods."""
     gradient = ms.jit(ms.grad(by_method))(ms.Tensor(SRC), ms.Tensor(INDPTR))
     assert_equal(to_arrays(gradient), [[1, 1], [0, 0], [0, 0], [1, 1]])
 
 
 def test_a_gradient_that_is_a_view_keeps_the_second_derivative():
-    """ToGradient. The rule of sddmm ends in a reshape, and the product's backward pass is given that."""
+    """KeepViewHistory. The rule of sddmm ends in a reshape, and the product's backward pass is given that."""
     graph = ms.Tensor(ints([0, 1])), ms.Tensor(ints([0]))
     ones = ms.Tensor([[1.0, 1.0]])
 

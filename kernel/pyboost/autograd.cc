@@ -15,14 +15,6 @@ using mindspore::tensor::TensorPtrList;
 
 bool IsFloatTensor(const TensorPtr &tensor) { return IsFloat(MakeArray(tensor->data_type(), {}).dtype); }
 
-// When a built-in op's backward pass is given a view, it drops the view's history, and the second derivative is
-// silently zero. So while the backward pass is itself being recorded, a view is replaced by a product.
-TensorPtr ToGradient(const py::object &grad) {
-  const TensorPtr tensor = ToTensorPtr(grad);
-  const bool is_at_risk = tensor->storage_info() != nullptr && IsRecording({tensor});
-  return is_at_risk ? ToTensorPtr(grad * py::int_(1)) : tensor;
-}
-
 // While it lives, additions to the tape are made by the calling thread, which holds the GIL. Handing one to the tape's
 // own thread would leave that spinning on a core that the next kernel needs. Tasks that are still queued come first.
 class InlineTape {
@@ -92,7 +84,7 @@ class RuleNode : public autograd::CppFunctionNode<Unused> {
     for (size_t i = 0, next = 0; i < def_.args_.size(); ++i) {
       if (def_.args_[i].arg_dtype_ != mindspore::ops::DT_TENSOR) continue;
       const py::object grad = results[next++];
-      if (!grad.is_none() && is_tensor_input_[i]) input_grads[i] = ToGradient(grad);
+      if (!grad.is_none() && is_tensor_input_[i]) input_grads[i] = ToTensorPtr(grad);
     }
     Drain(mindspore::runtime::Pipeline::Get().frontend_stage());
     Drain(mindspore::runtime::Pipeline::Get().bprop_stage());

@@ -145,7 +145,7 @@ def pad_rows(matrix: Tensor, count: int, at_start: bool = False) -> Tensor:
         return filled((count, matrix.shape[1]), 0, matrix.dtype)
     if on_ascend():
         return _index_add(matrix, arange(length) + as_scalar(count) if at_start else arange(length), length + count)
-    zeros, matrix = filled((count, matrix.shape[1]), 0, matrix.dtype), before_view(matrix)
+    zeros = filled((count, matrix.shape[1]), 0, matrix.dtype)
     return ops.concat((zeros, matrix) if at_start else (matrix, zeros))
 
 

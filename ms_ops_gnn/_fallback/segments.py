@@ -15,7 +15,7 @@ from mindspore import Tensor, ops
 from .._enums import COO, CSR, PADDED_SCATTER
 from .._shapes import shape_of
 from .checks import checked_index, checked_indptr, checked_size
-from .devices import arange, before_view, count_up_to, narrow, pad_rows, take, unsorted_sum, widen, without_last
+from .devices import arange, count_up_to, narrow, pad_rows, take, unsorted_sum, widen, without_last
 from .tensors import as_scalar, filled, replace, replace_by_size
 
 Shape = tuple[int, ...]
@@ -51,7 +51,7 @@ def _once_differentiable_if_open(data: Tensor) -> Tensor:
 def reshape(data: Tensor, shape: Shape) -> Tensor:
     if ops.isconstant(data.shape) and ops.isconstant(shape) and data.shape == shape:
         return data
-    return before_view(data).reshape(shape)
+    return data.reshape(shape)
 
 
 def reduced_axis(src: Tensor, index: Tensor, layout: int, dim: int) -> int:
@@ -67,7 +67,7 @@ def _as_matrix(data: Tensor, axis: int) -> Tensor:
     for length in data.shape[:axis] + data.shape[axis + 1 :]:
         columns = columns * length
     if axis:
-        data = ops.transpose(before_view(data), (axis,) + tuple(range(axis)) + tuple(range(axis + 1, data.ndim)))
+        data = ops.transpose(data, (axis,) + tuple(range(axis)) + tuple(range(axis + 1, data.ndim)))
     return reshape(data, (data.shape[0], columns))
 
 
@@ -78,7 +78,7 @@ def to_rows(data: Tensor, axis: int) -> Tensor:
 def from_rows(rows: Tensor, shape: Shape, axis: int, dtype: ms.Type) -> Tensor:
     data = without_last(rows).reshape((shape[axis],) + shape[:axis] + shape[axis + 1 :])
     if axis:
-        data = ops.transpose(before_view(data), tuple(range(1, axis + 1)) + (0,) + tuple(range(axis + 1, len(shape))))
+        data = ops.transpose(data, tuple(range(1, axis + 1)) + (0,) + tuple(range(axis + 1, len(shape))))
     return narrow(_once_differentiable_if_open(data), dtype)
 
 

@@ -1,6 +1,6 @@
 """Graph layers and pooling, with PyG's names, arguments and parameter names."""
 
-from ms_ops_gnn import _rewrite
+from ms_ops_gnn._hooks import rewrite as _rewrite
 from ms_ops_gnn.nn import _graph_hook
 from ms_ops_gnn.nn._batch_norm import MaskedBatchNorm
 from ms_ops_gnn.nn._edge_conv import EdgeConv

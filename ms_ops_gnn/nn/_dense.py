@@ -9,11 +9,12 @@ from typing import Any
 import mindspore as ms
 from mindspore import CSRTensor, Tensor, ops
 
-from ms_ops_gnn import _C, _stock, _tape
+from ms_ops_gnn import _C, _stock
 from ms_ops_gnn._compiling import is_compiling
 from ms_ops_gnn._enums import CSR
 from ms_ops_gnn._fallback.devices import before_view
 from ms_ops_gnn._generated import primitives
+from ms_ops_gnn._hooks import tape
 from ms_ops_gnn._routing import is_native
 from ms_ops_gnn._shapes import is_empty
 
@@ -46,7 +47,7 @@ def guarded(tensor: Tensor) -> Tensor:
     In an eager second derivative, a stock op that is given a view as its gradient drops the view's history, silently.
     Our operators do not, and hand on no view, so one of them is put in between.
     """
-    if is_compiling() or not _tape.is_nested():
+    if is_compiling() or not tape.is_nested():
         return tensor
     if not is_native("gather_coo", 0):
         return before_view(tensor)

@@ -16,7 +16,7 @@ from mindspore import Tensor, ops
 from ms_ops_gnn import csr_transpose, synchronize
 from ms_ops_gnn._compiling import is_compiling
 from ms_ops_gnn._functions.arguments import to_flag
-from ms_ops_gnn._tape import is_differentiated
+from ms_ops_gnn._hooks.tape import is_differentiated
 from ms_ops_gnn.nn import _checked
 from ms_ops_gnn.nn._arguments import differ, to_size
 from ms_ops_gnn.nn._modes import uncast

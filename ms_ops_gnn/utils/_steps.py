@@ -12,7 +12,7 @@ import mindspore as ms
 from mindspore import Tensor, ops
 from mindspore.ops.operations._sequence_ops import TensorToScalar
 
-from .. import _stock, _tape
+from .. import _stock
 from .._compiling import is_compiling
 from .._dtypes import to_dtype
 from .._enums import CSR, MAX, PADDED_SCATTER, SCATTER, SOFTMAX, SUM
@@ -20,6 +20,7 @@ from .._fallback import reductions, statistics, structure
 from .._fallback.devices import before_view
 from .._functions.arguments import Size
 from .._generated import primitives, routes, stages
+from .._hooks import tape
 from .._routing import is_native
 
 _to_scalar = TensorToScalar()
@@ -128,7 +129,7 @@ def cat(first: Tensor, second: Tensor) -> Tensor:
 
 def reshape(tensor: Tensor, shape: tuple[int, ...]) -> Tensor:
     """In an eager second derivative, a stock op drops the history of a gradient that is a view. Ours do not."""
-    if not is_compiling() and _tape.is_nested():
+    if not is_compiling() and tape.is_nested():
         is_ours = is_native("gather_coo", 0)
         tensor = _stock.take(tensor, _stock.arange(0, tensor.shape[0])) if is_ours else before_view(tensor)
     return ops.reshape(tensor, shape)

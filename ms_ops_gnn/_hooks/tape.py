@@ -6,14 +6,16 @@ MindSpore leaves its tape open when an error passes out of one. Every later step
 
 from __future__ import annotations
 
+import functools
 import traceback
 from collections.abc import Callable
 from typing import Any
 
 from mindspore import Tensor, nn
 
-from . import _routing
-from ._mindspore import pynative_executor, wrap_recording
+from .. import _routing
+from .._mindspore import pynative_executor, wrap_recording
+from . import second_order
 
 _WATCHERS = {__name__, wrap_recording.__module__}
 _is_nested = False
@@ -32,7 +34,13 @@ def is_differentiated(tensor: Tensor | None) -> bool:
 def _is_ours_to_mend(error: BaseException) -> bool:
     """A program that never calls this package is left as it is."""
     modules = {frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__)}
-    return _routing.has_been_called or any(name.startswith(f"{__package__}.") for name in modules - _WATCHERS)
+    return _routing.has_been_called or any(name.startswith("ms_ops_gnn.") for name in modules - _WATCHERS)
+
+
+@functools.cache
+def _mend_second_order() -> None:
+    second_order.keep_view_history()
+    second_order.unstack_by_splitting(is_nested)
 
 
 def _watched(record: Callable[..., Any], fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
@@ -40,6 +48,8 @@ def _watched(record: Callable[..., Any], fn: Callable[..., Any], /, *args: Any, 
     was_nested, _is_nested = _is_nested, pynative_executor.grad_flag()
     flags = {name: getattr(fn, name) for name in ("requires_grad", "is_top_cell") if isinstance(fn, nn.Cell)}
     try:
+        if _is_nested:
+            _mend_second_order()
         return record(fn, *args, **kwargs)
     except BaseException as error:
         if _is_ours_to_mend(error):

@@ -1,11 +1,11 @@
 // Where MindSpore does not export the table, only the function that reads it, that function's callers are given ours.
-#include "kernel/pyboost/method_table.h"
+#include "kernel/pyboost/hooks/method_table.h"
 
 #include <map>
 #include <string>
 
 #include "ir/dtype/type_id.h"
-#include "kernel/pyboost/imports.h"
+#include "kernel/pyboost/hooks/imports.h"
 #include "kernel/pyboost/mindspore.h"
 
 namespace gnn::pyboost {

@@ -16,7 +16,7 @@ class _AnyOfOurs:
     """Stands for all the package's functions, in a list that is searched with `in`."""
 
     def __eq__(self, other: object) -> bool:
-        return str(getattr(other, "__module__", "")).startswith(f"{__package__}.")
+        return str(getattr(other, "__module__", "")).startswith("ms_ops_gnn.")
 
 
 def spare_functions() -> None:

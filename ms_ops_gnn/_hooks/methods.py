@@ -1,7 +1,7 @@
 """Adds Tensor methods that compile into graph nodes, as MindSpore's own do.
 
 MindSpore's compiler knows Tensor methods from a table in C++. Any other method runs as Python inside the graph, and
-its gradient is silently zero. So the table is extended (kernel/pyboost/method_table.cc), which leaves alone all code
+its gradient is silently zero. So the table is extended, which leaves alone all code
 but a look-up of one of these names on a Tensor. A method warns if a graph runs it as Python all the same.
 """
 
@@ -15,9 +15,9 @@ from typing import Any
 
 from mindspore import Tensor
 
-from . import _C
-from ._bound_method import for_one_binding
-from ._mindspore import parser, standard_method
+from .. import _C
+from .._mindspore import parser, standard_method
+from .bound_method import for_one_binding
 
 _PREFIX = "_gnn_"
 _INTERPRETER = parser.eval_script.__code__

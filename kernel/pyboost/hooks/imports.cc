@@ -1,4 +1,4 @@
-#include "kernel/pyboost/imports.h"
+#include "kernel/pyboost/hooks/imports.h"
 
 #include <dlfcn.h>
 #include <link.h>

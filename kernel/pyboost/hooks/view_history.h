@@ -1,0 +1,10 @@
+// On CPU, MindSpore copies each view that a built-in backward op reads, and does not record the copy. An eager second
+// derivative then silently lacks whatever passed through the view.
+#pragma once
+
+namespace gnn::pyboost {
+
+// Has those copies recorded from here on. False if this build of MindSpore cannot be made to.
+bool KeepViewHistory();
+
+}  // namespace gnn::pyboost
