@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from ops.neighbor_search import search
 from support import FLOATS, array, assert_close, bits, check, ints, raises, reference, run, to_arrays, to_tensors
-from support.references.search import search
 
 import ms_ops_gnn
 

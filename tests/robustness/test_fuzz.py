@@ -3,24 +3,19 @@
 import os
 import re
 from collections import Counter
-from importlib import import_module
-from pathlib import Path
 
-import fuzz_oracle
 import mindspore as ms
 import numpy as np
 import pytest
-from fuzz_cases import Fuzzer
 from fuzz_findings import FINDINGS
-from support import to_tensors
+from ops import OPS
+from support import need, to_tensors
+from support.fuzzer import Fuzzer
 
 import ms_ops_gnn
-from ms_ops_gnn._generated import primitives, tables
+from ms_ops_gnn._generated import primitives
 
 CASES = int(os.environ.get("MS_OPS_GNN_TEST_FUZZ_CASES", "6000"))
-# A file of `fuzzed`, named after a primitive, has its `arguments(fuzzer)` and the oracle's `verdict(**arguments)`.
-OWN = {path.stem: import_module(f"fuzzed.{path.stem}") for path in Path(__file__).with_name("fuzzed").glob("*.py")}
-FUZZED = [name for name in tables.PRIMITIVES if name in OWN or hasattr(fuzz_oracle, name)]
 
 
 def expected_outcome(primitive, arguments):
@@ -28,10 +23,10 @@ def expected_outcome(primitive, arguments):
     if any(isinstance(value, int) and value == -(2**63) for value in arguments.values()):
         return "refused"
     try:
-        return (OWN[primitive].verdict if primitive in OWN else getattr(fuzz_oracle, primitive))(**arguments)
-    except fuzz_oracle.Invalid:
+        return OPS[primitive].verdict(**arguments)
+    except need.Invalid:
         return "refused"
-    except fuzz_oracle.Either:
+    except need.Either:
         return "either"
 
 
@@ -46,15 +41,11 @@ def outcome(primitive, arguments):
     return (result[0] if isinstance(result, tuple) else result).shape, None
 
 
-def test_every_primitive_is_fuzzed():
-    assert FUZZED == list(tables.PRIMITIVES)
-
-
-@pytest.mark.parametrize("primitive", FUZZED)
+@pytest.mark.parametrize("primitive", OPS)
 def test_fuzz(primitive):
-    seen, count = Counter(), -(-CASES // len(FUZZED))
+    seen, count = Counter(), -(-CASES // len(OPS))
     for seed in range(count):
-        arguments = Fuzzer(seed).case(primitive, OWN[primitive].arguments if primitive in OWN else None)
+        arguments = Fuzzer(seed).case(primitive, OPS[primitive].arguments)
         expected, (actual, message) = expected_outcome(primitive, arguments), outcome(primitive, arguments.values())
         assert expected in (actual, "either"), f"seed {seed}: {message}\n{arguments}"
         assert message is None or message.startswith("fuzzed: "), f"seed {seed}: {message}"

@@ -3,8 +3,8 @@
 import mindspore as ms
 import numpy as np
 import pytest
+from ops.random_walk import walks_on
 from support import bits, ints, run
-from support.references.walks import walks_on
 
 import ms_ops_gnn
 

@@ -43,6 +43,21 @@ def ints(values):
     return np.array(values, np.int64)
 
 
+def widen(data):
+    return data if data.dtype.kind in "iu" else data.astype(np.float64)
+
+
+def padded(values, size, fill=-1):
+    """With its last axis filled up to `size`, if that is given."""
+    missing = 0 if size is None else size - values.shape[-1]
+    return np.concatenate([values, np.full((*values.shape[:-1], missing), fill, values.dtype)], -1)
+
+
+def bits_of(number):
+    """A double, as the primitives take it."""
+    return int(np.float64(number).view(np.int64))
+
+
 def is_float(value):
     return isinstance(value, np.ndarray) and value.dtype.name in _ROUNDING
 

@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cache
-from importlib import import_module
-from pathlib import Path
 
+from ops import OPS, TABLES
 from shares import share_of
 
 from ms_ops_gnn._generated import tables
-from support import REDUCTIONS, assert_close, is_float, reference, run
-from support.inputs import Input, Inputs, named
+from support import assert_close, is_float, reference, run
+from support.inputs import Input, Inputs
 
 _WITH_GRADIENTS = {name for op, names in tables.SERVES.items() if tables.DIFFERENTIABLE[op] for name in names}
 
@@ -41,93 +40,11 @@ class Call:
         assert_close(self.run(), self.expected(), self.dtype, self.name)
 
 
-def _reductions():
-    families = [
-        ("segment_{}_csr", "segment_csr", named(indptr="indptr"), {}),
-        ("segment_{}_coo", "segment_coo", named(index="sorted_row"), named(dim_size="rows")),
-        ("scatter_{}", "scatter", named(index="row"), named(dim_size="rows")),
-    ]
-    for pattern, generic, index, size in families:
-        for reduce in REDUCTIONS:
-            name = pattern.format(reduce)
-            arguments = {"src": Input("factors" if reduce == "mul" else "edge_features"), **index}
-            arg = {"return_arg": True} if reduce in ("min", "max") else {}
-            yield name, {**arguments, **size}
-            yield f"{name}-start", {**arguments, "optional_out": Input("row_features"), **arg}
-        arguments = {"src": Input("edge_features"), **index}
-        yield f"{pattern.format('max')}-arg", {**arguments, "return_arg": True}
-        yield pattern.format("add"), arguments
-        yield generic, {**arguments, "reduce": "mean"}
-    padded = {**named(src="edge_features", index="padded_row", dim_size="rows"), "ignore_negative": True}
-    yield "scatter_max-padded", {**padded, "return_arg": True}
-    yield "scatter_min-last_axis", {**named(src="edge_columns", index="row"), "dim": -1, "return_arg": True}
+def _table(name):
+    return {label: recipe for op in OPS.values() for label, recipe in getattr(op, name, {}).items()}
 
 
-def _statistics():
-    csr, unsorted = named(src="edge_features", indptr="indptr"), named(src="edge_features", index="row")
-    for kind in ("softmax", "log_softmax", "logsumexp", "std"):
-        yield f"segment_{kind}_csr", csr
-        yield f"scatter_{kind}", {**unsorted, "dim_size": Input("rows")}
-    yield "segment_std_csr-biased", {**csr, "unbiased": False}
-    yield "scatter_std-biased", {**unsorted, "unbiased": False}
-    yield "scatter_log_softmax-padded", {**named(src="edge_features", index="padded_row"), "ignore_negative": True}
-    yield "scatter_softmax-last_axis", {**named(src="edge_columns", index="row"), "dim": 1}
-
-
-def _fused():
-    graph = named(indptr="indptr", indices="col")
-    for reduce in ("sum", "mean", "min", "max"):
-        flat, heads = ({"x": Input(x), **graph, "reduce": reduce} for x in ("col_features", "col_heads"))
-        yield f"spmm_csr-{reduce}", flat
-        yield f"spmm_csr-{reduce}-weight", {**flat, "weight": Input("edge_weights")}
-        if reduce in ("sum", "max"):
-            yield f"spmm_csr-{reduce}-heads", {**heads, "weight": Input("edge_scores")}
-        else:
-            yield f"spmm_csr-{reduce}-heads", {**heads, "weight": Input("edge_weights")}
-    for op in ("dot", "add", "sub", "mul"):
-        yield f"sddmm_csr-{op}", {**named(a="row_features", b="col_features"), **graph, "op": op}
-    yield "sddmm_csr-heads", {**named(a="row_heads", b="col_heads"), **graph}
-    attention = {**named(x="col_heads", score_src="col_scores", score_dst="row_scores"), **graph}
-    yield "gat_attention_csr", attention
-    yield "gat_attention_csr-scaled", {**attention, "negative_slope": 0.5, "edge_scale": Input("edge_scores")}
-
-
-def _others():
-    yield "gather_csr", named(src="row_features", indptr="indptr")
-    yield "gather_csr-padded", named(src="row_features", indptr="indptr", output_size="padded_edges")
-    yield "gather_coo", named(src="row_features", index="sorted_row")
-    yield "gather_rows-padded", {**named(src="row_features", index="padded_row"), "ignore_negative": True}
-    yield "coalesce_edges-weight", named(row="row", col="col", weight="edge_features")
-    yield "coalesce_edges-max", {**named(row="row", col="col", weight="edge_weights"), "reduce": "max"}
-    yield "add_sample", named(src1="edge_features", src2="factors")
-
-
-def _structure():
-    yield "coo_to_csr", named(row="row", col="col", num_rows="rows")
-    yield "csr_transpose", named(indptr="indptr", indices="col", num_cols="cols")
-    yield "ind2ptr", named(index="sorted_row", num_segments="rows")
-    yield "ptr2ind", named(indptr="indptr")
-    yield "ptr2ind-sized", named(indptr="indptr", output_size="edges")
-    yield "coalesce_edges", named(row="row", col="col")
-    sample = {**named(indptr="indptr", indices="col", nodes="nodes"), "fanout": 2, "seed": 7}
-    raffle = {**sample, "fanout": 3, "replace": True}
-    yield "sample_neighbors_csr", sample
-    yield "sample_neighbors_csr-many", {**sample, "fanout": 100}
-    yield "sample_neighbors_csr-replace", {**raffle, "size": Input("padded_samples")}
-    yield "sample_neighbors_csr-raffle", {**raffle, "weight": Input("edge_chances")}
-    yield "sample_neighbors_csr-weight", {**sample, "weight": Input("edge_chances")}
-
-
-def _of_families(kind):
-    """Each file of tests/families may add to any of the three tables below."""
-    for path in sorted(Path(__file__).with_name("families").glob("*.py")):
-        yield from getattr(import_module(f"support.families.{path.stem}"), kind, {}).items()
-
-
-# A label is a function's name, then what sets the call apart.
-ANY_DTYPE = {**dict(_reductions()), **dict(_others()), **dict(_of_families("ANY_DTYPE"))}
-FLOAT_ONLY = {**dict(_statistics()), **dict(_fused()), **dict(_of_families("FLOAT_ONLY"))}
-STRUCTURE = {**dict(_structure()), **dict(_of_families("STRUCTURE"))}
+ANY_DTYPE, FLOAT_ONLY, STRUCTURE = map(_table, TABLES)
 DIFFERENTIABLE = {**ANY_DTYPE, **FLOAT_ONLY}
 RECIPES = {**DIFFERENTIABLE, **STRUCTURE}
 

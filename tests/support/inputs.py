@@ -1,4 +1,4 @@
-"""The seeded arguments of the calls in calls.py."""
+"""The seeded arguments of the calls in tests/ops."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -63,6 +63,14 @@ class Inputs:
             np.random.default_rng(0).integers(1, 99, self.edges) / 8 * (np.arange(self.edges) % 4 != 3), self.dtype
         )
 
+    @cached_property
+    def lattice_points(self):
+        """Their distances tie, and are exact on every device."""
+        return array(np.random.default_rng(0).integers(-8, 9, (self.edges, self.width)) / 4, self.dtype)
+
+    num_nodes = property(lambda self: max(self.rows, self.cols))
+    edge_index = property(lambda self: np.stack([self.row, self.col.astype(self.row.dtype)]))
+    neighbors = property(lambda self: self.col % max(self.rows, 1))  # each is a row, so that a walk can go on from it
     edge_features = cached_property(lambda self: self.values(1, self.edges, self.width))
     row_features = cached_property(lambda self: self.values(2, self.rows, self.width))
     col_features = cached_property(lambda self: self.values(3, self.cols, self.width))
@@ -87,3 +95,6 @@ class Input:
 
 def named(**sources):
     return {key: Input(source) for key, source in sources.items()}
+
+
+GRAPH = named(indptr="indptr", indices="col")
