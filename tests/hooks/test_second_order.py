@@ -16,6 +16,8 @@ EXPRESSIONS = [
     "x @ x.T",
     "ops.norm(x, dim=1)",
     "ops.cat((x, x * x), 1)",
+    "ops.cat((x.T, x.reshape(3, 4)))",
+    "ms.mint.split(x, (3, 1))[0].T",
     "ops.stack((x, x * x, x.sin()), 1)",
     "ops.tile(x, (2, 1))",
     "ops.bmm(x[None], x.T[None])",
