@@ -1,4 +1,4 @@
-"""Chooses between the native kernel and its substitute, py_method or host, as api_def says for the current device."""
+"""Chooses between a primitive's kernel and its substitute, py_method or host, as api_def says for the device."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from mindspore._c_expression import JitExecutor_, TensorPy
 from mindspore.ops.primitive import PrimitiveWithInfer
 
 from . import _C
-from ._generated.tables import DIFFERENTIABLE, ROUTES, SIZES
+from ._generated.tables import PY_METHODS, ROUTES, SIZES
 
 _FORCED = os.environ.get("MS_OPS_GNN_ROUTE", "")
 if _FORCED not in ("", "py_method"):
@@ -27,19 +27,20 @@ def add_device(device: str) -> None:
     _devices_with_kernels.add(device)
 
 
-def _is_native(function: str, overload: int) -> bool:
+def _name(caller: str) -> str:
+    """Without its words for a bad index: see kernel/common/error.h."""
+    return caller.partition(": ")[0]
+
+
+def _is_native(op: str, caller: str) -> bool:
     global has_been_called
     has_been_called, device = True, _C.device()
-    op, routes, has_py_method = ROUTES[function][overload]
-    route = _FORCED or routes.get(device, "None")
-    if route == "pyboost" and device in _devices_with_kernels:
+    if not _FORCED and ROUTES[op][device] == "pyboost" and device in _devices_with_kernels:
         return True
-    if route == "None" or (DIFFERENTIABLE[op] and not has_py_method and "host" not in routes.values()):
-        raise RuntimeError(f"{function}: {op} has no {'py_method route' if _FORCED else 'kernel'} on {device}")
-    how = "made of stock MindSpore ops" if has_py_method else "through the host's CPU"
+    how = "made of stock MindSpore ops" if PY_METHODS[op] else "through the host's CPU"
     if (device, how) not in _announced:
         _announced.add((device, how))
-        cause = "MS_OPS_GNN_ROUTE asks for it" if _FORCED else f"this build has no {device} kernel for {function}"
+        cause = "MS_OPS_GNN_ROUTE asks for it" if _FORCED else f"this build has no {device} kernel for {_name(caller)}"
         warnings.warn(f"ms_ops_gnn is taking its slow route, {how}: {cause}", stacklevel=2)
     return False
 
@@ -68,11 +69,11 @@ class _IsNative(PrimitiveWithInfer):
 
     __call__ = staticmethod(_is_native)
 
-    def __infer__(self, function: dict[str, Any], overload: dict[str, Any]) -> dict[str, Any]:
+    def __infer__(self, op: dict[str, Any], caller: dict[str, Any]) -> dict[str, Any]:
         # GE has no adapter for our primitives, and cannot call the host for the other route's index checks.
         if _C.device() == "Ascend" and (setting := _ge_setting()):
-            raise RuntimeError(f"{function['value']}: ms_ops_gnn cannot run on the GE backend. {setting}")
-        return {"dtype": None, "shape": None, "value": _is_native(function["value"], overload["value"])}
+            raise RuntimeError(f"{_name(caller['value'])}: ms_ops_gnn cannot run on the GE backend. {setting}")
+        return {"dtype": None, "shape": None, "value": _is_native(op["value"], caller["value"])}
 
 
 is_native = _IsNative()

@@ -45,9 +45,16 @@ def arange(start: int, stop: int, dtype: Any = ms.int64) -> Tensor:
     return numbers if dtype == ms.int64 else ops.cast(numbers, dtype)
 
 
-def take(tensor: Tensor, positions: Tensor) -> Tensor:
-    """The rows of `tensor` at 1-D positions, in any order."""
-    return routes.gather_coo(tensor, positions, None, SCATTER)
+def take(table: Tensor, index: Tensor, caller: str = "gather_rows", dim: int = 0, layout: int = SCATTER) -> Tensor:
+    """The rows of `table` at an index in any order, which is checked."""
+    if table.dtype == ms.bool_:
+        return routes.segment_gather(caller, ops.cast(table, ms.int32), index, None, dim, layout=layout) > 0
+    return routes.segment_gather(caller, table, index, None, dim, layout=layout)
+
+
+def add(one: Tensor, other: Tensor) -> Tensor:
+    """Of one shape and dtype. On CPU the stock sum takes longer, for integers several times as long."""
+    return routes.add_sample("add", one, other)
 
 
 def narrow(tensor: Tensor, start: int, length: int) -> Tensor:
@@ -63,8 +70,8 @@ def cat(first: Tensor, second: Tensor) -> Tensor:
     if first.dtype not in FLOAT_DTYPES:
         return ops.cat((first, second))
     middle, rows = first.shape[0], first.shape[0] + second.shape[0]
-    head = routes.gather_csr(first, arange(0, middle + 1), None, CSR, 0, rows)
-    return routes.add_sample(head, routes.gather_csr(second, arange(middle, rows + 1), None, CSR, 0, rows))
+    head = routes.segment_gather("cat", first, arange(0, middle + 1), None, 0, rows, layout=CSR)
+    return add(head, routes.segment_gather("cat", second, arange(middle, rows + 1), None, 0, rows, layout=CSR))
 
 
 def add_bias(rows: Tensor, bias: Tensor) -> Tensor:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
-from .schema import Api, Arg, Op, Overload, telling_positions
+from .schema import Api, Arg, Op
 
 HEADER = "# Generated from op_def/ and api_def/ by tools/generate.py. Do not edit.\n"
 
@@ -14,9 +12,15 @@ def _names(op: Op) -> str:
 
 
 def _signature(op: Op) -> str:
-    """The arguments in their order, with the struct's defaults after the last tensor that is required."""
+    """The struct's defaults follow the last tensor that is required.
+
+    Only what is always constant is keyword-only, since MindSpore can compile no other keyword in a bprop.
+    """
     required = max(i for i, arg in enumerate(op.inputs) if arg.dtype == "tensor" and not arg.optional)
-    return ", ".join(arg.name if i <= required else f"{arg.name}={_default(arg)!r}" for i, arg in enumerate(op.inputs))
+    spelled = {arg: arg.name if i <= required else f"{arg.name}={_default(arg)!r}" for i, arg in enumerate(op.inputs)}
+    keywords = [text for arg, text in spelled.items() if arg.is_constant]
+    positions = [text for arg, text in spelled.items() if not arg.is_constant]
+    return ", ".join(["caller", *positions, *(["*", *keywords] if keywords else [])])
 
 
 def _default(arg: Arg) -> object:
@@ -62,78 +66,48 @@ def bprops(ops: list[Op]) -> str:
     return f"{HEADER}from .._gradients.zeros import or_zeros, zeros\n" + "".join(map(_bprop, ops))
 
 
-def _route(name: str, op: Op, py_method: tuple[str, str] | None, caller: str, number: int = 0) -> str:
+def _route(op: Op) -> str:
     """The route alone decides the outer branch: a graph compiles both sides of a test that it leaves open."""
-    args = f"{_names(op)}, {caller}"
+    args, is_native = f"{_names(op)}, caller", f'is_native("{op.name}", caller)'
     # A graph would refuse anything but a Tensor before the shape rule could say which function was called.
     are_tensors = " ".join(
         f"isinstance({arg.name}, {'(Tensor, NoneType)' if arg.optional else 'Tensor'}),"
         for arg in op.inputs
         if arg.dtype == "tensor"
     )
-
-    def call(primitive: str, indent: str) -> str:
-        return f"""{indent}are_tensors = ({are_tensors})
-{indent}if not is_constant(are_tensors) or False not in are_tensors or check_arguments("{op.name}", {args}):
-{indent}    return primitives.{primitive}({args})
-{indent}return None"""
-
-    if py_method:
-        otherwise = f'    return _py_{py_method[1]}(*checked_arguments("{op.name}", {caller}, {_names(op)}))'
+    if op.twin:
+        choice = f"""if not {is_native}:
+        {args} = checked_arguments("{op.name}", caller, {_names(op)})
+        return _py_{op.name}({", ".join(op.twin.parameters)})
+    primitive = primitives.{op.name}"""
     else:
-        otherwise = call(f"{op.name}_on_host", " " * 4)
+        choice = f"primitive = primitives.{op.name} if {is_native} else primitives.{op.name}_on_host"
     return f"""
 
-def {name}({"caller, " * (caller == "caller")}{_signature(op)}):
-    if is_native({caller}, {number}):
-{call(op.name, " " * 8)}
-{otherwise}
+def {op.name}({_signature(op)}):
+    {choice}
+    if not is_compiling():
+        return primitive({args})
+    are_tensors = ({are_tensors})
+    if not is_constant(are_tensors) or False not in are_tensors or check_arguments("{op.name}", {args}):
+        return primitive({args})
+    return None
 """
 
 
-def _matches(overload: Overload, later: tuple[Overload, ...]) -> str:
-    """The test that a call is for `overload` and for none after it."""
-    inputs = overload.op.inputs
-    tests = [f"len(args) == {len(inputs)}"]
-    for other in later:
-        if len(other.op.inputs) == len(inputs):
-            i = telling_positions(overload.op, other.op)[0]
-            tests.append(f"{'' if inputs[i].dtype == 'tensor' else 'not '}isinstance(args[{i}], Tensor)")
-    return " and ".join(tests)
-
-
-def _routes_of(api: Api) -> str:
-    names = [api.name] if len(api.overloads) == 1 else [f"_{api.name}_{i}" for i in range(len(api.overloads))]
-    text = "".join(_route(names[i], o.op, o.py_method, f'"{api.name}"', i) for i, o in enumerate(api.overloads))
-    if len(api.overloads) == 1:
-        return text
-    text += f"\n\ndef {api.name}(*args):\n"
-    for i, overload in enumerate(api.overloads):
-        text += f"    if {_matches(overload, api.overloads[i + 1 :])}:\n        return {names[i]}(*args)\n"
-    return text + f'    raise TypeError("{api.name}: no overload takes these arguments")\n'
-
-
-def _routing_module(py_methods: Iterable[tuple[str, str] | None], functions: Iterable[str]) -> str:
-    imports = "".join(f"from .._fallback.{m} import {f} as _py_{f}\n" for m, f in sorted(set(filter(None, py_methods))))
+def routes(ops: list[Op]) -> str:
+    """For each op, the one call of it, which takes the current device's route."""
+    twins = "".join(f"from .._fallback.{op.twin.module} import {op.name} as _py_{op.name}\n" for op in ops if op.twin)
     return f"""{HEADER}from mindspore import Tensor
 from mindspore.ops import isconstant as is_constant
 
-{imports}from .._fallback.arguments import checked_arguments
+from .._compiling import is_compiling
+{twins}from .._fallback.arguments import checked_arguments
 from .._routing import check_arguments, is_native
 from . import primitives
 
 NoneType = type(None)
-{"".join(functions)}"""
-
-
-def routes(apis: list[Api]) -> str:
-    """For each public function, the call that picks an overload by its arguments and a route by the device."""
-    return _routing_module((overload.py_method for api in apis for overload in api.overloads), map(_routes_of, apis))
-
-
-def stages(ops: list[Op]) -> str:
-    """For each op, a call that is one stage of the public function `caller`, and takes that function's route."""
-    return _routing_module((op.twin for op in ops), (_route(op.name, op, op.twin, "caller") for op in ops))
+{"".join(map(_route, ops))}"""
 
 
 def exports(apis: list[Api]) -> str:
@@ -155,7 +129,8 @@ def tables(ops: list[Op], apis: list[Api]) -> str:
         + table("DIFFERENTIABLE", {op.name: [r.name for r in op.returns if r.differentiable] for op in ops})
         + table("SERVES", {op.name: op.serves for op in ops})
         + table("SIZES", {op.name: [i for i, arg in enumerate(op.args) if arg.from_tensor] for op in ops})
-        + table("ROUTES", {api.name: [(o.op.name, o.routes, bool(o.py_method)) for o in api.overloads] for api in apis})
+        + table("ROUTES", {op.name: op.routes for op in ops})
+        + table("PY_METHODS", {op.name: op.twin is not None for op in ops})
         + table("FUNCTIONS", installed("function"))
         + table("METHODS", installed("tensor"))
     )

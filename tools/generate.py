@@ -46,8 +46,7 @@ def generate(root: Path, output: Path) -> None:
         "_generated/__init__.py": emit_python.HEADER,
         "_generated/primitives.py": emit_python.primitives(ops),
         "_generated/bprops.py": emit_python.bprops(ops),
-        "_generated/routes.py": emit_python.routes(apis),
-        "_generated/stages.py": emit_python.stages(ops),
+        "_generated/routes.py": emit_python.routes(ops),
         "_generated/exports.py": emit_python.exports(apis),
         "_generated/tables.py": emit_python.tables(ops, apis),
     }

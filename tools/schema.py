@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import ast
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .document import Node, SchemaError, load
 
 DEVICES = ("Ascend", "CPU", "GPU")
 ARG_TYPES = ("tensor", "int", "float", "bool", "str", "tuple[int]")
-ROUTES = ("pyboost", "py_method", "host", "None")
+ROUTES = ("pyboost", "py_method", "host")
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,18 @@ class Arg:
     optional: bool = False
     from_tensor: bool = False
     enum: str | None = None
+
+    @property
+    def is_constant(self) -> bool:
+        """Whether a graph always knows its value."""
+        return self.enum is not None or self.dtype in ("bool", "str")
+
+
+@dataclass(frozen=True)
+class Function:
+    module: str
+    name: str
+    parameters: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -39,7 +51,8 @@ class Op:
     description: str
     serves: tuple[str, ...]
     grouped: bool
-    twin: tuple[str, str] | None  # the module and the function of ms_ops_gnn/_fallback that has the op's name
+    twin: Function | None  # the function of ms_ops_gnn/_fallback that has the op's name
+    routes: dict[str, str]
 
     @property
     def struct(self) -> str:
@@ -47,7 +60,7 @@ class Op:
 
     @property
     def inputs(self) -> tuple[Arg, ...]:
-        """The arguments without the closing `caller`, which the route supplies."""
+        """The arguments without the closing `caller`."""
         return self.args[:-1]
 
     @property
@@ -56,19 +69,13 @@ class Op:
 
 
 @dataclass(frozen=True)
-class Overload:
-    op: Op
-    py_method: tuple[str, str] | None  # module, function
-    routes: dict[str, str]
-
-
-@dataclass(frozen=True)
 class Api:
     name: str
     module: str
     alias: str
     interfaces: frozenset[str]
-    overloads: tuple[Overload, ...]
+    op: Op
+    routes: dict[str, str]
 
 
 def _read_arg(name: str, node: Node) -> Arg:
@@ -90,7 +97,7 @@ def _read_result(name: str, node: Node) -> Result:
     return Result(name, node.flag("differentiable"), node.flag("sized_by_kernel"))
 
 
-def _read_op(path: Path, root: Path, py_methods: dict[str, str]) -> Op:
+def _read_op(path: Path, root: Path, py_methods: dict[str, Function]) -> Op:
     name = path.name.removesuffix("_op.yaml")
     node = load(path, name)
     node.has_keys(["description", "serves", "args", "returns", "class", "dispatch"], ["grouped"])
@@ -113,6 +120,11 @@ def _read_op(path: Path, root: Path, py_methods: dict[str, str]) -> Op:
     for needed in (f"infer/rules/{name}.cc", f"infer/{name}_func_impl.cc"):
         if not (root / needed).exists():
             node.fail(f"{needed} is missing")
+    twin = py_methods.get(name)
+    for parameter in twin.parameters if twin else ():
+        if parameter not in node["args"].value:
+            node["args"].fail(f"there is no {parameter}, which its py_method takes")
+    substitute = "py_method" if twin else "host"
     return Op(
         name,
         primitive,
@@ -122,69 +134,47 @@ def _read_op(path: Path, root: Path, py_methods: dict[str, str]) -> Op:
         description=node["description"].text(),
         serves=node["serves"].names(),
         grouped=node.flag("grouped"),
-        twin=(py_methods[name], name) if name in py_methods else None,
+        twin=twin,
+        routes={"Ascend": substitute if ascend == "None" else "pyboost", "CPU": "pyboost", "GPU": substitute},
     )
 
 
-def _read_overload(node: Node, ops: dict[str, Op], py_methods: dict[str, str]) -> Overload:
-    node.has_keys(["op_yaml", *DEVICES, "interface"], ["py_method", "alias"])
-    op = ops[node["op_yaml"].choice(ops)]
+def _read_routes(node: Node, op: Op) -> dict[str, str]:
     routes = {device: node[device].choice(ROUTES) for device in DEVICES}
-    for device, has_kernel in (("Ascend", op.ascend is not None), ("GPU", False)):
-        if routes[device] == "pyboost" and not has_kernel:
+    for device, route in routes.items():
+        if route == "pyboost" and op.routes[device] != route:
             node[device].fail(f"{op.name} has no {device} kernel")
-    for device in DEVICES:
-        if routes[device] == "host" and "py_method" in node.value:
+        if route == "host" and op.twin:
             node[device].fail("the host route is for an op that has no py_method")
-    if "py_method" not in node.value and "py_method" not in routes.values():
-        return Overload(op, None, routes)
-    py_method = node["py_method"].identifier()
-    if py_method not in py_methods:
-        node["py_method"].fail(f"no module of ms_ops_gnn/_fallback defines {py_method}")
-    return Overload(op, (py_methods[py_method], py_method), routes)
+    if "py_method" in node.value or "py_method" in routes.values():
+        if not op.twin:
+            node["py_method"].fail(f"no module of ms_ops_gnn/_fallback defines {op.name}")
+        node["py_method"].choice([op.name])
+    return routes
 
 
-def _read_interfaces(node: Node) -> frozenset[str]:
-    words = [Node(word.strip(), node.file, node.key) for word in str(node.value).split(",")]
-    return frozenset(word.choice(["tensor", "function"]) for word in words)
-
-
-def telling_positions(first: Op, second: Op) -> list[int]:
-    """The positions at which one op needs a Tensor and the other cannot take one."""
-
-    def differ(a: Arg, b: Arg) -> bool:
-        return a.dtype == "tensor" and not a.optional and b.dtype != "tensor" and not b.from_tensor
-
-    return [i for i, (a, b) in enumerate(zip(first.inputs, second.inputs)) if differ(a, b) or differ(b, a)]
-
-
-def _read_api(path: Path, ops: dict[str, Op], functions: dict[str, str], py_methods: dict[str, str]) -> Api:
+def _read_api(path: Path, ops: dict[str, Op], functions: dict[str, Function], earlier: list[Api]) -> Api:
     node = load(path, path.stem)
     if path.stem not in functions:
         node.fail("no module of ms_ops_gnn/_functions defines this function")
-    entries = [node[i] for i in range(len(node.value))] if isinstance(node.value, list) and node.value else [node]
-    overloads: list[Overload] = []
-    for entry in entries:
-        overload = _read_overload(entry, ops, py_methods)
-        for earlier in overloads:
-            if len(earlier.op.args) == len(overload.op.args) and not telling_positions(earlier.op, overload.op):
-                entry["op_yaml"].fail(f"no call could tell this overload from {earlier.op.name}")
-        if _read_interfaces(entry["interface"]) != _read_interfaces(entries[0]["interface"]):
-            entry["interface"].fail("differs from the first overload's")
-        if path.stem not in overload.op.serves:
-            entry["op_yaml"].fail(f"its `serves` does not name {path.stem}")
-        overloads.append(overload)
-    aliases = [entry["alias"].identifier() for entry in entries if "alias" in entry.value]
-    if len(set(aliases)) > 1:
-        node.fail("its overloads have different aliases")
-    interfaces = _read_interfaces(entries[0]["interface"])
-    return Api(path.stem, functions[path.stem], (aliases or [path.stem])[0], interfaces, tuple(overloads))
+    node.has_keys(["op_yaml", *DEVICES, "interface"], ["py_method", "alias"])
+    op = ops[node["op_yaml"].choice(ops)]
+    if path.stem not in op.serves:
+        node["op_yaml"].fail(f"its `serves` does not name {path.stem}")
+    routes = _read_routes(node, op)
+    for other in earlier:
+        for device in DEVICES:
+            if other.op is op and other.routes[device] != routes[device]:
+                node[device].fail(f"differs from {other.name}'s, and {op.name} has one route on a device")
+    words = [Node(word.strip(), node.file, node["interface"].key) for word in str(node["interface"].value).split(",")]
+    interfaces = frozenset(word.choice(["tensor", "function"]) for word in words)
+    alias = node["alias"].identifier() if "alias" in node.value else path.stem
+    return Api(path.stem, functions[path.stem].module, alias, interfaces, op, routes)
 
 
-def _find_functions(package: Path) -> dict[str, str]:
-    """The module of `package` that defines each top-level function."""
+def _find_functions(package: Path) -> dict[str, Function]:
     return {
-        statement.name: path.stem
+        statement.name: Function(path.stem, statement.name, tuple(arg.arg for arg in statement.args.args))
         for path in sorted(package.glob("*.py"))
         for statement in ast.parse(path.read_text(encoding="utf-8")).body
         if isinstance(statement, ast.FunctionDef)
@@ -206,5 +196,9 @@ def read_definitions(root: Path) -> tuple[list[Op], list[Api]]:
             if not (root / f"api_def/{served}.yaml").exists():
                 raise SchemaError(f"op_def/{path.name}: {op.name}.serves: {served} has no api_def")
         ops[path.name] = op
-    apis = [_read_api(path, ops, functions, py_methods) for path in sorted((root / "api_def").glob("*.yaml"))]
-    return list(ops.values()), apis
+    apis: list[Api] = []
+    for path in sorted((root / "api_def").glob("*.yaml")):
+        apis.append(_read_api(path, ops, functions, apis))
+    # An op that no api_def names keeps its kernels' routes.
+    chosen = {api.op.name: api.routes for api in apis}
+    return [replace(op, routes=chosen.get(op.name, op.routes)) for op in ops.values()], apis

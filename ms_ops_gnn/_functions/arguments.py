@@ -9,7 +9,7 @@ from mindspore import Tensor
 from mindspore.ops.primitive import constexpr
 
 from .. import _enums
-from .._generated import stages
+from .._generated import routes
 
 Size = Optional[Union[int, Tensor]]
 Transposed = Optional[tuple[Tensor, Tensor, Tensor]]
@@ -99,7 +99,7 @@ def required_size(caller: str, name: str, size: int | Tensor) -> Size:
 
 def size_or_implied(caller: str, name: str, size: Size, index: Tensor, layout: int) -> Size:
     """`size`, or when that is None the length that the index implies, as a scalar Tensor."""
-    return stages.index_size(caller, index, layout) if size is None else checked_size(caller, name, size)
+    return routes.index_size(caller, index, layout=layout) if size is None else checked_size(caller, name, size)
 
 
 def split_transposed(caller: str, transposed: Transposed) -> tuple[Any, Any, Any]:

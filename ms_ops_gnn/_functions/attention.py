@@ -12,7 +12,7 @@ import mindspore as ms
 from mindspore import Tensor, ops
 
 from .._enums import CSR, EDGE, FLOAT32, FLOAT64, ROW, SCATTER, SHARED, SOFTMAX, SUM
-from .._generated import stages
+from .._generated import routes
 from .arguments import Transposed, float_type, require_same_floats, to_flag, to_slope
 from .products import Edges, by_edge, by_row, csr_edges
 
@@ -25,10 +25,10 @@ def score_type(x: Tensor) -> int:
 def _softmax(caller: str, edges: Edges, scores: Tensor) -> Tensor:
     indptr, perm = edges[0], edges[2]
     if perm is None:
-        return stages.segment_statistic(caller, scores, indptr, CSR, 0, None, SOFTMAX)
-    by_position = stages.segment_gather(caller, scores, perm, None, SCATTER, 0, None, False)
-    weights = stages.segment_statistic(caller, by_position, indptr, CSR, 0, None, SOFTMAX)
-    return stages.segment_reduce(caller, weights, perm, None, SCATTER, 0, perm.shape[0], SUM, False)[0]
+        return routes.segment_statistic(caller, scores, indptr, layout=CSR, kind=SOFTMAX)
+    by_position = routes.segment_gather(caller, scores, perm, layout=SCATTER)
+    weights = routes.segment_statistic(caller, by_position, indptr, layout=CSR, kind=SOFTMAX)
+    return routes.segment_reduce(caller, weights, perm, None, 0, perm.shape[0], layout=SCATTER, reduce=SUM)[0]
 
 
 def attend(

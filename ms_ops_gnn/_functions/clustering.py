@@ -67,7 +67,7 @@ def fps(
     each, length = checked_size("fps", "count", count), checked_size("fps", "size", size)
     fraction = _to_fraction(ratio) if count is None else (1, 1)
     start = seed_tensor("fps", seed) if to_flag("fps", "random_start", random_start) else None
-    return routes.fps(x, batch, start, fraction[0], fraction[1], each, length)
+    return routes.fps("fps", x, batch, start, fraction[0], fraction[1], each, length)
 
 
 @constexpr(reuse_result=False)
@@ -100,7 +100,7 @@ def grid_cluster(pos: Tensor, size: PerAxis, start: PerAxis | None = None, end: 
     """
     first = None if start is None else _per_axis("start", start, pos)
     last = None if end is None else _per_axis("end", end, pos)
-    return routes.grid_cluster(pos, _per_axis("size", size, pos), first, last)
+    return routes.grid_cluster("grid_cluster", pos, _per_axis("size", size, pos), first, last)
 
 
 def graclus_cluster(
@@ -118,4 +118,4 @@ def graclus_cluster(
         seed: Orders edges of equal weight: an int or a one-element integer Tensor. None draws afresh on every call.
     """
     nodes = checked_size("graclus_cluster", "num_nodes", num_nodes)
-    return routes.graclus_cluster(row, col, seed_tensor("graclus_cluster", seed), weight, nodes)
+    return routes.graclus_cluster("graclus_cluster", row, col, seed_tensor("graclus_cluster", seed), weight, nodes)

@@ -25,35 +25,27 @@ def segment_coo(
         reduce: "sum" (or "add"), "mean", "mul", "min" or "max".
     """
     kind = to_enum("segment_coo", "reduce", reduce)
-    return reduce_by_index(routes.segment_coo, "segment_coo", COO, src, index, 0, optional_out, dim_size, kind, False)
+    return reduce_by_index("segment_coo", COO, src, index, 0, optional_out, dim_size, kind, False)
 
 
 def segment_sum_coo(src: Tensor, index: Tensor, optional_out: Tensor | None = None, dim_size: Size = None) -> Tensor:
     """Sums each segment; an empty segment gives 0. Arguments as for :func:`segment_coo`."""
-    return reduce_by_index(
-        routes.segment_sum_coo, "segment_sum_coo", COO, src, index, 0, optional_out, dim_size, SUM, False
-    )
+    return reduce_by_index("segment_sum_coo", COO, src, index, 0, optional_out, dim_size, SUM, False)
 
 
 def segment_add_coo(src: Tensor, index: Tensor, optional_out: Tensor | None = None, dim_size: Size = None) -> Tensor:
     """Another name for :func:`segment_sum_coo`."""
-    return reduce_by_index(
-        routes.segment_add_coo, "segment_add_coo", COO, src, index, 0, optional_out, dim_size, SUM, False
-    )
+    return reduce_by_index("segment_add_coo", COO, src, index, 0, optional_out, dim_size, SUM, False)
 
 
 def segment_mean_coo(src: Tensor, index: Tensor, optional_out: Tensor | None = None, dim_size: Size = None) -> Tensor:
     """Averages each segment; an empty segment gives 0. Integers round down. Arguments as for :func:`segment_coo`."""
-    return reduce_by_index(
-        routes.segment_mean_coo, "segment_mean_coo", COO, src, index, 0, optional_out, dim_size, MEAN, False
-    )
+    return reduce_by_index("segment_mean_coo", COO, src, index, 0, optional_out, dim_size, MEAN, False)
 
 
 def segment_mul_coo(src: Tensor, index: Tensor, optional_out: Tensor | None = None, dim_size: Size = None) -> Tensor:
     """Multiplies each segment; an empty segment gives 1. Arguments as for :func:`segment_coo`."""
-    return reduce_by_index(
-        routes.segment_mul_coo, "segment_mul_coo", COO, src, index, 0, optional_out, dim_size, MUL, False
-    )
+    return reduce_by_index("segment_mul_coo", COO, src, index, 0, optional_out, dim_size, MUL, False)
 
 
 def segment_min_coo(
@@ -63,9 +55,7 @@ def segment_min_coo(
 
     With `return_arg` it returns `(values, arg)`: the first winning position, or the axis length where none won.
     """
-    return reduce_by_index(
-        routes.segment_min_coo, "segment_min_coo", COO, src, index, 0, optional_out, dim_size, MIN, return_arg
-    )
+    return reduce_by_index("segment_min_coo", COO, src, index, 0, optional_out, dim_size, MIN, return_arg)
 
 
 def segment_max_coo(
@@ -75,11 +65,9 @@ def segment_max_coo(
 
     With `return_arg` it returns `(values, arg)`: the first winning position, or the axis length where none won.
     """
-    return reduce_by_index(
-        routes.segment_max_coo, "segment_max_coo", COO, src, index, 0, optional_out, dim_size, MAX, return_arg
-    )
+    return reduce_by_index("segment_max_coo", COO, src, index, 0, optional_out, dim_size, MAX, return_arg)
 
 
 def gather_coo(src: Tensor, index: Tensor) -> Tensor:
     """Takes row index[e] of `src` for each e, along axis `index.ndim - 1`. `index` must be sorted."""
-    return routes.gather_coo(src, index, None, COO)
+    return routes.segment_gather("gather_coo", src, index, layout=COO)

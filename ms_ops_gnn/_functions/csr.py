@@ -12,10 +12,10 @@ from .arguments import Size, size_or_implied, to_enum, to_flag
 
 
 def _reduce(
-    route: Any, caller: str, src: Tensor, indptr: Tensor, optional_out: Tensor | None, reduce: int, return_arg: bool
+    caller: str, src: Tensor, indptr: Tensor, optional_out: Tensor | None, reduce: int, return_arg: bool
 ) -> Any:
     with_arg = False if return_arg is False else to_flag(caller, "return_arg", return_arg)
-    result = route(src, indptr, optional_out, CSR, 0, None, reduce, with_arg)
+    result = routes.segment_reduce(caller, src, indptr, optional_out, layout=CSR, reduce=reduce, with_arg=with_arg)
     return result if with_arg else result[0]
 
 
@@ -29,27 +29,27 @@ def segment_csr(src: Tensor, indptr: Tensor, optional_out: Tensor | None = None,
         reduce: "sum" (or "add"), "mean", "mul", "min" or "max".
     """
     kind = to_enum("segment_csr", "reduce", reduce)
-    return _reduce(routes.segment_csr, "segment_csr", src, indptr, optional_out, kind, False)
+    return _reduce("segment_csr", src, indptr, optional_out, kind, False)
 
 
 def segment_sum_csr(src: Tensor, indptr: Tensor, optional_out: Tensor | None = None) -> Tensor:
     """Sums each segment; an empty segment gives 0. Arguments as for :func:`segment_csr`."""
-    return _reduce(routes.segment_sum_csr, "segment_sum_csr", src, indptr, optional_out, SUM, False)
+    return _reduce("segment_sum_csr", src, indptr, optional_out, SUM, False)
 
 
 def segment_add_csr(src: Tensor, indptr: Tensor, optional_out: Tensor | None = None) -> Tensor:
     """Another name for :func:`segment_sum_csr`."""
-    return _reduce(routes.segment_add_csr, "segment_add_csr", src, indptr, optional_out, SUM, False)
+    return _reduce("segment_add_csr", src, indptr, optional_out, SUM, False)
 
 
 def segment_mean_csr(src: Tensor, indptr: Tensor, optional_out: Tensor | None = None) -> Tensor:
     """Averages each segment; an empty segment gives 0. Integers round down. Arguments as for :func:`segment_csr`."""
-    return _reduce(routes.segment_mean_csr, "segment_mean_csr", src, indptr, optional_out, MEAN, False)
+    return _reduce("segment_mean_csr", src, indptr, optional_out, MEAN, False)
 
 
 def segment_mul_csr(src: Tensor, indptr: Tensor, optional_out: Tensor | None = None) -> Tensor:
     """Multiplies each segment; an empty segment gives 1. Arguments as for :func:`segment_csr`."""
-    return _reduce(routes.segment_mul_csr, "segment_mul_csr", src, indptr, optional_out, MUL, False)
+    return _reduce("segment_mul_csr", src, indptr, optional_out, MUL, False)
 
 
 def segment_min_csr(src: Tensor, indptr: Tensor, optional_out: Tensor | None = None, return_arg: bool = False) -> Any:
@@ -57,7 +57,7 @@ def segment_min_csr(src: Tensor, indptr: Tensor, optional_out: Tensor | None = N
 
     With `return_arg` it returns `(values, arg)`: the first winning position, or the axis length where none won.
     """
-    return _reduce(routes.segment_min_csr, "segment_min_csr", src, indptr, optional_out, MIN, return_arg)
+    return _reduce("segment_min_csr", src, indptr, optional_out, MIN, return_arg)
 
 
 def segment_max_csr(src: Tensor, indptr: Tensor, optional_out: Tensor | None = None, return_arg: bool = False) -> Any:
@@ -65,7 +65,7 @@ def segment_max_csr(src: Tensor, indptr: Tensor, optional_out: Tensor | None = N
 
     With `return_arg` it returns `(values, arg)`: the first winning position, or the axis length where none won.
     """
-    return _reduce(routes.segment_max_csr, "segment_max_csr", src, indptr, optional_out, MAX, return_arg)
+    return _reduce("segment_max_csr", src, indptr, optional_out, MAX, return_arg)
 
 
 def gather_csr(src: Tensor, indptr: Tensor, output_size: Size = None) -> Tensor:
@@ -74,4 +74,4 @@ def gather_csr(src: Tensor, indptr: Tensor, output_size: Size = None) -> Tensor:
     `output_size` is the length of the result's axis, by default the last offset.
     """
     size = size_or_implied("gather_csr", "output_size", output_size, indptr, CSR)
-    return routes.gather_csr(src, indptr, None, CSR, 0, size)
+    return routes.segment_gather("gather_csr", src, indptr, None, 0, size, layout=CSR)

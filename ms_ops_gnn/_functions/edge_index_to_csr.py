@@ -25,10 +25,11 @@ def edge_index_to_csr(
     if len(pair) != 2:
         raise ValueError(f"{caller}: num_nodes must be an int or a pair, got {len(pair)} numbers")
     indptr, indices, perm, _ = routes.edge_index_to_csr(
+        caller,
         edge_index,
         required_size(caller, "num_nodes", pair[0]),
         required_size(caller, "num_nodes", pair[1]),
-        to_flag(caller, "add_self_loops", add_self_loops),
-        to_flag(caller, "ignore_negative", ignore_negative),
+        add_self_loops=to_flag(caller, "add_self_loops", add_self_loops),
+        ignore_negative=to_flag(caller, "ignore_negative", ignore_negative),
     )
     return indptr, indices, perm

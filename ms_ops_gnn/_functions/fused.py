@@ -34,7 +34,7 @@ def spmm_csr(
         return aggregate("spmm_csr", edges, x, weight, None, reduce, op)
     kind = to_enum("spmm_csr", "reduce", reduce)
     t_indptr, t_indices, t_perm = split_transposed("spmm_csr", transposed)
-    return routes.spmm_csr(x, indptr, indices, weight, t_indptr, t_indices, t_perm, None, kind)[0]
+    return routes.spmm("spmm_csr", x, indptr, indices, weight, t_indptr, t_indices, t_perm, reduce=kind)[0]
 
 
 def sddmm_csr(
@@ -46,7 +46,7 @@ def sddmm_csr(
     """
     kind = to_enum("sddmm_csr", "op", op)
     t_indptr, t_indices, t_perm = split_transposed("sddmm_csr", transposed)
-    return routes.sddmm_csr(a, b, indptr, indices, None, t_indptr, t_indices, t_perm, kind)
+    return routes.sddmm("sddmm_csr", a, b, indptr, indices, None, t_indptr, t_indices, t_perm, op=kind)
 
 
 def gat_attention_csr(
@@ -66,6 +66,6 @@ def gat_attention_csr(
     """
     t_indptr, t_indices, t_perm = split_transposed("gat_attention_csr", transposed)
     slope = to_slope("gat_attention_csr", negative_slope)
-    return routes.gat_attention_csr(
-        x, score_src, score_dst, indptr, indices, edge_scale, t_indptr, t_indices, t_perm, slope
+    return routes.gat_attention(
+        "gat_attention_csr", x, score_src, score_dst, indptr, indices, edge_scale, t_indptr, t_indices, t_perm, slope
     )

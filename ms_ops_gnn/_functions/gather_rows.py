@@ -21,4 +21,4 @@ def gather_rows(src: Tensor, index: Tensor, dim: int = 0, ignore_negative: bool 
     # The primitive takes an index of any rank.
     if isinstance(index, Tensor) and index.ndim != 1:
         raise ValueError(f"gather_rows: index must have 1 axis, got {index.ndim}")
-    return routes.gather_rows(src, index, None, layout, dim)
+    return routes.segment_gather("gather_rows", src, index, None, dim, layout=layout)

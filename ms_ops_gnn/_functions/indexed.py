@@ -7,6 +7,7 @@ from typing import Any
 from mindspore import Tensor
 
 from .._enums import PADDED_SCATTER, SCATTER
+from .._generated import routes
 from .arguments import Size, size_or_implied, to_flag
 
 
@@ -16,7 +17,6 @@ def scatter_layout(caller: str, ignore_negative: bool) -> int:
 
 
 def reduce_by_index(
-    route: Any,
     caller: str,
     layout: int,
     src: Tensor,
@@ -31,5 +31,7 @@ def reduce_by_index(
     size = dim_size
     if optional_out is None or dim_size is not None:
         size = size_or_implied(caller, "dim_size", dim_size, index, layout)
-    result = route(src, index, optional_out, layout, dim, size, reduce, with_arg)
+    result = routes.segment_reduce(
+        caller, src, index, optional_out, dim, size, layout=layout, reduce=reduce, with_arg=with_arg
+    )
     return result if with_arg else result[0]

@@ -8,7 +8,7 @@ from mindspore import Tensor
 from mindspore.ops.primitive import constexpr
 
 from .._enums import EDGE, EDGE_ADD, EDGE_DOT, EDGE_SUB, ROW, SCATTER, SUM
-from .._generated import stages
+from .._generated import routes
 from .arguments import (
     INDEX_DTYPES,
     Size,
@@ -55,8 +55,22 @@ def by_edge(
 ) -> Tensor:
     """Each edge's terms. A `rank` of -1 sums their last axis away."""
     tensors = edges[:6] + operands[:4] + (None, None, None, None)
-    formula = (edges[6], edges[7], factor_by, subtract, 1.0, by_root, negative_slope)
-    return stages.edge_product(caller, *tensors, *formula, EDGE, None, rank, SUM, False, dtype, operands[4])[0]
+    return routes.edge_product(
+        caller,
+        *tensors,
+        1.0,
+        negative_slope,
+        None,
+        rank,
+        is_csr=edges[6],
+        ignore_negative=edges[7],
+        factor_by=factor_by,
+        subtract=subtract,
+        by_root=by_root,
+        target=EDGE,
+        dtype=dtype,
+        names=operands[4],
+    )[0]
 
 
 def by_row(
@@ -69,9 +83,20 @@ def by_row(
 ) -> Tensor:
     """Each row's terms, reduced, in the dtype of by_column. The factor is by edge."""
     tensors = edges[:6] + operands[:4] + (None, None, None, None)
-    formula = (edges[6], edges[7], EDGE, False, 1.0, False, negative_slope)
-    dtype = float_type(operands[2])
-    return stages.edge_product(caller, *tensors, *formula, ROW, size, None, reduce, False, dtype, operands[4])[0]
+    return routes.edge_product(
+        caller,
+        *tensors,
+        1.0,
+        negative_slope,
+        size,
+        is_csr=edges[6],
+        ignore_negative=edges[7],
+        factor_by=EDGE,
+        target=ROW,
+        reduce=reduce,
+        dtype=float_type(operands[2]),
+        names=operands[4],
+    )[0]
 
 
 @constexpr

@@ -39,8 +39,8 @@ def sample_neighbors_csr(
     caller = "sample_neighbors_csr"
     count, length = required_size(caller, "fanout", fanout), checked_size(caller, "size", size)
     repeats = to_flag(caller, "replace", replace)
-    return routes.sample_neighbors_csr(
-        indptr, indices, nodes, seed_tensor(caller, seed), weight, count, repeats, length
+    return routes.sample_neighbors(
+        caller, indptr, indices, nodes, seed_tensor(caller, seed), weight, count, length, replace=repeats
     )
 
 
@@ -96,5 +96,5 @@ def neighbor_sample(
         raise TypeError(f"{caller}: size must be an int or a pair, (nodes, edges), got {size}")
     fanouts, repeats = _to_fanouts(caller, num_neighbors), to_flag(caller, "replace", replace)
     return routes.neighbor_sample(
-        indptr, indices, seeds, seed_tensor(caller, seed), weight, fanouts, repeats, nodes, edges
+        caller, indptr, indices, seeds, seed_tensor(caller, seed), weight, fanouts, nodes, edges, replace=repeats
     )

@@ -7,7 +7,6 @@ from typing import Any
 from mindspore import Tensor
 
 from .._enums import MAX, MEAN, MIN, MUL, SUM
-from .._generated import routes
 from .arguments import Size, to_enum
 from .indexed import reduce_by_index, scatter_layout
 
@@ -34,7 +33,7 @@ def scatter(
     """
     kind = to_enum("scatter", "reduce", reduce)
     layout = scatter_layout("scatter", ignore_negative)
-    return reduce_by_index(routes.scatter, "scatter", layout, src, index, dim, optional_out, dim_size, kind, False)
+    return reduce_by_index("scatter", layout, src, index, dim, optional_out, dim_size, kind, False)
 
 
 def scatter_sum(
@@ -47,9 +46,7 @@ def scatter_sum(
 ) -> Tensor:
     """Sums each segment; an empty segment gives 0. Arguments as for :func:`scatter`."""
     layout = scatter_layout("scatter_sum", ignore_negative)
-    return reduce_by_index(
-        routes.scatter_sum, "scatter_sum", layout, src, index, dim, optional_out, dim_size, SUM, False
-    )
+    return reduce_by_index("scatter_sum", layout, src, index, dim, optional_out, dim_size, SUM, False)
 
 
 def scatter_add(
@@ -62,9 +59,7 @@ def scatter_add(
 ) -> Tensor:
     """Another name for :func:`scatter_sum`."""
     layout = scatter_layout("scatter_add", ignore_negative)
-    return reduce_by_index(
-        routes.scatter_add, "scatter_add", layout, src, index, dim, optional_out, dim_size, SUM, False
-    )
+    return reduce_by_index("scatter_add", layout, src, index, dim, optional_out, dim_size, SUM, False)
 
 
 def scatter_mean(
@@ -77,9 +72,7 @@ def scatter_mean(
 ) -> Tensor:
     """Averages each segment; an empty segment gives 0. Integers round down. Arguments as for :func:`scatter`."""
     layout = scatter_layout("scatter_mean", ignore_negative)
-    return reduce_by_index(
-        routes.scatter_mean, "scatter_mean", layout, src, index, dim, optional_out, dim_size, MEAN, False
-    )
+    return reduce_by_index("scatter_mean", layout, src, index, dim, optional_out, dim_size, MEAN, False)
 
 
 def scatter_mul(
@@ -92,9 +85,7 @@ def scatter_mul(
 ) -> Tensor:
     """Multiplies each segment; an empty segment gives 1. Arguments as for :func:`scatter`."""
     layout = scatter_layout("scatter_mul", ignore_negative)
-    return reduce_by_index(
-        routes.scatter_mul, "scatter_mul", layout, src, index, dim, optional_out, dim_size, MUL, False
-    )
+    return reduce_by_index("scatter_mul", layout, src, index, dim, optional_out, dim_size, MUL, False)
 
 
 def scatter_min(
@@ -111,9 +102,7 @@ def scatter_min(
     With `return_arg` it returns `(values, arg)`: the first winning position, or the axis length where none won.
     """
     layout = scatter_layout("scatter_min", ignore_negative)
-    return reduce_by_index(
-        routes.scatter_min, "scatter_min", layout, src, index, dim, optional_out, dim_size, MIN, return_arg
-    )
+    return reduce_by_index("scatter_min", layout, src, index, dim, optional_out, dim_size, MIN, return_arg)
 
 
 def scatter_max(
@@ -130,6 +119,4 @@ def scatter_max(
     With `return_arg` it returns `(values, arg)`: the first winning position, or the axis length where none won.
     """
     layout = scatter_layout("scatter_max", ignore_negative)
-    return reduce_by_index(
-        routes.scatter_max, "scatter_max", layout, src, index, dim, optional_out, dim_size, MAX, return_arg
-    )
+    return reduce_by_index("scatter_max", layout, src, index, dim, optional_out, dim_size, MAX, return_arg)

@@ -65,7 +65,7 @@ def knn(
     require_tensor(caller, "y", y, FLOAT_DTYPES, _FLOATS)
     count, length = required_size(caller, "k", k), checked_size(caller, "size", size)
     by_angle = to_flag(caller, "cosine", cosine)
-    return routes.knn(x, y, batch_x, batch_y, count, None, True, by_angle, False, False, length)
+    return routes.neighbor_search(caller, x, y, batch_x, batch_y, count, None, length, loop=True, cosine=by_angle)
 
 
 def knn_graph(
@@ -85,7 +85,9 @@ def knn_graph(
     count, length = required_size(caller, "k", k), checked_size(caller, "size", size)
     loops, by_angle = to_flag(caller, "loop", loop), to_flag(caller, "cosine", cosine)
     flip = _neighbors_first(caller, flow)
-    return routes.knn_graph(x, None, batch, None, count, None, loops, by_angle, flip, False, length)
+    return routes.neighbor_search(
+        caller, x, None, batch, None, count, None, length, loop=loops, cosine=by_angle, flip=flip
+    )
 
 
 def radius(
@@ -104,7 +106,7 @@ def radius(
     caller = "radius"
     require_tensor(caller, "y", y, FLOAT_DTYPES, _FLOATS)
     cap, length = checked_size(caller, "max_num_neighbors", max_num_neighbors), checked_size(caller, "size", size)
-    return routes.radius(x, y, batch_x, batch_y, cap, _radius_bits(caller, r), True, False, False, False, length)
+    return routes.neighbor_search(caller, x, y, batch_x, batch_y, cap, _radius_bits(caller, r), length, loop=True)
 
 
 def radius_graph(
@@ -123,7 +125,9 @@ def radius_graph(
     caller = "radius_graph"
     cap, length = checked_size(caller, "max_num_neighbors", max_num_neighbors), checked_size(caller, "size", size)
     loops, flip = to_flag(caller, "loop", loop), _neighbors_first(caller, flow)
-    return routes.radius_graph(x, None, batch, None, cap, _radius_bits(caller, r), loops, False, flip, False, length)
+    return routes.neighbor_search(
+        caller, x, None, batch, None, cap, _radius_bits(caller, r), length, loop=loops, flip=flip
+    )
 
 
 def radius_graph_pbc(
@@ -151,10 +155,10 @@ def radius_graph_pbc(
     """
     caller = "radius_graph_pbc"
     cap, length = checked_size(caller, "max_num_neighbors", max_num_neighbors), checked_size(caller, "size", size)
-    return routes.radius_graph_pbc(pos, cell, batch, _radius_bits(caller, r), _periodic_axes(pbc), cap, length)
+    return routes.periodic_search(caller, pos, cell, batch, _radius_bits(caller, r), _periodic_axes(pbc), cap, length)
 
 
 def nearest(x: Tensor, y: Tensor, batch_x: Tensor | None = None, batch_y: Tensor | None = None) -> Tensor:
     """For each point of `x`, the index of the nearest point of `y` in its cloud. A tie goes to the lowest."""
     require_tensor("nearest", "x", x, FLOAT_DTYPES, _FLOATS)
-    return routes.nearest(y, x, batch_y, batch_x, 1, None, True, False, False, True, None)
+    return routes.neighbor_search("nearest", y, x, batch_y, batch_x, 1, loop=True, is_nearest=True)

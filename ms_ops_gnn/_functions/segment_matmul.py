@@ -8,4 +8,4 @@ def segment_matmul(x: Tensor, indptr: Tensor, weight: Tensor) -> Tensor:
 
     `x` is [N, K] and `weight` [segments, K, M]. Rows outside `indptr` give 0.
     """
-    return routes.segment_matmul(x, indptr, weight, False, False)
+    return routes.segment_matmul("segment_matmul", x, indptr, weight)

@@ -23,7 +23,7 @@ def segment_topk_csr(
     caller = "segment_topk_csr"
     is_largest, length = to_flag(caller, "largest", largest), checked_size(caller, "size", size)
     if isinstance(k, Tensor):
-        return routes.segment_topk_csr(src, indptr, k, 0, is_largest, length)
+        return routes.segment_topk(caller, src, indptr, k, 0, length, largest=is_largest)
     if k is None or isinstance(k, (bool, float, str, tuple, list)):
         raise TypeError(f"{caller}: k must be an int or an integer Tensor, got {k}")
-    return routes.segment_topk_csr(src, indptr, None, k, is_largest, length)
+    return routes.segment_topk(caller, src, indptr, None, k, length, largest=is_largest)

@@ -31,4 +31,4 @@ def spspmm_csr(
         size: A fixed length for the last two results, which then end in -1 and in 0.
     """
     columns, length = required_size("spspmm_csr", "num_cols", num_cols), checked_size("spspmm_csr", "size", size)
-    return routes.spspmm_csr(indptr_a, indices_a, values_a, indptr_b, indices_b, values_b, columns, length)
+    return routes.spspmm("spspmm_csr", indptr_a, indices_a, values_a, indptr_b, indices_b, values_b, columns, length)

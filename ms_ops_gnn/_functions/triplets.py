@@ -16,4 +16,6 @@ def triplets(edge_index: Tensor, num_nodes: int | Tensor, size: Size = None, ign
         ignore_negative: Whether an edge with a negative end is padding, which is in no triplet.
     """
     nodes, length = required_size("triplets", "num_nodes", num_nodes), checked_size("triplets", "size", size)
-    return routes.triplets(edge_index, nodes, length, to_flag("triplets", "ignore_negative", ignore_negative))
+    return routes.triplets(
+        "triplets", edge_index, nodes, length, ignore_negative=to_flag("triplets", "ignore_negative", ignore_negative)
+    )

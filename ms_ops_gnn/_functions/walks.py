@@ -47,7 +47,9 @@ def random_walk(
     """
     steps = required_size("random_walk", "walk_length", walk_length)
     p_bits, q_bits = _parameter_bits("p", p), _parameter_bits("q", q)
-    return routes.random_walk(indptr, indices, start, seed_tensor("random_walk", seed), steps, p_bits, q_bits)
+    return routes.random_walk(
+        "random_walk", indptr, indices, start, seed_tensor("random_walk", seed), steps, p_bits, q_bits
+    )
 
 
 def _node_counts(caller: str, num_nodes: Any) -> tuple[Size, Size]:
@@ -77,4 +79,4 @@ def negative_sampling(
     caller = "negative_sampling"
     sources, targets = _node_counts(caller, num_nodes)
     count, length = checked_size(caller, "num_neg_samples", num_neg_samples), checked_size(caller, "size", size)
-    return routes.negative_sampling(edge_index, seed_tensor(caller, seed), sources, targets, count, length)
+    return routes.negative_sampling(caller, edge_index, seed_tensor(caller, seed), sources, targets, count, length)

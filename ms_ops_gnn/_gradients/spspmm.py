@@ -1,17 +1,12 @@
-"""sum(grad * (A @ B)) is linear in each of A, B and grad, so its three derivatives are each other's gradients.
-
-They are called as stages, so that a device which takes the host route forward takes it backward too.
-"""
+"""sum(grad * (A @ B)) is linear in each of A, B and grad, so its three derivatives are each other's gradients."""
 
 from typing import Any
 
 from mindspore import Tensor
 
-from .._generated import stages
+from .._generated import routes
 from .dtypes import is_float
 from .rule import Grads, Needs, gradient, unread
-
-_CALLER = "spspmm_csr"
 
 
 @gradient("spspmm", unread("out_values"))
@@ -31,12 +26,12 @@ def spspmm(
 ) -> Grads:
     a_grad, b_grad = None, None
     if needs[2] and is_float(values_a):
-        a_grad = stages.spspmm_grad(
-            _CALLER, indptr_a, indices_a, indptr_b, indices_b, values_b, out[0], out[1], dout[2], num_cols, False
+        a_grad = routes.spspmm_grad(
+            caller, indptr_a, indices_a, indptr_b, indices_b, values_b, out[0], out[1], dout[2], num_cols
         )
     if needs[5] and is_float(values_a):
-        b_grad = stages.spspmm_grad(
-            _CALLER, indptr_a, indices_a, indptr_b, indices_b, values_a, out[0], out[1], dout[2], num_cols, True
+        b_grad = routes.spspmm_grad(
+            caller, indptr_a, indices_a, indptr_b, indices_b, values_a, out[0], out[1], dout[2], num_cols, of_b=True
         )
     return None, None, a_grad, None, None, b_grad
 
@@ -60,10 +55,10 @@ def spspmm_grad(
 ) -> Grads:
     other_grad, grad_grad = None, None
     if needs[4]:
-        other_grad = stages.spspmm_grad(
-            _CALLER, indptr_a, indices_a, indptr_b, indices_b, dout, indptr_c, indices_c, grad, num_cols, not of_b
+        other_grad = routes.spspmm_grad(
+            caller, indptr_a, indices_a, indptr_b, indices_b, dout, indptr_c, indices_c, grad, num_cols, of_b=not of_b
         )
     if needs[7]:
         a, b = (other, dout) if of_b else (dout, other)
-        grad_grad = stages.spspmm(_CALLER, indptr_a, indices_a, a, indptr_b, indices_b, b, num_cols, grad.shape[0])[2]
+        grad_grad = routes.spspmm(caller, indptr_a, indices_a, a, indptr_b, indices_b, b, num_cols, grad.shape[0])[2]
     return None, None, None, None, other_grad, None, None, grad_grad

@@ -7,21 +7,13 @@ from typing import Any
 from mindspore import Tensor
 
 from ms_ops_gnn._enums import SCATTER
-from ms_ops_gnn._fallback import edge_index_to_csr, reductions
 from ms_ops_gnn._functions.arguments import INDEX_DTYPES
-from ms_ops_gnn._generated import primitives
-from ms_ops_gnn._routing import is_native
+from ms_ops_gnn._generated import routes
 from ms_ops_gnn.nn._arguments import differ
 
 
-def take(table: Tensor, index: Tensor, words: str) -> Tensor:
-    gather = primitives.segment_gather if is_native("gather_coo", 0) else reductions.segment_gather
-    return gather(table, index, None, SCATTER, 0, None, False, words)
-
-
 def scatter(src: Tensor, index: Tensor, dim: int, size: Any, reduce: int, words: str, layout: int = SCATTER) -> Tensor:
-    run = primitives.segment_reduce if is_native("scatter", 0) else reductions.segment_reduce
-    return run(src, index, None, layout, dim, size, reduce, False, words)[0]
+    return routes.segment_reduce(words, src, index, None, dim, size, layout=layout, reduce=reduce)[0]
 
 
 def _check_edge_index(caller: str, edge_index: Any) -> None:
@@ -38,8 +30,15 @@ def sort_edges(
 ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
     """(indptr, indices, perm, origin), as op_def/edge_index_to_csr_op.yaml describes them."""
     _check_edge_index(caller, edge_index)
-    run = primitives.edge_index_to_csr if is_native("edge_index_to_csr", 0) else edge_index_to_csr.edge_index_to_csr
-    return run(edge_index, sources, targets, add_self_loops, is_padded, with_origin, caller)
+    return routes.edge_index_to_csr(
+        caller,
+        edge_index,
+        sources,
+        targets,
+        add_self_loops=add_self_loops,
+        ignore_negative=is_padded,
+        with_origin=with_origin,
+    )
 
 
 def check_per_edge(caller: str, name: str, values: Any, count: int) -> None:

@@ -13,7 +13,7 @@ from ms_ops_gnn import _C, _stock
 from ms_ops_gnn._compiling import is_compiling
 from ms_ops_gnn._enums import CSR
 from ms_ops_gnn._fallback.devices import before_view
-from ms_ops_gnn._generated import primitives
+from ms_ops_gnn._generated import routes
 from ms_ops_gnn._hooks import tape
 from ms_ops_gnn._routing import is_native
 from ms_ops_gnn._shapes import is_empty
@@ -49,7 +49,7 @@ def guarded(tensor: Tensor) -> Tensor:
     """
     if is_compiling() or not tape.is_nested():
         return tensor
-    if not is_native("gather_coo", 0):
+    if not is_native("segment_gather", "gather_rows"):
         return before_view(tensor)
     return _stock.take(tensor, _stock.arange(0, tensor.shape[0]))
 
@@ -110,7 +110,7 @@ def _is_small_on_cpu(shape: tuple[int, ...]) -> bool:
 
 def takes_own_kernels(shape: tuple[int, ...]) -> bool:
     """On CPU ours are quicker, and keep a step to one pool of threads, where two would spin against each other."""
-    return ops.isconstant(shape) and _is_small_on_cpu(shape) and is_native("segment_matmul", 0)
+    return ops.isconstant(shape) and _is_small_on_cpu(shape) and is_native("segment_matmul", "Linear")
 
 
 @ops.constexpr
@@ -133,7 +133,7 @@ def matmul(rows: Tensor, weight: Tensor) -> Tensor:
     """`rows @ weight.T`. The eager second derivative of the function `ops.matmul` is wrong, and this one's is not."""
     if takes_own_kernels(weight.shape):
         weights = _stack_of_one(weight, rows.dtype)
-        return primitives.segment_matmul(rows, _one_segment(rows), weights, False, True, "Linear")
+        return routes.segment_matmul("Linear", rows, _one_segment(rows), weights, transpose_weight=True)
     if is_empty(rows.shape):
         return ops.zeros((0, weight.shape[0]), rows.dtype)
     return ops.MatMul(transpose_b=True)(rows, _learned_from(rows, weight))
@@ -142,7 +142,7 @@ def matmul(rows: Tensor, weight: Tensor) -> Tensor:
 def add(one: Tensor, other: Tensor) -> Tensor:
     """The sum of two tensors of one shape."""
     if one.dtype == other.dtype and takes_own_kernels(()):
-        return primitives.add_sample(one, other, "Linear")
+        return _stock.add(one, other)
     return ops.add(one, other)
 
 
@@ -151,6 +151,6 @@ def add_bias(rows: Tensor, bias: Tensor | None) -> Tensor:
         return rows
     if takes_own_kernels(()):
         row, span = _stack_of_one(bias, rows.dtype), _one_segment(rows)
-        repeated = primitives.segment_gather(row, span, None, CSR, 0, rows.shape[0], False, "Linear")
-        return primitives.add_sample(rows, repeated, "Linear")
+        repeated = routes.segment_gather("Linear", row, span, None, 0, rows.shape[0], layout=CSR)
+        return _stock.add(rows, repeated)
     return rows if is_empty(rows.shape) else _stock.add_bias(rows, _learned_from(rows, bias))

@@ -7,7 +7,7 @@ from mindspore import Tensor, int32, ops
 from ms_ops_gnn._enums import MAX, MEAN, SUM
 from ms_ops_gnn._functions.arguments import INDEX_DTYPES, NUMERIC_DTYPES, checked_size, require_tensor
 from ms_ops_gnn._functions.indexed import scatter_layout
-from ms_ops_gnn._generated import stages
+from ms_ops_gnn._generated import routes
 from ms_ops_gnn.nn import _checked
 from ms_ops_gnn.nn._arguments import differ
 from ms_ops_gnn.nn._dense import reshape, restored, working
@@ -25,7 +25,7 @@ def _pool(caller: str, x: Tensor, batch: Tensor | None, size: int | None, reduce
     require_tensor(caller, "batch", batch, INDEX_DTYPES, "int32 or int64")
     if batch.ndim == 1 and differ(batch.shape[0], x.shape[dim]):
         raise ValueError(f"{caller}: batch has {batch.shape[0]} entries, but x has {x.shape[dim]} nodes")
-    count = stages.index_size("scatter", batch, layout) if size is None else checked_size(caller, "size", size)
+    count = routes.index_size(caller, batch, layout=layout) if size is None else checked_size(caller, "size", size)
     return _checked.scatter(x, batch, dim, count, reduce, caller + ": batch[{}] = {}", layout)
 
 

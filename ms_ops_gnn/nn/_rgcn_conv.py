@@ -19,10 +19,8 @@ from ms_ops_gnn import (
     segment_sum_csr,
     spmm_coo,
 )
-from ms_ops_gnn._fallback import structure
 from ms_ops_gnn._functions.arguments import INDEX_DTYPES
-from ms_ops_gnn._generated import primitives
-from ms_ops_gnn._routing import is_native
+from ms_ops_gnn._generated import routes
 from ms_ops_gnn.nn import _checked
 from ms_ops_gnn.nn._arguments import check_dense, sources_and_targets, to_aggr, to_size, to_sizes
 from ms_ops_gnn.nn._dense import (
@@ -57,7 +55,7 @@ def _triples(edges: Edges, edge_type: Any, relations: int) -> Triples:
         raise TypeError(f"RGCNConv: edge_type must be 1-D and int32 or int64, not {edge_type.dtype} {edge_type.shape}")
     if edges[7]:
         edge_type = without_padding(edge_type, indptr, perm)
-    kinds = _checked.take(_stock.arange(0, relations), edge_type, "RGCNConv: edge_type[{}] = {}")
+    kinds = _stock.take(_stock.arange(0, relations), edge_type, "RGCNConv: edge_type[{}] = {}")
     targets = gather_csr(_stock.arange(1, indptr.shape[0]), indptr, indices.shape[0]) - 1
     return targets, to_dtype(indices, ms.int64), gather_rows(kinds, perm)
 
@@ -87,8 +85,7 @@ def _by_every_pair(x: Tensor, weight: Tensor, triples: Triples, targets: int, ag
 def _by_occurring_pair(x: Tensor, weight: Tensor, triples: Triples, targets: int, aggr: str) -> Tensor:
     """The pairs are numbered by relation, then by target. There is room for one per edge, and the rest stays unused."""
     relations, count = weight.shape[0], triples[0].shape[0]
-    rank = primitives.edge_rank if is_native("coalesce_edges", 0) else structure.edge_rank
-    pair = rank(triples[2], triples[0] + 1, "RGCNConv")
+    pair = routes.edge_rank("RGCNConv", triples[2], triples[0] + 1)
     rows = spmm_coo(x, pair, triples[1], None, count, aggr, "mul", True)
     # An unused pair's maximum is 0, which gives it the target -1, and a relation after the last.
     target_of = scatter_max(triples[0] + 1, pair, 0, None, count) - 1
@@ -194,7 +191,7 @@ class RGCNConv(nn.Cell):
         every = _stock.arange(0, self._channels[side])
         if x is not None and (not isinstance(x, Tensor) or x.dtype not in INDEX_DTYPES or x.ndim != 1):
             raise TypeError("RGCNConv: x must be features on both sides, or on both None or 1-D node numbers")
-        return every if x is None else _checked.take(every, x, "RGCNConv: x[{}] = {}")
+        return every if x is None else _stock.take(every, x, "RGCNConv: x[{}] = {}")
 
     def _without_features(self, x_src: Any, x_dst: Any, edge_index: Tensor | Graph, edge_type: Any) -> Tensor:
         sources, targets, (nodes, _) = self._numbers(x_src, 0), self._numbers(x_dst, 1), self._channels

@@ -55,7 +55,7 @@ def _inverse_root(caller: str, degree: Tensor, may_be_negative: bool) -> Tensor:
     if may_be_negative:
         # As an index into a table of one 1, a negative degree is -1.
         sign = -ops.cast(ops.less(degree, ops.zeros(degree.shape, degree.dtype)), ms.int32)
-        ones = _checked.take(ops.ones((1,), degree.dtype), sign, caller + ": the weighted degree of node {}")
+        ones = _stock.take(ops.ones((1,), degree.dtype), sign, caller + ": the weighted degree of node {}")
     has_edges = degree != 0
     return _stock.rsqrt(ops.select(has_edges, degree, ones)) * ops.cast(has_edges, degree.dtype)
 

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from typing import Any
 
-import mindspore as ms
 from mindspore import Tensor, ops
 from mindspore.ops.operations._sequence_ops import TensorToScalar
 
@@ -16,64 +15,48 @@ from .. import _stock
 from .._compiling import is_compiling
 from .._dtypes import to_dtype
 from .._enums import CSR, MAX, PADDED_SCATTER, SCATTER, SOFTMAX, SUM
-from .._fallback import reductions, statistics, structure
 from .._fallback.devices import before_view
 from .._functions.arguments import Size
-from .._generated import primitives, routes, stages
+from .._generated import routes
 from .._hooks import tape
 from .._routing import is_native
+from .._stock import add, take
 
 _to_scalar = TensorToScalar()
 
 
-def take(table: Tensor, index: Tensor, words: str, dim: int = 0, layout: int = SCATTER) -> Tensor:
-    if table.dtype == ms.bool_:
-        return _take_numbers(ops.cast(table, ms.int32), index, words, dim, layout) > 0
-    return _take_numbers(table, index, words, dim, layout)
-
-
-def _take_numbers(table: Tensor, index: Tensor, words: str, dim: int, layout: int) -> Tensor:
-    run = primitives.segment_gather if is_native("gather_rows", 0) else reductions.segment_gather
-    return run(table, index, None, layout, dim, None, False, words)
-
-
 def repeat(table: Tensor, offsets: Tensor, size: int, words: str) -> Tensor:
-    run = primitives.segment_gather if is_native("gather_csr", 0) else reductions.segment_gather
-    return run(table, offsets, None, CSR, 0, size, False, words)
+    return routes.segment_gather(words, table, offsets, None, 0, size, layout=CSR)
 
 
 def reduce_rows(
     src: Tensor, index: Tensor, start: Tensor | None, size: Size, kind: int, words: str, dim: int, layout: int
 ) -> Tensor:
-    run = primitives.segment_reduce if is_native("scatter", 0) else reductions.segment_reduce
-    return run(src, index, start, layout, dim, size, kind, False, words)[0]
+    return routes.segment_reduce(words, src, index, start, dim, size, layout=layout, reduce=kind)[0]
 
 
 def normalize(src: Tensor, index: Tensor, layout: int, dim: int, size: Size, words: str) -> Tensor:
-    run: Any = primitives.segment_statistic if is_native("scatter_softmax", 0) else statistics.segment_statistic
-    return run(src, index, layout, dim, size, SOFTMAX, words)
+    return routes.segment_statistic(words, src, index, dim, size, layout=layout, kind=SOFTMAX)
 
 
 def bucket(keys: Tensor, values: Tensor, count: Any, words: str) -> tuple[Tensor, Tensor, Tensor]:
     """A stable counting sort by keys below `count`: (offsets, sorted values, perm). No value is negative."""
-    run = primitives.coo_to_csr if is_native("coo_to_csr", 0) else structure.coo_to_csr
-    return run(keys, values, count, words)
+    return routes.coo_to_csr(words, keys, values, count)
 
 
 def rank(major: Tensor, minor: Tensor, words: str) -> Tensor:
     """How many distinct pairs sort before each."""
-    run = primitives.edge_rank if is_native("coalesce_edges", 0) else structure.edge_rank
-    return run(major, minor, words)
+    return routes.edge_rank(words, major, minor)
 
 
 def implied_size(index: Tensor, size: Size) -> Any:
     """`size`, or else the largest entry + 1 as a Tensor."""
-    return stages.index_size("scatter", index, SCATTER) if size is None else size
+    return routes.index_size("scatter", index, layout=SCATTER) if size is None else size
 
 
 def largest(counts: Tensor) -> Any:
     """As a length, and 0 for none."""
-    return to_length(stages.index_size("scatter", counts, CSR))
+    return to_length(routes.index_size("scatter", counts, layout=CSR))
 
 
 def to_length(size: Any) -> Any:
@@ -102,11 +85,6 @@ def last_from_one(index: Tensor, size: Any, words: str, layout: int = SCATTER) -
     return reduce_rows(_stock.arange(1, index.shape[0] + 1, index.dtype), index, None, size, MAX, words, 0, layout)
 
 
-def add(first: Tensor, second: Tensor) -> Tensor:
-    """Of one shape. On CPU the stock sum of integers takes several times as long."""
-    return routes.add_sample(first, second)
-
-
 def less_one(numbers: Tensor) -> Tensor:
     return add(numbers, _stock.full((numbers.shape[0],), -1, numbers.dtype))
 
@@ -130,7 +108,7 @@ def cat(first: Tensor, second: Tensor) -> Tensor:
 def reshape(tensor: Tensor, shape: tuple[int, ...]) -> Tensor:
     """In an eager second derivative, a stock op drops the history of a gradient that is a view. Ours do not."""
     if not is_compiling() and tape.is_nested():
-        is_ours = is_native("gather_coo", 0)
+        is_ours = is_native("segment_gather", "gather_rows")
         tensor = _stock.take(tensor, _stock.arange(0, tensor.shape[0])) if is_ours else before_view(tensor)
     return ops.reshape(tensor, shape)
 

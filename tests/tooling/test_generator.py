@@ -20,7 +20,7 @@ from tools.generate import generate, write_structs
 from tools.schema import read_definitions
 
 ROOT = Path(__file__).parents[2]
-OP, API, OVERLOADS = "op_def/add_sample_op.yaml", "api_def/add_sample.yaml", "api_def/gather_csr.yaml"
+OP, API, GATHER = "op_def/add_sample_op.yaml", "api_def/add_sample.yaml", "api_def/gather_csr.yaml"
 ABSENT = object()
 
 
@@ -29,22 +29,15 @@ def copy_tree(root, *folders):
         shutil.copytree(ROOT / folder, root / folder, ignore=shutil.ignore_patterns("*.so", "__pycache__"))
 
 
-def add_overload(root):
-    """No function has two yet. This gives gather_csr a second, which takes two arguments."""
-    (first,) = yaml.safe_load((root / OVERLOADS).read_text()).values()
-    edit(root / OVERLOADS, "gather_csr", [first, {**first, "op_yaml": "index_size_op.yaml", "py_method": "index_size"}])
-
-
 @pytest.fixture
 def tree(tmp_path):
     """What the generator reads, with only the YAMLs of two functions."""
     copy_tree(tmp_path, "kernel/common/ops", "infer", "ms_ops_gnn/_functions", "ms_ops_gnn/_fallback")
-    for file in (OP, API, OVERLOADS, "op_def/segment_gather_op.yaml", "op_def/index_size_op.yaml"):
+    for file in (OP, API, GATHER, "op_def/segment_gather_op.yaml", "op_def/index_size_op.yaml"):
         (tmp_path / file).parent.mkdir(exist_ok=True)
         shutil.copy(ROOT / file, tmp_path / file)
     for op in ("segment_gather", "index_size"):
         edit(tmp_path / f"op_def/{op}_op.yaml", f"{op}.serves", ["gather_csr"])
-    add_overload(tmp_path)
     return tmp_path
 
 
@@ -76,6 +69,7 @@ def complaint(root):
         (OP, "add_sample.returns", ABSENT, "missing"),
         (OP, "add_sample.args", {}, "at least one key"),
         (OP, "add_sample.args", {"src": {"dtype": "tensor"}}, "the last argument must be `caller`"),
+        (OP, "add_sample.args", {"caller": {"dtype": "str"}}, "there is no src1, which its py_method takes"),
         (OP, "add_sample.args.lambda", {"dtype": "int"}, "expected a name"),
         (OP, "add_sample.args.src1", "tensor", "expected a mapping"),
         (OP, "add_sample.args.src1.dtype", "tenser", "expected one of tensor"),
@@ -99,15 +93,13 @@ def complaint(root):
         (OP, "add_sample.dispatch.Ascend", "AddAscend", "expected one of AddSampleAscend"),
         (OP, "add_sample.dispatch.GPU", "AddSampleGPU", "unknown key"),
         (API, "add_sample.op_yaml", "add_op.yaml", "expected one of add_sample_op.yaml"),
-        (API, "add_sample.CPU", "native", "expected one of pyboost, py_method, host, None"),
+        (API, "add_sample.CPU", "native", "expected one of pyboost, py_method, host"),
         (API, "add_sample.Ascend", ABSENT, "missing"),
         (API, "add_sample.GPU", "pyboost", "has no GPU kernel"),
-        (API, "add_sample.py_method", "no_such_function", "no module of ms_ops_gnn/_fallback defines"),
-        (API, "add_sample.py_method", ABSENT, "expected a name"),
+        (API, "add_sample.py_method", "index_size", "expected one of add_sample"),
+        (API, "add_sample.py_method", ABSENT, "expected one of add_sample"),
         (API, "add_sample.interface", "tensor, method", "expected one of tensor, function"),
         (API, "add_sample.alias", "a-b", "expected a name"),
-        (OVERLOADS, "gather_csr.1.op_yaml", "segment_gather_op.yaml", "no call could tell this overload"),
-        (OVERLOADS, "gather_csr.1.interface", "tensor", "differs from the first overload's"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -138,6 +130,7 @@ def test_a_file_that_cannot_be_read(tree, text, problem):
         ("infer/rules/add_sample.cc", f"{OP}: add_sample: infer/rules/add_sample.cc is missing"),
         ("infer/add_sample_func_impl.cc", f"{OP}: add_sample: infer/add_sample_func_impl.cc is missing"),
         ("ms_ops_gnn/_functions/add_sample.py", f"{API}: add_sample: no module of ms_ops_gnn/_functions defines"),
+        ("ms_ops_gnn/_fallback/add_sample.py", f"{API}: add_sample.py_method: no module of ms_ops_gnn/_fallback"),
         (OP, f"{API}: add_sample.op_yaml: "),
     ],
 )
@@ -191,10 +184,11 @@ def test_a_route_to_a_kernel_that_the_op_does_not_declare(tree):
     assert complaint(tree) == f"{API}: add_sample.Ascend: add_sample has no Ascend kernel"
 
 
-def test_overloads_with_different_aliases(tree):
-    edit(tree / OVERLOADS, "gather_csr.0.alias", "one")
-    edit(tree / OVERLOADS, "gather_csr.1.alias", "other")
-    assert complaint(tree) == f"{OVERLOADS}: gather_csr: its overloads have different aliases"
+def test_the_functions_of_one_primitive_agree_on_its_route(tree):
+    shutil.copy(ROOT / "api_def/gather_coo.yaml", tree / "api_def")
+    edit(tree / "op_def/segment_gather_op.yaml", "segment_gather.serves", ["gather_coo", "gather_csr"])
+    edit(tree / GATHER, "gather_csr.CPU", "py_method")
+    assert complaint(tree).startswith(f"{GATHER}: gather_csr.CPU: differs from gather_coo's")
 
 
 def test_a_wrong_yaml_stops_cmake(tmp_path):
@@ -220,7 +214,7 @@ OBSERVE_ROUTES = """
 import json, sys
 sys.path.insert(0, sys.argv[1])
 import mindspore as ms, ms_ops_gnn as gnn
-from ms_ops_gnn._generated import primitives, routes
+from ms_ops_gnn._generated import primitives
 from ms_ops_gnn._primitive import GnnPrimitive
 
 run, ran = GnnPrimitive.__call__, []
@@ -228,25 +222,17 @@ GnnPrimitive.__call__ = lambda self, *arguments: ran.append(self.name) or run(se
 
 def observe(function, *arguments):
     ran.clear()
-    try:
-        return [function(*arguments).tolist(), *ran]
-    except RuntimeError as error:
-        return str(error)
+    return [function(*arguments).tolist(), *ran]
 
 src, indptr = ms.Tensor([1, 2]), ms.Tensor([0, 2, 2])
 seen = {
     "pyboost": observe(gnn.segment_max_csr, src, indptr),
-    "py_method": observe(gnn.segment_sum_csr, src, indptr),
-    "None": observe(gnn.segment_min_csr, src, indptr),
-    "a stage": observe(gnn.ptr2ind, indptr),
-    "a stage by py_method": observe(gnn.scatter_sum, src, src),
-    "first overload": observe(routes.gather_csr, src, indptr, None, 0, 0, 2, False),
-    "second overload by py_method": observe(routes.gather_csr, indptr, 0),
+    "py_method": observe(gnn.add_sample, src, src),
+    "an op that no api_def names": observe(gnn.ptr2ind, indptr),
     "spellings": [hasattr(owner, name) for name in ("add_sample", "plus") for owner in (ms.ops, ms.Tensor)],
 }
 gnn._C.device = lambda: "GPU"
 seen["another device's py_method"] = observe(gnn.segment_min_csr, src, indptr)
-seen["another device's None"] = observe(gnn.segment_max_csr, src, indptr)
 sample = lambda: gnn.sample_neighbors_csr(indptr, src, ms.Tensor([0]), -1)[1]
 seen["another device's host"] = observe(sample) + [primitives.sample_neighbors_on_host.primitive_target]
 print(json.dumps(seen))
@@ -257,13 +243,8 @@ def test_the_yamls_decide_the_route(tmp_path):
     copy_tree(tmp_path, "api_def", "op_def", "infer", "kernel/common/ops", "ms_ops_gnn")
     for extension in Path(ms_ops_gnn.__file__).parent.glob("*.so"):
         (tmp_path / "ms_ops_gnn" / extension.name).symlink_to(extension)
-    add_overload(tmp_path)
     for key, value in {
-        "segment_sum_csr.CPU": "py_method",
-        "segment_min_csr.CPU": "None",
-        "segment_max_csr.GPU": "None",
-        "gather_csr.1.CPU": "py_method",
-        "scatter_sum.CPU": "py_method",
+        "add_sample.CPU": "py_method",
         "add_sample.interface": "tensor",
         "add_sample.alias": "plus",
     }.items():
@@ -271,14 +252,9 @@ def test_the_yamls_decide_the_route(tmp_path):
     generate(tmp_path, tmp_path / "ms_ops_gnn")
     assert yaml.safe_load(run_python("-c", OBSERVE_ROUTES, tmp_path, MS_OPS_GNN_ROUTE="")) == {
         "pyboost": [[2, 0], "GnnSegmentReduce"],
-        "py_method": [[3, 0]],
-        "None": "segment_min_csr: segment_reduce has no kernel on CPU",
-        "a stage": [[0, 0], "GnnIndexSize", "GnnSegmentGather"],
-        "a stage by py_method": [[0, 1, 2]],
-        "first overload": [[1, 1], "GnnSegmentGather"],
-        "second overload by py_method": [2],
+        "py_method": [[2, 4]],
+        "an op that no api_def names": [[0, 0], "GnnIndexSize", "GnnSegmentGather"],
         "another device's host": [[1, 2], "GnnSampleNeighbors", "CPU"],
         "spellings": [False, False, False, True],
         "another device's py_method": [[1, 0]],
-        "another device's None": "segment_max_csr: segment_reduce has no kernel on GPU",
     }

@@ -2,4 +2,4 @@ from .._generated import routes
 
 
 def pick(x, mask, limit, shape):
-    return routes.pick(x, mask, shape=shape, limit=limit)
+    return routes.pick("pick", x, mask, limit, shape)
