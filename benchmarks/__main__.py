@@ -1,54 +1,46 @@
-"""The command line."""
+"""The runner."""
 
 import argparse
 import json
 import os
-import platform
 import re
 import sys
 import time
 from pathlib import Path
-from typing import Any
 
-from benchmarks import chart, figures, report, targets
+from benchmarks import figures, machine, report
 from benchmarks.graphs import GraphSource
-from benchmarks.minibatch import section as minibatch
-from benchmarks.points import section as points
+from benchmarks.operators import chart
 from benchmarks.race import Arena
-from benchmarks.sections import SECTIONS, STEP_SECTIONS
+from benchmarks.sections import GROUPS, SECTIONS
 
-_PEERS = {
-    "mindspore": ("stock", "stock_model", "stock_tuned", "stock_block"),
-    "torch": ("with_torch", "pyg_model"),
-    "jax": ("with_jax",),
-    "scipy": ("with_scipy",),
-}
+# The libraries that each name of --without stands for.
+_PEERS = {"mindspore": "MindSpore", "torch": "torch|PyG|pyg-lib|cdist", "jax": "JAX", "scipy": "SciPy"}
+_PEERS["all"] = f"^(?!{figures.OURS}$)"
 
 
 def _arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="python -m benchmarks",
         description="Times ms_ops_gnn beside its peers and the streaming limit, on Linux. Each time is the best of "
-        "interleaved rounds. A case is named op/graph/width/dtype/index/pass, where bwd is forward with backward. "
-        "MS_OPS_GNN_ISA=avx2 forces an instruction set.",
+        "interleaved rounds. docs/performance.md gives the method. MS_OPS_GNN_ISA=avx2 forces an instruction set.",
     )
-    add = parser.add_argument
+    add, choose = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
     add("--only", default="", type=re.compile, metavar="REGEX", help="the cases whose names match")
-    choose, steps = parser.add_mutually_exclusive_group().add_argument, list(STEP_SECTIONS)
     choose("--sections", nargs="+", choices=list(SECTIONS), help="default: all; with --quick, the grid")
-    choose("--steps", dest="sections", action="store_const", const=steps, help=f"the sections {', '.join(steps)}")
-    choose("--points", action="store_true", help="only the searches and samples of points, which end a full run")
-    choose("--minibatch", action="store_true", help="only sampling and training on batches, which follow the points")
+    for name, group in GROUPS.items():
+        choose(f"--{name}", dest="sections", action="store_const", const=group, help=f"--sections {' '.join(group)}")
     add("--quick", action="store_true", help="for tuning: only the peers that are usually fastest, and few rounds")
     add("--without", nargs="+", default=[], choices=list(_PEERS), help="peers to leave out")
     add("--verbose", "-v", action="store_true", help="print every peer's time, or why it failed")
     add("--threads", type=int, default=2, help="the cores that every library gets (default: 2)")
     graphs = "holds cora.npz, pubmed.npz and github.npz, which docs/performance.md says how to get"
     add("--graphs", type=Path, default=Path("../shared/data"), metavar="FOLDER", help=graphs)
-    add("--shrink", type=int, default=1, metavar="N", help="divide generated graphs' sizes by N, to try the benchmark")
+    add("--shrink", type=int, default=1, metavar="N", help="divide generated inputs' sizes by N, to try the benchmark")
     add("--output", type=Path, default=Path("build/bench/results.json"), help="the chart goes beside it, as .png")
-    add("--markdown", type=Path, metavar="JSON", help="measure nothing: print a results file as Markdown tables")
-    add("--summary", type=Path, metavar="JSON", help="measure nothing: print the tables of docs/performance.md")
+    add("--before", type=_read, metavar="JSON", help="also compare our times with those of an earlier results file")
+    add("--summary", type=_read, metavar="JSON", help="measure nothing: print a results file as the docs' tables")
+    add("--markdown", type=_read, metavar="JSON", help="the same, with a line for every case")
     arguments = parser.parse_args()
     if not 1 <= arguments.threads <= len(os.sched_getaffinity(0)):
         parser.error(f"--threads must be from 1 to the {len(os.sched_getaffinity(0))} cores of this machine")
@@ -57,82 +49,53 @@ def _arguments() -> argparse.Namespace:
     return arguments
 
 
-def _machine(threads: int) -> dict[str, Any]:
-    model = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    caches = Path("/sys/devices/system/cpu/cpu0/cache").glob("index*/size")
-    cache_bytes = max((1024 * int(size.read_text().strip("K\n")) for size in caches), default=32 << 20)
-    return {"cpu": model[0] if model else platform.machine(), "cache_bytes": cache_bytes, "threads": threads}
-
-
-def _measure(arguments: argparse.Namespace, arena: Arena) -> dict[str, list[figures.Row]]:
-    sections: dict[str, list[figures.Row]] = {}
-    absent = set()
-    for name in arguments.sections or (["grid"] if arguments.quick else SECTIONS):
-        for case in SECTIONS[name].cases:
-            if not arguments.only.search(case.name) or case.graph in absent:
-                continue
-            if not arena.source.has(case.graph):
-                print(f"Skipping the cases on {case.graph}: {arguments.graphs / case.graph}.npz is absent")
-                absent.add(case.graph)
-                continue
-            row = SECTIONS[name].measure(arena, case)
-            print(report.progress(name, row, name not in sections, arguments.verbose), flush=True)
-            sections.setdefault(name, []).append(row)
-        arena.close()  # MindSpore never gives memory back, and the next section's workers need it.
-    return sections
-
-
-def _read(path: Path) -> dict[str, Any]:
+def _read(path: str) -> report.Results:
     try:
-        results = json.loads(path.read_text())
+        results = json.loads(Path(path).read_text())
         return {key: results[key] for key in ("machine", "sections")}
     except (OSError, ValueError, KeyError, TypeError) as error:
         sys.exit(f"Cannot read {path} as a results file: {type(error).__name__}: {error}")
 
 
-def _exit_if_ours_failed(results: dict[str, Any]) -> None:
-    rows = [row for section in results["sections"].values() for row in section]
-    if failures := [failure for row in rows for failure in figures.our_failures(row)]:
-        sys.exit("\n".join(["ms_ops_gnn failed, so the figures above leave out:", *failures]))
+def _measure(arguments: argparse.Namespace) -> report.Results:
+    # Workers inherit this. It is the only thread limit that JAX obeys.
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: arguments.threads])
+    source, without = GraphSource(arguments.graphs, arguments.shrink), [_PEERS[name] for name in arguments.without]
+    arena, start = Arena(source, arguments.threads, arguments.quick, without), time.perf_counter()
+    results: report.Results = {"machine": machine.describe(arguments.threads), "sections": {}}
+    arguments.output.parent.mkdir(parents=True, exist_ok=True)
+    for name in arguments.sections or (["grid"] if arguments.quick else SECTIONS):
+        section = SECTIONS[name]
+        cases = [case for case in section.cases if arguments.only.search(case.name)]
+        absent = {case.graph for case in cases if case.graph and not source.has(case.graph)}
+        for graph in sorted(absent):
+            print(f"Skipping the {name} cases on {graph}: {arguments.graphs / graph}.npz is absent")
+        try:
+            for case in (case for case in cases if case.graph not in absent):
+                row = {"name": case.name, **section.measure(arena, case)}
+                print(f"{name}: {report.progress(section, row, arguments.verbose)}", flush=True)
+                results["sections"].setdefault(name, []).append(row)
+                arguments.output.write_text(json.dumps(results, indent=1))
+        finally:
+            arena.close()  # MindSpore never gives memory back, and the next section's workers need it.
+    if not results["sections"]:
+        sys.exit("No case was measured: check --only, --sections and --graphs")
+    also = " and its chart" if chart.draw(results, arguments.output.with_suffix(".png")) else ""
+    print(f"\nWrote {arguments.output}{also} after {time.perf_counter() - start:.0f} s\n")
+    return results
 
 
 def main() -> None:
-    arguments, start = _arguments(), time.perf_counter()
-    if arguments.markdown:
-        print(report.markdown(_read(arguments.markdown)))
-        return
-    if arguments.summary:
-        results = _read(arguments.summary)
-        print(report.summary(results))
-        _exit_if_ours_failed(results)
-        return
-    # Workers inherit this. It is the only thread limit that JAX obeys.
-    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: arguments.threads])
-    if arguments.points or arguments.minibatch:
-        (points if arguments.points else minibatch).run(arguments, _machine(arguments.threads))
-        return
-    rounds, seconds = (5, 0.3) if arguments.quick else (24, 2.5)
-    without = tuple(library for peer in arguments.without for library in _PEERS[peer])
-    source = GraphSource(arguments.graphs, arguments.shrink)
-    arena = Arena(source, arguments.threads, rounds, seconds, arguments.quick, without)
-    try:
-        sections = _measure(arguments, arena)
-    finally:
-        arena.close()
-    if not sections:
-        sys.exit("No case was measured: check --only, --sections and --graphs")
-    results = {"machine": _machine(arguments.threads) | arena.versions, "sections": sections}
-    arguments.output.parent.mkdir(parents=True, exist_ok=True)
-    arguments.output.write_text(json.dumps(results, indent=1))
-    print(f"\n{report.summary(results)}")
-    for verdict in targets.judge(results):
+    arguments = _arguments()
+    results = arguments.markdown or arguments.summary or _measure(arguments)
+    print(report.markdown(results, every_case=bool(arguments.markdown)))
+    if arguments.before:
+        print(report.change(arguments.before, results))
+    for verdict in report.verdicts(results):
         print(f"{'met   ' if verdict.met else 'MISSED'}  {verdict.target}. Measured: {verdict.measured}")
-    also = " and its chart" if chart.draw(results, arguments.output.with_suffix(".png")) else ""
-    print(f"\nWrote {arguments.output}{also} after {time.perf_counter() - start:.0f} s")
-    if not (arguments.sections or arguments.quick or arguments.only.pattern):
-        points.run(arguments, _machine(arguments.threads))
-        minibatch.run(arguments, _machine(arguments.threads))
-    _exit_if_ours_failed(results)
+    rows = [row for section in results["sections"].values() for row in section]
+    if failures := [failure for row in rows for failure in figures.our_failures(row)]:
+        sys.exit("\n".join(["ms_ops_gnn failed, so the figures above leave out:", *failures]))
 
 
 if __name__ == "__main__":

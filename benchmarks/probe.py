@@ -1,67 +1,73 @@
-"""What runs inside a worker: building a library's forms of a case, and measuring them."""
+"""What runs inside a worker: building a library's forms of a job, and measuring them.
+
+A job arrives with every call, pickled, so that a worker that has crashed or been stopped builds it again.
+"""
 
 from __future__ import annotations
 
 import ctypes
 import gc
-import importlib
+import pickle
 import re
+import signal
 import time
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from benchmarks.cases import Case
-from benchmarks.graphs import Graph, GraphSource
-from benchmarks.libraries import Forms, Run
-from benchmarks.problem import Problem
-
 _TURN_SECONDS = 0.008
-_prepared: dict[Case, tuple[Any, Problem, Forms]] = {}
-_runs: dict[tuple[Case, str], Run] = {}
 
 
-@lru_cache(maxsize=8)
-def _graph(source: GraphSource, name: str) -> Graph:
-    return source.load(name)
+class Form(NamedTuple):
+    """One way of doing a job. Only `run` is timed; `read` makes its result into what the check takes."""
+
+    run: Callable[[], Any]
+    read: Callable[[Any], Any] = np.asarray
 
 
-def _library(name: str) -> Any:
-    return importlib.import_module(f"benchmarks.libraries.{name}")
+# Makes the inputs, and gives a library's forms by name, each as the function that builds it.
+Job = Callable[[], dict[str, Callable[[], Form]]]
 
 
-def describe(library: str) -> dict[str, str]:
-    return _library(library).describe()
+@cache
+def _builders(job: bytes) -> dict[str, Callable[[], Form]]:
+    return pickle.loads(job)()
 
 
-def prepare(library: str, case: Case, source: GraphSource) -> list[str]:
-    """Makes the inputs, and returns the names of the library's forms of the case."""
-    module, problem = _library(library), Problem(case, _graph(source, case.graph))
-    _prepared[case] = module, problem, module.forms(problem)
-    return list(_prepared[case][2])
+@cache
+def _form(job: bytes, name: str) -> Form:
+    return _builders(job)[name]()
 
 
-def first_call(case: Case, form: str, lanes: list[int] | None) -> tuple[float, list[np.ndarray]]:
-    """Builds a form and calls it once. Returns the time, and the given lanes of the results."""
-    module, _, forms = _prepared[case]
-    run = _runs[case, form] = forms[form]()
-    start = time.perf_counter()
-    results = run()
-    seconds = time.perf_counter() - start
-    return seconds, [module.to_numpy(result, lanes) for result in results]
+def names(job: bytes) -> list[str]:
+    return list(_builders(job))
 
 
-def take_turn(case: Case, form: str, at_least: int) -> list[float]:
+def first_call(job: bytes, name: str, limit: float) -> tuple[float, Any]:
+    """The time and the result. Past `limit` seconds, unless that is 0, the alarm ends the process."""
+    run, read = _form(job, name)
+    signal.setitimer(signal.ITIMER_REAL, limit)
+    try:
+        start = time.perf_counter()
+        result = run()
+        seconds = time.perf_counter() - start
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+    return seconds, read(result)
+
+
+def take_turn(job: bytes, name: str, at_least: int) -> list[float]:
     """Times calls, one after another, for a few milliseconds."""
-    run, times = _runs[case, form], list[float]()
+    run, times = _form(job, name).run, list[float]()
     end = time.perf_counter() + _TURN_SECONDS
     while len(times) < at_least or time.perf_counter() < end:
         start = time.perf_counter()
-        results = run()
+        result = run()
         times.append(time.perf_counter() - start)
-        del results
+        del result
     return times
 
 
@@ -69,9 +75,9 @@ def _resident_bytes(field: str) -> int:
     return 1024 * int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0])
 
 
-def peak_growth(case: Case, form: str) -> int:
+def peak_growth(job: bytes, name: str) -> int:
     """The bytes by which the first call raises peak resident memory. Pools keep pages, so it needs a new process."""
-    run = _runs[case, form] = _prepared[case][2][form]()
+    run = _form(job, name).run
     gc.collect()
     ctypes.CDLL(None).malloc_trim(0)
     Path("/proc/self/clear_refs").write_text("5")  # Resets the peak.
@@ -81,6 +87,6 @@ def peak_growth(case: Case, form: str) -> int:
 
 
 def release() -> None:
-    _prepared.clear()
-    _runs.clear()
+    _builders.cache_clear()
+    _form.cache_clear()
     gc.collect(1)

@@ -1,64 +1,79 @@
-"""Interleaved timing: contenders take turns, so that a slow spell of the machine hits them all."""
+"""The timing engine. Contenders are checked, and then take turns, so that a slow spell of the machine hits them all."""
 
 from __future__ import annotations
 
+import math
+import pickle
 import re
+import signal
 import statistics
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, Optional
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from benchmarks import probe
-from benchmarks.cases import Case
+from benchmarks.figures import LIMIT, OURS, Row
 from benchmarks.graphs import GraphSource
 from benchmarks.worker import Worker, WorkerError
 
-Check = Callable[["Entry", list[np.ndarray]], Optional[str]]
 # A peer this many times slower than the fastest peer cannot become it, so it gets no more turns.
 _HOPELESS_COLD, _HOPELESS_WARM = 8, 2.5
 # PyG compiles nothing, so a long step takes about as long each time: after its first call, and after a turn.
 _HOPELESS_STEP = 2, 1.3
 _MIN_ROUNDS = 3
-_ON_OPENMP = ("limit", "with_torch", "pyg_model")
-_USUALLY_FASTEST = {
-    "segment": "sparse.mm|embedding_bag|SciPy|JAX",
-    "gather": "MindSpore|index_select|JAX",
-    "softmax": "torch_scatter CSR|JAX",
-    "scatter": "gather/scatter|SciPy|JAX",
-    "spmm": "sparse.mm|embedding_bag|SciPy",
-    "sddmm": "sampled_addmm|JAX",
-    "attention": "JAX|torch_scatter CSR",
-}
+_NOT_ON_OPENMP = (OURS, "MindSpore", "JAX", "SciPy", "vesin")
 
 
-def _is_peer(library: str) -> bool:
-    return not library.startswith(("ours", "limit"))
+class Contender(NamedTuple):
+    """A library, which names its process, and its job. `check` says how a result is wrong, or gives None.
+
+    `suffix` follows the names of its forms, of which `only` picks some. With `tuned`, MindSpore has the settings of
+    docs/layers.md.
+    """
+
+    library: str
+    job: probe.Job
+    check: Callable[[Any], str | None]
+    suffix: str = ""
+    only: str = ""
+    tuned: bool = False
+    threads: int | None = None
+
+    @property
+    def is_peer(self) -> bool:
+        return self.library not in (OURS, LIMIT)
 
 
 @dataclass
 class Entry:
-    """One library's way of doing a case, and how it fared."""
+    """One of a contender's forms, and how it fared."""
 
-    library: str
-    form: str
-    case: Case
+    contender: Contender
     worker: Worker
-    cold: float = float("inf")
+    job: bytes
+    form: str
+    cold: float = math.inf
     turns: list[list[float]] = field(default_factory=list)
     failure: str | None = None
 
     @property
-    def is_peer(self) -> bool:
-        return _is_peer(self.library)
-
-    @property
     def best(self) -> float:
-        return min([self.cold, *map(min, self.turns)])
+        return math.inf if self.failure else min([self.cold, *map(min, self.turns)])
 
-    def summary(self) -> dict[str, Any]:
+    def check(self, limit: float) -> None:
+        try:
+            self.cold, result = self.worker.call(probe.first_call, self.job, self.form, limit)
+            self.failure = self.contender.check(result)
+        except WorkerError as error:
+            self.failure = f"stopped after {limit:.1f} s" if f"code -{signal.SIGALRM:d}" in str(error) else str(error)
+
+    def take_turn(self) -> None:
+        # A quick call's first run in a turn only wakes the threads and refills the caches.
+        at_least = 3 if self.best < 0.005 else 2 if self.best < 0.03 else 1
+        self.turns.append(self.worker.call(probe.take_turn, self.job, self.form, at_least))
+
+    def summary(self) -> Row:
         if self.failure:
             return {"failure": self.failure}
         times = [seconds for turn in self.turns for seconds in turn] or [self.cold]
@@ -67,82 +82,72 @@ class Entry:
 
 @dataclass
 class Arena:
-    """The workers of a run, and its settings. With `quick`, only the peers that are usually fastest enter."""
+    """The workers of a run, and its settings. No library whose name matches a pattern of `without` enters."""
 
     source: GraphSource
     threads: int
-    rounds: int
-    seconds: float
     quick: bool = False
-    without: tuple[str, ...] = ()
-    versions: dict[str, str] = field(default_factory=dict)
-    _workers: dict[tuple[str, int], Worker | None] = field(default_factory=dict)
-    _entered: set[Worker] = field(default_factory=set)
+    without: list[str] = field(default_factory=list)
+    _workers: dict[tuple[int, str, bool], Worker] = field(default_factory=dict)
 
-    def _worker(self, library: str, threads: int) -> Worker | None:
-        """None for a peer that does not import."""
-        if (library, threads) not in self._workers:
-            worker = self._workers[library, threads] = Worker(threads, library in _ON_OPENMP, "tuned" in library)
-            try:
-                self.versions.update(worker.call(probe.describe, library))
-            except WorkerError as error:
-                if not _is_peer(library):
-                    raise
-                print(f"Skipping benchmarks/libraries/{library}.py: {error}")
-                worker.close()
-                self._workers[library, threads] = None
-        return self._workers[library, threads]
+    def _enter(self, contender: Contender) -> Iterator[Entry]:
+        library, threads, job = contender.library, contender.threads or self.threads, pickle.dumps(contender.job)
+        if any(re.search(pattern, library) for pattern in self.without):
+            return
+        worker = Worker(threads, pin=library not in _NOT_ON_OPENMP, tuned=contender.tuned)
+        worker = self._workers.setdefault((threads, library, contender.tuned), worker)
+        try:
+            forms = worker.call(probe.names, job)
+        except WorkerError as error:
+            if not (contender.is_peer and str(error).startswith(("ModuleNotFoundError", "ImportError"))):
+                raise
+            print(f"Skipping {library}: {error}")
+            self.without.append(f"^{re.escape(library)}$")
+            return
+        yield from (Entry(contender, worker, job, form) for form in forms if re.search(contender.only, form))
 
-    def enter(self, library: str, case: Case, threads: int | None = None) -> list[Entry]:
-        """A library's forms of a case, with their inputs made."""
-        worker = None if library in self.without else self._worker(library, threads or self.threads)
-        if worker is None:
-            return []
-        self._entered.add(worker)
-        forms = worker.call(probe.prepare, library, case, self.source)
-        if self.quick and _is_peer(library):
-            forms = [form for form in forms if re.search(_USUALLY_FASTEST.get(case.family, ""), form)]
-        return [Entry(library, form, case, worker) for form in forms]
+    def race(
+        self,
+        contenders: Iterable[Contender],
+        seconds: float = 2.5,
+        each_peer: bool = False,
+        patience: tuple[float, float] = (0, 0),
+    ) -> dict[str, Row]:
+        """Checks each form's first result, then times the right ones in rounds, for about `seconds`.
 
-    def race(self, entries: list[Entry], check: Check, lanes: list[int] | None, each_peer: bool = False) -> None:
-        """Checks each entry's first result, then times the right ones in rounds.
-
-        With `each_peer`, every library's best form is timed in full, however slow.
+        With `each_peer`, every library's best form is timed in full, however slow. With `patience`, a peer's first call
+        is stopped once it is hopeless, no sooner and no later than those seconds.
         """
-        for entry in entries:
-            try:
-                entry.cold, results = entry.worker.call(probe.first_call, entry.case, entry.form, lanes)
-                entry.failure = None if entry.library == "limit" else check(entry, results)
-            except WorkerError as error:
-                entry.failure = str(error)
-        running = [entry for entry in entries if not entry.failure]
-        start = time.perf_counter()
-        for number in range(self.rounds):
-            if number >= _MIN_ROUNDS and time.perf_counter() - start > self.seconds:
+        entries: list[Entry] = []
+        for contender in contenders:
+            for entry in self._enter(contender):
+                limit = min(max(_HOPELESS_WARM * _fastest_peer(entries), patience[0]), patience[1])
+                entry.check(limit if contender.is_peer else 0)
+                entries.append(entry)
+        running, start = [entry for entry in entries if not entry.failure], time.perf_counter()
+        for number in range(5 if self.quick else 24):
+            if number >= _MIN_ROUNDS and time.perf_counter() - start > (0.3 if self.quick else seconds):
                 break
             for entry in sorted(running, key=lambda entry: entry.best):
-                rivals = [other for other in running if not each_peer or other.library == entry.library]
-                if not _hopeless(entry, rivals):
-                    # A quick call's first run in a turn only wakes the threads and refills the caches.
-                    at_least = 3 if entry.best < 0.005 else 2 if entry.best < 0.03 else 1
-                    try:
-                        entry.turns.append(entry.worker.call(probe.take_turn, entry.case, entry.form, at_least))
-                    except WorkerError as error:
-                        raise WorkerError(f"{entry.form} failed on {entry.case.name}: {error}") from error
-        for worker in self._entered:
+                library = entry.contender.library
+                rivals = [other for other in running if not each_peer or other.contender.library == library]
+                if not (entry.contender.is_peer and _is_hopeless(entry, _fastest_peer(rivals))):
+                    entry.take_turn()
+        for worker in filter(Worker.is_running, self._workers.values()):
             worker.call(probe.release)
-        self._entered.clear()
+        return {entry.form + entry.contender.suffix: entry.summary() for entry in entries}
 
     def close(self) -> None:
-        for worker in filter(None, self._workers.values()):
+        for worker in self._workers.values():
             worker.close()
 
 
-def _hopeless(entry: Entry, entries: Iterable[Entry]) -> bool:
-    if not entry.is_peer:
-        return False
-    fastest = min(other.best for other in entries if other.is_peer)
-    if entry.library == "pyg_model" and entry.best > max(0.5, fastest * _HOPELESS_STEP[bool(entry.turns)]):
+def _fastest_peer(entries: list[Entry]) -> float:
+    return min((entry.best for entry in entries if entry.contender.is_peer), default=math.inf)
+
+
+def _is_hopeless(entry: Entry, fastest: float) -> bool:
+    if entry.contender.library == "PyG" and entry.best > max(0.5, fastest * _HOPELESS_STEP[bool(entry.turns)]):
         return True
     if not entry.turns:  # A short first call may be all start-up cost.
         return entry.best > max(0.5, _HOPELESS_COLD * fastest)

@@ -51,6 +51,15 @@ class Worker:
         self._settings = threads, pin, tuned
         self._process: multiprocessing.process.BaseProcess | None = None
 
+    def __enter__(self) -> Worker:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def is_running(self) -> bool:
+        return self._process is not None
+
     def call(self, function: Callable[..., T], *arguments: Any) -> T:
         if self._process is None:
             context = multiprocessing.get_context("spawn")

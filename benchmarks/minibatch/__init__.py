@@ -1,1 +1,1 @@
-"""Sampling, structure and training on mini-batches beside their peers: `python -m benchmarks --minibatch`."""
+"""Sampling, structure and training on mini-batches. The runner imports these, so their libraries are imported late."""

@@ -1,1 +1,1 @@
-"""Neighbour searches and farthest-point sampling beside their peers: `python -m benchmarks --points`."""
+"""Neighbour searches and farthest-point sampling beside their peers."""

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
+
+from benchmarks.graphs import GraphSource
 
 
 @dataclass(frozen=True)
@@ -33,12 +36,13 @@ class PointCase:
             return replace(self, points=points, amount=max(round(self.amount * growth), 1))
         return replace(self, points=points, amount=self.amount * (1 if self.op == "knn" else growth ** (-1 / 3)))
 
-    def shrunk(self, divisor: int) -> PointCase:
+    def shrunk(self, source: GraphSource) -> PointCase:
         if self.clouds > 1:
-            return replace(self, clouds=max(self.clouds // divisor, 2))
-        return self.resized(max(self.points // divisor, 200))
+            return replace(self, clouds=max(self.clouds // source.shrink, 2))
+        return self.resized(max(self.points // source.shrink, 200))
 
-    def make(self) -> np.ndarray:
+    @cached_property
+    def x(self) -> np.ndarray:
         """float32 [clouds, points, dims]."""
         rng, shape = np.random.default_rng(0), (self.clouds, self.points, self.dims)
         x = rng.random(shape)

@@ -41,11 +41,11 @@ def _is_farthest_first(case: PointCase, cloud: np.ndarray, samples: np.ndarray) 
     return True
 
 
-def is_right(case: PointCase, clouds: np.ndarray, result: np.ndarray) -> bool:
+def is_right(case: PointCase, result: np.ndarray) -> bool:
     """`result` is as `Form.read` gives it. Radius graphs are symmetric, so either of their rows may be the centres."""
     if case.op == "fps":
         last = result[-case.count :] - (case.clouds - 1) * case.points
-        return len(result) == case.clouds * case.count and _is_farthest_first(case, clouds[-1], last)
+        return len(result) == case.clouds * case.count and _is_farthest_first(case, case.x[-1], last)
     # Rows 25 and 500 are the first equal point and the first outlier.
     rows = np.r_[25, 500, np.random.default_rng(0).integers(0, 2**31, _CENTRES - 2)] % (case.clouds * case.points)
     is_checked = np.zeros(case.clouds * case.points, bool)
@@ -53,6 +53,6 @@ def is_right(case: PointCase, clouds: np.ndarray, result: np.ndarray) -> bool:
     centres, neighbors = result[:, is_checked[result[0]]]
     for row in rows:
         cloud, centre = divmod(row, case.points)
-        if not _has_right_neighbors(case, clouds[cloud], centre, neighbors[centres == row] - cloud * case.points):
+        if not _has_right_neighbors(case, case.x[cloud], centre, neighbors[centres == row] - cloud * case.points):
             return False
     return True

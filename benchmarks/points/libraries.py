@@ -15,7 +15,8 @@ from typing import Any
 import numpy as np
 
 from benchmarks.points.cases import PointCase
-from benchmarks.turns import OURS, Form
+from benchmarks.probe import Form
+from benchmarks.versus import Library
 
 # The largest cloud whose whole matrix of distances is worth trying.
 _MOST_FOR_CDIST = 4096
@@ -38,12 +39,12 @@ def _table_as_edges(case: PointCase, tables: Any) -> np.ndarray:
     return _joined(case, [(centres, np.ravel(table)) for table in tables])
 
 
-def _ours(case: PointCase, clouds: np.ndarray) -> dict[str, Form]:
+def ours(case: PointCase) -> Form:
     import mindspore as ms
 
     import ms_ops_gnn as gnn
 
-    x, cell = ms.Tensor(clouds.reshape(-1, case.dims)), ms.Tensor(np.eye(3, dtype=np.float32))
+    x, cell = ms.Tensor(case.x.reshape(-1, case.dims)), ms.Tensor(np.eye(3, dtype=np.float32))
     batch = ms.Tensor(_batch(case)) if case.clouds > 1 else None
     call: Callable[[], Any] = {
         "knn": lambda: gnn.knn(x, x, case.count, batch, batch),
@@ -52,24 +53,24 @@ def _ours(case: PointCase, clouds: np.ndarray) -> dict[str, Form]:
         "fps": lambda: gnn.fps(x, batch, random_start=False, count=case.count),
     }[case.op]
     # On CPU, asnumpy waits for the result and shares its memory.
-    return {OURS: Form(lambda: call().asnumpy())}
+    return Form(lambda: call().asnumpy())
 
 
-def _pykdtree(case: PointCase, clouds: np.ndarray) -> dict[str, Form]:
+def _pykdtree(case: PointCase) -> dict[str, Form]:
     from pykdtree.kdtree import KDTree
 
     def run() -> list[np.ndarray]:
-        return [KDTree(x).query(x, case.count, sqr_dists=True)[1] for x in clouds]
+        return [KDTree(x).query(x, case.count, sqr_dists=True)[1] for x in case.x]
 
     return {"pykdtree": Form(run, partial(_table_as_edges, case))} if case.op == "knn" else {}
 
 
-def _vesin(case: PointCase, clouds: np.ndarray) -> dict[str, Form]:
+def _vesin(case: PointCase) -> dict[str, Form]:
     import vesin
 
     if case.op not in ("radius", "periodic"):
         return {}
-    wide, is_periodic = clouds.astype(np.float64), case.op == "periodic"
+    wide, is_periodic = case.x.astype(np.float64), case.op == "periodic"
     search = vesin.NeighborList(cutoff=case.amount, full_list=True, n_threads=_threads())
     box, wanted = np.eye(3) * is_periodic, "ijS" if is_periodic else "ij"
 
@@ -80,11 +81,11 @@ def _vesin(case: PointCase, clouds: np.ndarray) -> dict[str, Form]:
     return {"vesin": Form(run, partial(_joined, case))}
 
 
-def _fpsample(case: PointCase, clouds: np.ndarray) -> dict[str, Form]:
+def _fpsample(case: PointCase) -> dict[str, Form]:
     import fpsample
 
     def form(sample: Callable[..., np.ndarray], *options: int) -> Form:
-        return Form(lambda: [sample(x, case.count, *options, start_idx=0) for x in clouds], partial(_joined, case))
+        return Form(lambda: [sample(x, case.count, *options, start_idx=0) for x in case.x], partial(_joined, case))
 
     if case.op != "fps":
         return {}
@@ -94,11 +95,11 @@ def _fpsample(case: PointCase, clouds: np.ndarray) -> dict[str, Form]:
     return forms | ({"fpsample plain": form(fpsample.fps_sampling)} if case.clouds > 1 else {})
 
 
-def _torch_cluster(case: PointCase, clouds: np.ndarray) -> dict[str, Form]:
+def _torch_cluster(case: PointCase) -> dict[str, Form]:
     import torch
     import torch_cluster
 
-    x = torch.from_numpy(clouds.reshape(-1, case.dims))
+    x = torch.from_numpy(case.x.reshape(-1, case.dims))
     batch = torch.from_numpy(_batch(case)) if case.clouds > 1 else None
     calls = {
         "knn": lambda: torch_cluster.knn(x, x, case.count, batch, batch, num_workers=_threads()),
@@ -109,10 +110,10 @@ def _torch_cluster(case: PointCase, clouds: np.ndarray) -> dict[str, Form]:
     return {"torch_cluster": Form(calls[case.op])} if case.op in calls else {}
 
 
-def _cdist(case: PointCase, clouds: np.ndarray) -> dict[str, Form]:
+def _cdist(case: PointCase) -> dict[str, Form]:
     import torch
 
-    x = torch.from_numpy(clouds)
+    x = torch.from_numpy(case.x)
 
     def nearest() -> Any:
         return torch.cdist(x, x).topk(case.count, largest=False).indices
@@ -130,8 +131,7 @@ def _cdist(case: PointCase, clouds: np.ndarray) -> dict[str, Form]:
 
 
 # The usually fastest peers come first, since the best time so far limits how long the next may take.
-LIBRARIES = {
-    OURS: _ours,
+PEER_LIBRARIES: dict[str, Library] = {
     "pykdtree": _pykdtree,
     "vesin": _vesin,
     "fpsample": _fpsample,

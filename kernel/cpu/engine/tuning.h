@@ -1,7 +1,7 @@
 // Every threshold of the CPU engine, and all that depends on who made the CPU.
 //
 // A special path stays only if it gains 10% on some case. Each "gain" is the time without it over the time with it, in
-// one run on two cores of a Zen 3 with AVX2 unless another CPU is named. Cases are named as in benchmarks/cases.py.
+// one run on two cores of a Zen 3 with AVX2 unless another CPU is named. Cases are named as in benchmarks/operators.
 #pragma once
 
 #include <algorithm>

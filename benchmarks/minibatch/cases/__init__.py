@@ -1,1 +1,0 @@
-"""Each module here lists its cases in `CASES`. Every worker imports them all, so their libraries are imported late."""

@@ -1,0 +1,1 @@
+"""Single operators, beside every peer and the streaming limit."""
