@@ -1,6 +1,5 @@
 BENCH_VENV ?= .venv-bench
 BENCH_PYTHON ?= $(BENCH_VENV)/bin/python
-BENCH_ARGS ?=
 CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
 
 .PHONY: bench-env bench
@@ -26,7 +25,7 @@ $(BENCH_VENV)/.ready: benchmarks/requirements.txt $(BENCH_VENV)/.torch
 	$(BENCH_PYTHON) -m pip install --quiet -r $<
 	touch $@
 
-bench-env: $(BENCH_VENV)/.ready ## Install the peers in an environment of their own (all of them with micromamba, mamba or conda)
+bench-env: $(BENCH_VENV)/.ready
 
 bench: build bench-env ## Time the operators and whole steps beside their peers (options: BENCH_ARGS=--help)
 	$(BENCH_PYTHON) -m benchmarks $(BENCH_ARGS)

@@ -1,23 +1,28 @@
-GRAPH ?=
 MODEL ?= gcn
-ARGS ?=
 WORKERS ?= 2
 PORT ?= 8228
 LOG_DIR ?= build/msrun
-GRAPH_ARGUMENT = $(if $(GRAPH),"$(GRAPH)")
+ON_GRAPH = $(if $(GRAPH),"$(GRAPH)")
 
-.PHONY: demo train edge-mlp distributed
+demo: ## Max-aggregate a small real graph's neighbours, or GRAPH=path.npz's, and check against NumPy
+train: ## Train MODEL=gcn|gat|sage on that graph
+distributed: ## Train a GCN on that graph, split over 2 workers, with msrun on loopback
+sampled-sage: ## Train GraphSAGE on sampled neighbourhoods of that graph
+sampled-sage-distributed: ## The same on 2 workers that share the batches
+edge-mlp: ## Compare an edge-MLP block on stock operators and on ours
+graph-batches: ## Train GIN on padded mini-batches of generated small graphs
+potential: ## Train a potential on the energies and forces of generated periodic cells
+point-clouds: ## Train EdgeConv with knn_graph and fps to tell generated shapes apart
 
-demo: build ## Max-aggregate a small real graph's neighbours, or GRAPH=path.npz's, and check against NumPy
-	@$(PYTHON) -m examples.demo $(GRAPH_ARGUMENT) $(ARGS)
+.PHONY: demo train distributed sampled-sage sampled-sage-distributed edge-mlp graph-batches potential point-clouds
 
-train: build ## Train MODEL=gcn|gat|sage on that graph, or on GRAPH=path.npz (options: ARGS=--help)
-	@$(PYTHON) -m examples.train $(GRAPH_ARGUMENT) --model $(MODEL) $(ARGS)
+demo train sampled-sage edge-mlp: build
+	@$(PYTHON) -m examples.$(subst -,_,$@) $(ON_GRAPH) $(if $(filter train,$@),--model $(MODEL)) $(ARGS)
 
-edge-mlp: build ## Run an edge-MLP block with stock operators and with ours, and compare results, gradients and time
-	@$(PYTHON) -m examples.edge_mlp $(GRAPH_ARGUMENT) $(ARGS)
+graph-batches potential point-clouds: build
+	@$(PYTHON) -m examples.$(subst -,_,$@) $(ARGS)
 
-distributed: build ## Train a GCN on a graph split over 2 workers, with msrun on loopback
+distributed sampled-sage-distributed: build
 	GLOG_v=3 msrun --worker_num=$(WORKERS) --local_worker_num=$(WORKERS) \
 	  --master_addr=127.0.0.1 --master_port=$(PORT) --join=True --tail_worker_log=0 --cluster_time_out=120 \
-	  --log_dir="$(LOG_DIR)" python -m examples.distributed $(GRAPH_ARGUMENT) $(ARGS)
+	  --log_dir="$(LOG_DIR)" python -m examples.$(subst -,_,$(@:-distributed=)) $(ON_GRAPH) $(ARGS)

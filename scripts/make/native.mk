@@ -1,4 +1,4 @@
-.PHONY: test-cpp test-baseline test-old-x86 test-avx512-emulated test-aarch64 sanitize sanitize-address sanitize-thread test-install
+.PHONY: test-cpp test-baseline test-old-x86 test-avx512-emulated test-aarch64 sanitize sanitize-address sanitize-thread
 
 comma := ,
 # Emulation is slow, so it takes this share of each test's seeds.
@@ -14,25 +14,26 @@ endef
 # $(call require,PROGRAM,DEBIAN PACKAGE)
 require = @command -v $(1) > /dev/null || { echo "This needs $(1). On Debian: apt-get install $(2)"; exit 1; }
 
-test-cpp: env ## Test the C++ library, then install it and build a program against it
+test-cpp: env
 	$(call native,cpp,$(CPP_ARGS))
 	cmake --install build/cpp --prefix build/cpp/prefix > /dev/null
 	cmake -S tests/cpp/consumer -B build/cpp/consumer -G Ninja -DCMAKE_PREFIX_PATH=$(abspath build/cpp/prefix)
 	cmake --build build/cpp/consumer
 	build/cpp/consumer/consumer
 
-test-baseline: build ## Check that no AVX code of the package's build can be reached on a CPU without it
+# No AVX code of the package's build can be reached on a CPU without it.
+test-baseline: build
 	if [ "$$(uname -m)" = x86_64 ]; then tests/cpp/check_shared_code.sh $(BUILD_DIR); fi
 
-test-old-x86: test-cpp ## Also run the C++ tests on emulated CPUs that lack AVX, and AVX-512
+test-old-x86: test-cpp
 	$(call require,qemu-x86_64,qemu-user)
 	qemu-x86_64 -cpu Nehalem build/cpp/tests/cpp/cpu_tests $(QEMU_ROUNDS) -ThreadsAfterFork
 	qemu-x86_64 -cpu Haswell,check=off build/cpp/tests/cpp/cpu_tests $(QEMU_ROUNDS) -ThreadsAfterFork
 
-test-avx512-emulated: env ## Test the AVX-512 kernels on a CPU that has only AVX2
+test-avx512-emulated: env
 	$(call native,avx512-emulated,-DGNN_ISAS=avx512 -DGNN_EMULATE_AVX512=ON -DCMAKE_CXX_FLAGS_RELEASE=-O0)
 
-test-aarch64: env ## Cross-compile the CPU kernels and test them, NEON included, under qemu-user
+test-aarch64: env
 	$(call require,aarch64-linux-gnu-g++,g++-aarch64-linux-gnu)
 	$(call require,qemu-aarch64,qemu-user)
 	$(call native,aarch64,--toolchain $(abspath cmake/aarch64.cmake) -DGNN_TEST_ROUNDS=$(QEMU_ROUNDS))
@@ -42,13 +43,10 @@ cpu_has = $(shell grep -m1 -ow $(1) /proc/cpuinfo)
 SANITIZE_ISAS = $(if $(call cpu_has,avx2),avx2$(if $(call cpu_has,avx512f),;avx512),baseline)
 SANITIZE_ARGS ?= "-DGNN_ISAS=$(SANITIZE_ISAS)" -DCMAKE_BUILD_TYPE=Debug "-DCMAKE_CXX_FLAGS_DEBUG=-Og -g1"
 
-sanitize: sanitize-address sanitize-thread ## Run the CPU kernels under AddressSanitizer, UBSan and ThreadSanitizer
+sanitize: sanitize-address sanitize-thread
 
 sanitize-address: env
 	$(call native,asan,-DGNN_SANITIZE=address$(comma)undefined $(SANITIZE_ARGS))
 
 sanitize-thread: env
 	$(call native,tsan,-DGNN_SANITIZE=thread $(SANITIZE_ARGS))
-
-test-install: env ## Install the wheel, the sdist and the git repository into clean environments, and check each
-	scripts/check_install.sh $(PYTHON)

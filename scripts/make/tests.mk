@@ -1,22 +1,38 @@
-.PHONY: test-fallback test-peers test-huge fuzz
+# How pytest is run on each device, and the tests that are no pass of tests/passes.mk.
+BLOCKING := MS_DEV_LAUNCH_BLOCKING=1
+PIPELINED := MS_DEV_LAUNCH_BLOCKING=0
+PYTEST = -m pytest -q -p no:cacheprovider $(PYTEST_ARGS)
+IN_PARALLEL = $(if $(filter-out 1,$(JOBS)),--numprocesses=$(JOBS) --dist=worksteal)
+ON_CPU = $(PYTHON) $(PYTEST) $(IN_PARALLEL)
+# MindSpore's Ascend back end, over the stand-in runtime.
+ON_CHIP = $(PYTHON) tests/ascend/on_backend.py --chip $(1) $(PYTEST)
+ON_BARE = $(call ON_CHIP,2201 --no-kernels) --legacy-kernel=UnsortedSegmentMax $(IN_PARALLEL)
+# $(call copy,PATHS,FOLDER) makes a tree that has nothing of the package that is built in place.
+copy = rm -rf $(2) && mkdir -p $(2) && tar -c --exclude='*.so' --exclude=_generated --exclude=__pycache__ $(1) | tar -xC $(2)
 
-# The route makes dozens of stock calls for each of ours, so its tests leave out the sweeps that are aimed at kernels.
-# On few cores, MindSpore's asynchronous launch makes each such call several times slower.
-# The route is the same Python on CPU and Ascend, so the two divide the cases of most tests (tests/shares.py).
-# Only the kernels promise that an edge list and its CSR form round alike.
-FALLBACK_CONTRACT := tests/contract -m "any_route or (eager and not large and not sweep)" \
-  --whole=test_first_derivative --whole=test_a_sample_in_a_graph -k "not csr_form_give_the_same_bits"
-FALLBACK_LAYERS := tests/layers -k "bad_input or (second_derivative and eager) or (compiles_once and gcn)"
+.PHONY: test-peers test-huge fuzz test-op-model test-install
 
-test-fallback: build ## Run the contract's tests, and some of the layers', on the py_method route
-	MS_OPS_GNN_ROUTE=py_method $(BLOCKING) $(PYTEST) --dist=worksteal $(FALLBACK_CONTRACT) --share=1/2
-	MS_OPS_GNN_ROUTE=py_method $(BLOCKING) $(PYTEST) --dist=worksteal $(FALLBACK_LAYERS) --share=1/2
+test-peers: build bench-env
+	MS_OPS_GNN_TEST_PEER_PYTHON=$(BENCH_PYTHON) $(PYTHON) $(PYTEST) tests/peers
 
-test-peers: build bench-env ## Compare ms_ops_gnn.compat with the real torch_scatter, and the layers with PyG
-	MS_OPS_GNN_TEST_PEER_PYTHON=$(BENCH_PYTHON) $(PYTHON) -m pytest tests/peers $(PYTEST_ARGS)
+test-huge: build
+	MS_OPS_GNN_TEST_HUGE=1 $(PYTHON) $(PYTEST) tests/robustness/test_huge.py
 
-test-huge: build ## Test arrays of more than 2^31 elements (needs 12 GiB)
-	MS_OPS_GNN_TEST_HUGE=1 $(PYTHON) -m pytest tests/robustness/test_huge.py
+fuzz: build
+	MS_OPS_GNN_TEST_FUZZ_CASES=100000 $(PYTHON) $(PYTEST) tests/robustness/test_fuzz.py
 
-fuzz: build ## Feed the primitives 100,000 random cases, most of them bad
-	MS_OPS_GNN_TEST_FUZZ_CASES=100000 $(PYTHON) -m pytest tests/robustness/test_fuzz.py
+test-install: env
+	scripts/check_install.sh $(PYTHON)
+
+OP_MODEL := build/op-model
+OP_MODEL_SOURCES := CMakeLists.txt pyproject.toml api_def cmake infer kernel ms_ops_gnn op_def tests tools
+
+# Unoptimised, for one instruction set and one chip, which builds in about a minute.
+test-op-model: env
+	$(call copy,$(OP_MODEL_SOURCES) -C tests/op_model/overlay .,$(OP_MODEL)/tree)
+	cd $(OP_MODEL)/tree && $(PYTHON) -m tools.generate && \
+	  $(MODEL_CMAKE) -B ../build -DGNN_ISAS=baseline -DCMAKE_BUILD_TYPE=Unoptimised
+	cmake --build $(OP_MODEL)/build --parallel $(JOBS) --target _C model_2201
+	cmake --install $(OP_MODEL)/build --prefix $(OP_MODEL)/tree/ms_ops_gnn > /dev/null
+	cd $(OP_MODEL)/tree && $(BLOCKING) $(PYTHON) $(PYTEST) tests/op_model/cases.py
+	cd $(OP_MODEL)/tree && MS_OPS_GNN_MODEL_BUILD=../build $(call ON_CHIP,2201) tests/op_model/cases.py

@@ -13,7 +13,7 @@ VERSION_PYTHON = $(if $(filter $*,$(DEV_MINDSPORE)),$(PYTHON),$(abspath $(VERSIO
 .PHONY: test-versions
 
 # One at a time, because they share a build folder. That is what compiles the kernels only once.
-test-versions: env ## Build for each supported MindSpore and run a sample of the tests, on CPU and the Ascend stand-in
+test-versions: env
 	@failed=; for version in $(MINDSPORE_VERSIONS); do \
 	  $(MAKE) --no-print-directory --jobs=1 --keep-going $(VERSION_DEVICES:%=version-%-$$version) \
 	    || failed="$$failed $$version"; \
@@ -28,9 +28,7 @@ version-build-%: version-env-%
 	cmake -S . -B $(VERSION_BUILD) -G Ninja --log-level=WARNING -DPython_EXECUTABLE=$(VERSION_PYTHON) -DGNN_WERROR=ON \
 	  -DGNN_ISAS=baseline "-DCMAKE_CXX_FLAGS_RELEASE=-O0 -DNDEBUG" -DGNN_ASCEND_MODEL=ON $(CMAKE_ARGS)
 	cmake --build $(VERSION_BUILD) --parallel $(JOBS) --target _C $(if $(filter ascend,$(VERSION_DEVICES)),model_2201)
-	rm -rf $(VERSION_TREE) && mkdir $(VERSION_TREE)
-	tar -c --exclude='*.so' --exclude=_generated --exclude=__pycache__ ms_ops_gnn tests tools pyproject.toml \
-	  | tar -xC $(VERSION_TREE)
+	$(call copy,ms_ops_gnn tests tools pyproject.toml,$(VERSION_TREE))
 	cmake --install $(VERSION_BUILD) --prefix $(VERSION_TREE)/ms_ops_gnn > /dev/null
 
 # Above all, whatever rests on MindSpore's private parts: the tape, Tensor methods, errors, and values read in a graph.
@@ -45,14 +43,13 @@ VERSION_TESTS ?= tests/install/test_versions.py tests/test_traps.py tests/method
     vmap.py::test_grad_of_vmap)
 VERSION_ASCEND_TESTS ?= $(addprefix tests/ascend/glue/test_,kernel_mods.py status.py training.py) \
   tests/contract/test_gradients.py::test_first_derivative tests/test_traps.py::test_a_view_keeps_its_history
-VERSION_PYTEST = -m pytest -q -p no:cacheprovider -m "not large and not sweep" $(PYTEST_ARGS)
+VERSION_PYTEST = $(PYTEST) -m "not large and not sweep"
 # With no bytecode, MindSpore takes several times as long to import, in each of many processes.
 IN_VERSION_TREE = cd $(VERSION_TREE) && PYTHONDONTWRITEBYTECODE= PYTHONPYCACHEPREFIX=$(abspath build/versions/bytecode)
 
 version-cpu-%: version-build-%
-	$(IN_VERSION_TREE) MS_DEV_LAUNCH_BLOCKING=1 $(VERSION_PYTHON) $(VERSION_PYTEST) \
-	  --numprocesses=$(JOBS) --dist=worksteal $(VERSION_TESTS)
+	$(IN_VERSION_TREE) $(BLOCKING) $(VERSION_PYTHON) $(VERSION_PYTEST) $(IN_PARALLEL) $(VERSION_TESTS)
 
 version-ascend-%: version-build-%
-	$(IN_VERSION_TREE) MS_DEV_LAUNCH_BLOCKING=0 MS_OPS_GNN_MODEL_BUILD=$(abspath $(VERSION_BUILD)) \
+	$(IN_VERSION_TREE) $(PIPELINED) MS_OPS_GNN_MODEL_BUILD=$(abspath $(VERSION_BUILD)) \
 	  $(VERSION_PYTHON) tests/ascend/on_backend.py $(VERSION_PYTEST) $(VERSION_ASCEND_TESTS)
