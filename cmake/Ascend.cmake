@@ -31,7 +31,7 @@ string(REPLACE "dav-" "GNN_NPU_ARCH=" arch_definition ${arch})
 message(STATUS "Ascend kernels: ${arch}, with ${bisheng}")
 
 # CMake's ASC language must be set up before project() and exists only in recent toolkits, so bisheng is called directly.
-# It documents no dependency files, so each kernel depends on every header.
+# It documents no dependency files, so each kernel depends on every header. Without jump-expand a jump has 16 bits.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS kernel/ascend/*.h kernel/common/*.h)
 set(device_objects)
 foreach(source IN LISTS ascend_device_sources)
@@ -42,7 +42,7 @@ foreach(source IN LISTS ascend_device_sources)
   add_custom_command(
     OUTPUT ${object}
     COMMAND ${bisheng} -c ${source} -o ${object} --npu-arch=${arch} -std=c++17 -O2 -fPIC -I${PROJECT_SOURCE_DIR}
-            -D${arch_definition} -D_GLIBCXX_USE_CXX11_ABI=0
+            -D${arch_definition} -D_GLIBCXX_USE_CXX11_ABI=0 -mllvm -cce-aicore-jump-expand=true
     DEPENDS ${source} ${headers} ${identity}
     COMMENT "Building AscendC object ${name}.o" VERBATIM)
   list(APPEND device_objects ${object})

@@ -18,7 +18,7 @@ struct Device {
   int64_t (*fetch)(void *stream, const void *address) = nullptr;
 };
 
-// Depends on shapes, dtypes and attributes only, so the data pointers may be null.
+// Depends on shapes, dtypes and attributes only, so the data pointers may be null. It is enough for fewer cores too.
 template <class Op>
 size_t WorkspaceBytes(const Op &op, const Device &device);
 

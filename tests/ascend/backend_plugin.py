@@ -17,7 +17,7 @@ OF_DENSE = {"BiasAdd", "BiasAddGrad", "Cast"}
 class Control(ctypes.Structure):
     """module/control.h"""
 
-    _NAMES = ("cores", "streams_held", "stream_waits", "replays", "seeded_fault")
+    _NAMES = ("cores", "streams_held", "stream_waits", "replays", "seeded_fault", "launches_fail")
     _fields_ = tuple((name, ctypes.c_int64) for name in _NAMES)
 
 

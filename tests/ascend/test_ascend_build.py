@@ -123,6 +123,7 @@ def test_the_build_is_made_once_for_each_chip_and_compiler(build, toolkit, tmp_p
         assert kernels and sorted(call[1] for call in compiles) == kernels
         for call in compiles:
             assert {f"--npu-arch=dav-{arch}", f"-DGNN_NPU_ARCH={arch}", "-D_GLIBCXX_USE_CXX11_ABI=0"} <= set(call)
+            assert call[call.index("-mllvm") + 1] == "-cce-aicore-jump-expand=true"
             assert call[call.index("-o") + 1] in link
         assert {"-shared", "-lmindspore_ops_ascend", "-lascendcl"} <= set(link)
         assert Path(link[link.index("-o") + 1]).name.startswith("_ascend_C.cpython-")

@@ -6,7 +6,7 @@
 
 namespace gnn::ascend {
 
-__aicore__ inline bool IsSound(const Verdict &verdict) {
+GNN_INLINE bool IsSound(const Verdict &verdict) {
   for (int64_t core = 0; core < verdict.cores; ++core) {
     if (Read(verdict.faults, core) != 0) return false;
   }
@@ -16,16 +16,16 @@ __aicore__ inline bool IsSound(const Verdict &verdict) {
 // Without a batch, or with one that failed its check, all points are cloud 0.
 class CloudFinder {
  public:
-  __aicore__ inline explicit CloudFinder(const Clouds &clouds)
+  GNN_INLINE explicit CloudFinder(const Clouds &clouds)
       : clouds_(clouds), is_batched_(clouds.batch.bytes != 0 && IsSound(clouds.verdict)) {}
 
-  __aicore__ inline int64_t NumberOf(int64_t point) const { return is_batched_ ? Read(clouds_.batch, point) : 0; }
+  GNN_INLINE int64_t NumberOf(int64_t point) const { return is_batched_ ? Read(clouds_.batch, point) : 0; }
 
   // The rows of cloud `number`, which may be none.
-  __aicore__ inline Range RowsOf(int64_t number) const { return {FirstAbove(number - 1), FirstAbove(number)}; }
+  GNN_INLINE Range RowsOf(int64_t number) const { return {FirstAbove(number - 1), FirstAbove(number)}; }
 
  private:
-  __aicore__ inline int64_t FirstAbove(int64_t number) const {
+  GNN_INLINE int64_t FirstAbove(int64_t number) const {
     int64_t low = 0, high = clouds_.points;
     while (low < high) {
       const int64_t middle = low + (high - low) / 2;

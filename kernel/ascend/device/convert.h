@@ -11,16 +11,16 @@ using Bytes = LocalTensor<uint8_t>;
 constexpr AscendC::RoundMode kExact = AscendC::RoundMode::CAST_NONE;
 constexpr AscendC::RoundMode kNearest = AscendC::RoundMode::CAST_RINT;
 
-__aicore__ inline void Widen(const LocalTensor<float> &to, const Bytes &from, DType dtype, int32_t count, const Bytes &,
-                             const Bytes &) {
+GNN_INLINE void Widen(const LocalTensor<float> &to, const Bytes &from, DType dtype, int32_t count, const Bytes &,
+                      const Bytes &) {
   if (dtype == DType::kFloat16) return vec::Cast(to, As<half>(from), kExact, count);
   if (dtype == DType::kBFloat16) return vec::Cast(to, As<bfloat16_t>(from), kExact, count);
   Copy(to, As<float>(from), count);
 }
 
 // int64 values must fit.
-__aicore__ inline void Widen(const LocalTensor<int32_t> &to, const Bytes &from, DType dtype, int32_t count,
-                             const Bytes &a, const Bytes &) {
+GNN_INLINE void Widen(const LocalTensor<int32_t> &to, const Bytes &from, DType dtype, int32_t count, const Bytes &a,
+                      const Bytes &) {
   if (dtype == DType::kInt32) return Copy(to, As<int32_t>(from), count);
   if (dtype == DType::kInt64) return vec::Cast(to, As<int64_t>(from), kExact, count);
   if (dtype == DType::kInt16) {
@@ -35,23 +35,23 @@ __aicore__ inline void Widen(const LocalTensor<int32_t> &to, const Bytes &from, 
   vec::Cast(to, As<half>(a), kNearest, count);
 }
 
-__aicore__ inline void Widen(const LocalTensor<int64_t> &to, const Bytes &from, DType dtype, int32_t count,
-                             const Bytes &a, const Bytes &b) {
+GNN_INLINE void Widen(const LocalTensor<int64_t> &to, const Bytes &from, DType dtype, int32_t count, const Bytes &a,
+                      const Bytes &b) {
   if (dtype == DType::kInt64) return Copy(to, As<int64_t>(from), count);
   Widen(As<int32_t>(b), from, dtype, count, a, b);
   vec::Cast(to, As<int32_t>(b), kExact, count);
 }
 
-__aicore__ inline void Narrow(const Bytes &to, const LocalTensor<float> &from, DType dtype, int32_t count,
-                              const Bytes &, const Bytes &) {
+GNN_INLINE void Narrow(const Bytes &to, const LocalTensor<float> &from, DType dtype, int32_t count, const Bytes &,
+                       const Bytes &) {
   if (dtype == DType::kFloat16) return vec::Cast(As<half>(to), from, kNearest, count);
   if (dtype == DType::kBFloat16) return vec::Cast(As<bfloat16_t>(to), from, kNearest, count);
   Copy(As<float>(to), from, count);
 }
 
 // Wraps. Casts saturate, so the high bits are shifted out first.
-__aicore__ inline void Narrow(const Bytes &to, const LocalTensor<int32_t> &from, DType dtype, int32_t count,
-                              const Bytes &a, const Bytes &b) {
+GNN_INLINE void Narrow(const Bytes &to, const LocalTensor<int32_t> &from, DType dtype, int32_t count, const Bytes &a,
+                       const Bytes &b) {
   if (dtype == DType::kInt32) return Copy(As<int32_t>(to), from, count);
   if (dtype == DType::kInt64) return vec::Cast(As<int64_t>(to), from, kExact, count);
   const uint32_t high_bits = dtype == DType::kInt16 ? 16 : 24;
@@ -69,8 +69,8 @@ __aicore__ inline void Narrow(const Bytes &to, const LocalTensor<int32_t> &from,
 }
 
 // For a narrower dtype, the values must fit int32.
-__aicore__ inline void Narrow(const Bytes &to, const LocalTensor<int64_t> &from, DType dtype, int32_t count,
-                              const Bytes &a, const Bytes &b) {
+GNN_INLINE void Narrow(const Bytes &to, const LocalTensor<int64_t> &from, DType dtype, int32_t count, const Bytes &a,
+                       const Bytes &b) {
   if (dtype == DType::kInt64) return Copy(As<int64_t>(to), from, count);
   vec::Cast(As<int32_t>(b), from, kExact, count);
   Narrow(to, As<int32_t>(b), dtype, count, a, b);

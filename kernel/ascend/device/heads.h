@@ -8,8 +8,8 @@ namespace gnn::ascend {
 class Heads {
  public:
   // `table` is a tile for the offsets that Gather reads. It is not used when `span` is 1.
-  __aicore__ inline void Set(const Columns &columns, int64_t span, int32_t alignment, int32_t rows,
-                             const LocalTensor<int32_t> &table) {
+  GNN_INLINE void Set(const Columns &columns, int64_t span, int32_t alignment, int32_t rows,
+                      const LocalTensor<int32_t> &table) {
     const bool same_table = pitch_ != 0 && columns.first == first_;
     const int64_t first_head = columns.first / span;
     const int32_t heads = static_cast<int32_t>((columns.first + columns.width - 1) / span - first_head + 1);
@@ -34,9 +34,9 @@ class Heads {
   }
 
   // How to load the heads that the tile's columns belong to.
-  __aicore__ inline const Columns &compact() const { return compact_; }
+  GNN_INLINE const Columns &compact() const { return compact_; }
 
-  __aicore__ inline void Expand(const LocalTensor<float> &to, const LocalTensor<float> &from, int32_t rows) const {
+  GNN_INLINE void Expand(const LocalTensor<float> &to, const LocalTensor<float> &from, int32_t rows) const {
     if (span_ == 1) return Copy(to, from, rows * pitch_);
     vec::Gather(to, from, As<uint32_t>(table_), 0u, static_cast<uint32_t>(rows * pitch_));
   }

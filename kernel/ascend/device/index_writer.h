@@ -7,12 +7,12 @@ namespace gnn::ascend {
 // Writes scalars to a dense index array through UB, with one copy for each run of consecutive positions.
 class IndexWriter {
  public:
-  __aicore__ inline IndexWriter(TPipe &pipe, const IndexArray &target) : target_(target) {
+  GNN_INLINE IndexWriter(TPipe &pipe, const IndexArray &target) : target_(target) {
     pipe.InitBuffer(buffer_, kBytes);
     staged_ = buffer_.Get<uint8_t>();
   }
 
-  __aicore__ inline void Put(int64_t position, int64_t value) {
+  GNN_INLINE void Put(int64_t position, int64_t value) {
     if (runs_ == 0 || position != next_ || used_ == kBytes) {
       used_ = Align(used_, kBlockBytes);
       if (used_ == kBytes || runs_ == kMaxRuns) Flush();
@@ -58,7 +58,7 @@ class IndexWriter {
 };
 
 // Writes one value per core, at the core's number.
-__aicore__ inline void WritePerCore(TPipe &pipe, const IndexArray &target, int64_t value) {
+GNN_INLINE void WritePerCore(TPipe &pipe, const IndexArray &target, int64_t value) {
   IndexWriter writer(pipe, target);
   writer.Put(AscendC::GetBlockIdx(), value);
   writer.Flush();

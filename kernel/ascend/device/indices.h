@@ -5,12 +5,12 @@
 
 namespace gnn::ascend {
 
-__aicore__ inline int64_t Read(const IndexArray &index, int64_t at) {
+GNN_INLINE int64_t Read(const IndexArray &index, int64_t at) {
   if (index.bytes == sizeof(int32_t)) return Global<int32_t>(index.address).GetValue(at * index.step);
   return Global<int64_t>(index.address).GetValue(at * index.step);
 }
 
-__aicore__ inline IndexArray InLane(const LanedIndex &index, int64_t lane) {
+GNN_INLINE IndexArray InLane(const LanedIndex &index, int64_t lane) {
   IndexArray run = index.first;
   for (int64_t axis = index.rank - 1; axis >= 0; --axis) {
     run.address += lane % index.shape[axis] * index.strides[axis] * run.bytes;
@@ -22,21 +22,21 @@ __aicore__ inline IndexArray InLane(const LanedIndex &index, int64_t lane) {
 // The offsets of one lane of Segments.
 class Offsets {
  public:
-  __aicore__ inline explicit Offsets(const Segments &segments) : segments_(segments), ptr_(segments.ptr.first) {
+  GNN_INLINE explicit Offsets(const Segments &segments) : segments_(segments), ptr_(segments.ptr.first) {
     const Verdict &verdict = segments.verdict;
     for (int64_t core = 0; core < verdict.cores; ++core) sound_ = sound_ && Read(verdict.faults, core) == 0;
   }
 
-  __aicore__ inline void SetLane(int64_t lane) { ptr_ = InLane(segments_.ptr, lane); }
-  __aicore__ inline int64_t count() const { return segments_.count; }
+  GNN_INLINE void SetLane(int64_t lane) { ptr_ = InLane(segments_.ptr, lane); }
+  GNN_INLINE int64_t count() const { return segments_.count; }
 
-  __aicore__ inline int64_t operator[](int64_t segment) const {
+  GNN_INLINE int64_t operator[](int64_t segment) const {
     return sound_ ? Clamp(Read(ptr_, segment), segments_.length) : 0;
   }
-  __aicore__ inline int64_t SizeOf(int64_t segment) const { return (*this)[segment + 1] - (*this)[segment]; }
+  GNN_INLINE int64_t SizeOf(int64_t segment) const { return (*this)[segment + 1] - (*this)[segment]; }
 
   // The items that belong to a segment: all of them when there are no offsets.
-  __aicore__ inline Range Covered() const {
+  GNN_INLINE Range Covered() const {
     if (ptr_.bytes == 0) return {0, segments_.length};
     return {(*this)[0], (*this)[count()]};
   }

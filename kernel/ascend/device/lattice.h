@@ -9,7 +9,7 @@
 namespace gnn::ascend {
 
 // An element of any float dtype. One that is not finite has been reported, and counts as 0.
-__aicore__ inline float CoordinateOf(const Matrix &matrix, int64_t at) {
+GNN_INLINE float CoordinateOf(const Matrix &matrix, int64_t at) {
   const FloatArray floats{matrix.address, matrix.dtype, 0};
   const uint32_t infinity = matrix.dtype == DType::kFloat32   ? 0x7f800000
                             : matrix.dtype == DType::kFloat16 ? 0x7c00
@@ -18,20 +18,18 @@ __aicore__ inline float CoordinateOf(const Matrix &matrix, int64_t at) {
 }
 
 // The exponent of the scale, which takes the largest coordinate to 2^30.
-__aicore__ inline int32_t ScaleExponent(const Extremes &extremes) {
+GNN_INLINE int32_t ScaleExponent(const Extremes &extremes) {
   int64_t largest = 0;
   for (int64_t i = 0; i < extremes.count; ++i) largest = Greatest(largest, Read(extremes.bits, i));
   return static_cast<int32_t>(Least(157 - (largest >> 23), 126));
 }
 
-__aicore__ inline float ScaleOf(const Extremes &extremes) {
-  return SameBits<float>((ScaleExponent(extremes) + 127) << 23);
-}
+GNN_INLINE float ScaleOf(const Extremes &extremes) { return SameBits<float>((ScaleExponent(extremes) + 127) << 23); }
 
-__aicore__ inline float SizeOfFloat(float value) { return value < 0 ? -value : value; }
+GNN_INLINE float SizeOfFloat(float value) { return value < 0 ? -value : value; }
 
 // 1 / sqrt(value) by Newton's method, or 0 for a value that is too small to have one.
-__aicore__ inline float InverseRoot(float value) {
+GNN_INLINE float InverseRoot(float value) {
   if (value < __FLT_MIN__) return 0;
   float root = SameBits<float>(0x5f400000 - (SameBits<int32_t>(value) >> 1));
   for (int32_t step = 0; step < 4; ++step) root += root * (0.5f - 0.5f * value * root * root);
@@ -41,19 +39,19 @@ __aicore__ inline float InverseRoot(float value) {
 struct Triple {
   float at[3];
 
-  __aicore__ inline float Dot(const Triple &b) const { return at[0] * b.at[0] + at[1] * b.at[1] + at[2] * b.at[2]; }
-  __aicore__ inline Triple Cross(const Triple &b) const {
+  GNN_INLINE float Dot(const Triple &b) const { return at[0] * b.at[0] + at[1] * b.at[1] + at[2] * b.at[2]; }
+  GNN_INLINE Triple Cross(const Triple &b) const {
     return {{at[1] * b.at[2] - at[2] * b.at[1], at[2] * b.at[0] - at[0] * b.at[2], at[0] * b.at[1] - at[1] * b.at[0]}};
   }
-  __aicore__ inline Triple Times(float factor) const { return {{at[0] * factor, at[1] * factor, at[2] * factor}}; }
-  __aicore__ inline Triple Unit() const { return Times(InverseRoot(Dot(*this))); }
-  __aicore__ inline float Length() const { return Dot(Unit()); }
+  GNN_INLINE Triple Times(float factor) const { return {{at[0] * factor, at[1] * factor, at[2] * factor}}; }
+  GNN_INLINE Triple Unit() const { return Times(InverseRoot(Dot(*this))); }
+  GNN_INLINE float Length() const { return Dot(Unit()); }
 };
 
 // One cloud's cell, scaled. A bad one leaves each atom its one image.
 class Lattice {
  public:
-  __aicore__ inline Lattice(const Cells &cells, float scale) : cells_(cells), scale_(scale) {}
+  GNN_INLINE Lattice(const Cells &cells, float scale) : cells_(cells), scale_(scale) {}
 
   __aicore__ inline void SetCloud(int64_t cloud) {
     if (cells_.periodic == 0 || (cells_.is_shared ? 0 : cloud) == cloud_) return;
@@ -67,17 +65,15 @@ class Lattice {
   }
 
   // How many cells from the origin a place is along an axis.
-  __aicore__ inline float CellsTo(const Triple &place, int32_t axis) const { return place.Dot(reciprocal_[axis]); }
-  __aicore__ inline float Offset(const int32_t (&shift)[3], int64_t d) const {
+  GNN_INLINE float CellsTo(const Triple &place, int32_t axis) const { return place.Dot(reciprocal_[axis]); }
+  GNN_INLINE float Offset(const int32_t (&shift)[3], int64_t d) const {
     return static_cast<float>(shift[0]) * rows_[0].at[d] + static_cast<float>(shift[1]) * rows_[1].at[d] +
            static_cast<float>(shift[2]) * rows_[2].at[d];
   }
 
   // Images are numbered in the order of their shifts, so the middle one has none.
-  __aicore__ inline int64_t images() const {
-    return int64_t{2 * steps_[0] + 1} * (2 * steps_[1] + 1) * (2 * steps_[2] + 1);
-  }
-  __aicore__ inline void ShiftOf(int64_t image, int32_t (&shift)[3]) const {
+  GNN_INLINE int64_t images() const { return int64_t{2 * steps_[0] + 1} * (2 * steps_[1] + 1) * (2 * steps_[2] + 1); }
+  GNN_INLINE void ShiftOf(int64_t image, int32_t (&shift)[3]) const {
     for (int32_t a = 2; a >= 0; image /= 2 * steps_[a--] + 1)
       shift[a] = static_cast<int32_t>(image % (2 * steps_[a] + 1)) - steps_[a];
   }
@@ -85,9 +81,9 @@ class Lattice {
   Fault fault = Fault::kNone;
 
  private:
-  __aicore__ inline bool IsPeriodic(int32_t axis) const { return (cells_.periodic >> axis & 1) != 0; }
+  GNN_INLINE bool IsPeriodic(int32_t axis) const { return (cells_.periodic >> axis & 1) != 0; }
 
-  __aicore__ inline Triple NormalOf(int32_t axis) const {
+  GNN_INLINE Triple NormalOf(int32_t axis) const {
     const int32_t b = (axis + 1) % 3, c = (axis + 2) % 3;
     if (IsPeriodic(b) && IsPeriodic(c)) return rows_[b].Unit().Cross(rows_[c].Unit());
     if (!IsPeriodic(b) && !IsPeriodic(c)) return rows_[axis].Unit();
@@ -95,7 +91,7 @@ class Lattice {
     return other.Cross(rows_[axis].Unit()).Cross(other).Unit();
   }
 
-  __aicore__ inline Fault Measure() {
+  GNN_INLINE Fault Measure() {
     const float enough = 1.001f * cells_.steps * (rows_[0].Length() + rows_[1].Length() + rows_[2].Length());
     const float r = cells_.r * scale_ < enough ? cells_.r * scale_ : enough;
     float reach[3] = {0, 0, 0};

@@ -12,7 +12,7 @@ struct Near {
   int32_t distance;
   int64_t id;
 
-  __aicore__ inline bool operator<(const Near &other) const {
+  GNN_INLINE bool operator<(const Near &other) const {
     return distance < other.distance || (distance == other.distance && id < other.id);
   }
 };
@@ -21,7 +21,7 @@ constexpr int32_t kFarthestBits = 0x7f7fffff;
 
 class NearPoints {
  public:
-  __aicore__ inline NearPoints(TPipe &pipe, const Search &search)
+  GNN_INLINE NearPoints(TPipe &pipe, const Search &search)
       : search_(search),
         points_(search.points.clouds),
         queries_(search.queries.clouds),
@@ -35,7 +35,7 @@ class NearPoints {
     within_ = static_cast<int32_t>(Least(Greatest(bits - 1, 1 << 23), kFarthestBits));
   }
 
-  __aicore__ inline void SetQuery(int64_t query) {
+  GNN_INLINE void SetQuery(int64_t query) {
     query_ = query;
     if (queries_.NumberOf(query) == cloud_) return;
     cloud_ = queries_.NumberOf(query);
@@ -43,13 +43,13 @@ class NearPoints {
     lattice_.SetCloud(cloud_);
   }
 
-  __aicore__ inline int64_t cloud() const { return cloud_; }
-  __aicore__ inline int64_t cloud_size() const { return rows_.end - rows_.begin; }
-  __aicore__ inline const Lattice &lattice() const { return lattice_; }
+  GNN_INLINE int64_t cloud() const { return cloud_; }
+  GNN_INLINE int64_t cloud_size() const { return rows_.end - rows_.begin; }
+  GNN_INLINE const Lattice &lattice() const { return lattice_; }
 
   // Gives `visitor.Take` each point within r, but may leave out those beyond `visitor.Bound()`.
   template <class Visitor>
-  __aicore__ inline void Scan(Visitor &visitor) {
+  GNN_INLINE void Scan(Visitor &visitor) {
     if (search_.fraction == 0) return;
     const int64_t images = lattice_.images(), self = search_.drops_self ? query_ * images + images / 2 : -1;
     const LocalTensor<float> sums = sums_.Get<float>(), gaps = gaps_.Get<float>();
@@ -75,7 +75,7 @@ class NearPoints {
  private:
   static constexpr int32_t kMostPoints = 2048, kColumnFloats = 12 * kMostPoints;
 
-  __aicore__ inline void Measure(int64_t first, int32_t lanes, int64_t image) {
+  GNN_INLINE void Measure(int64_t first, int32_t lanes, int64_t image) {
     const PointColumns &queries = search_.queries;
     const LocalTensor<float> sums = sums_.Get<float>(), gaps = gaps_.Get<float>();
     int32_t shift[3];
@@ -94,7 +94,7 @@ class NearPoints {
   }
 
   // A cloud that fits the buffer is loaded once for all its queries.
-  __aicore__ inline void Load(int64_t first, int32_t lanes, int64_t first_dim, int64_t dims) {
+  GNN_INLINE void Load(int64_t first, int32_t lanes, int64_t first_dim, int64_t dims) {
     const PointColumns &points = search_.points;
     const uint64_t address = points.address + (first_dim * points.pitch + first) * sizeof(float);
     if (address == loaded_ && lanes == loaded_lanes_) return;

@@ -15,18 +15,18 @@ struct Piece {
   Range items;
   Range whole;  // the segment's items
 
-  __aicore__ inline bool IsWhole() const { return items.end - items.begin == whole.end - whole.begin; }
+  GNN_INLINE bool IsWhole() const { return items.end - items.begin == whole.end - whole.begin; }
 };
 
 // The rows of a table of partial results that these items of a long segment own. Pieces start at least `cut` apart.
-__aicore__ inline Range SlotsOf(const Range &items, int64_t cut) {
+GNN_INLINE Range SlotsOf(const Range &items, int64_t cut) {
   return {items.begin / cut, items.begin / cut + (items.end - items.begin) / cut};
 }
 
 // The pieces of one lane that start within `share`, in order. A copy looks ahead.
 class Pieces {
  public:
-  __aicore__ inline Pieces(const Offsets &offsets, int64_t cut, const Range &share)
+  GNN_INLINE Pieces(const Offsets &offsets, int64_t cut, const Range &share)
       : offsets_(offsets), cut_(cut), end_(share.end), segment_(offsets.Search(share.begin - 1, 0, 1)) {
     if (segment_ == offsets.count()) return;
     whole_ = {offsets[segment_], offsets[segment_ + 1]};
@@ -35,7 +35,7 @@ class Pieces {
     if (passed > 0 && at_ + cut > whole_.end) NextSegment();
   }
 
-  __aicore__ inline bool Next(Piece &piece) {
+  GNN_INLINE bool Next(Piece &piece) {
     if (segment_ == offsets_.count() || at_ + segment_ >= end_) return false;
     piece = {segment_, {at_, at_ + 2 * cut_ > whole_.end ? whole_.end : at_ + cut_}, whole_};
     at_ = piece.items.end;
@@ -44,7 +44,7 @@ class Pieces {
   }
 
  private:
-  __aicore__ inline void NextSegment() {
+  GNN_INLINE void NextSegment() {
     at_ = whole_.end;
     if (++segment_ < offsets_.count()) whole_ = {at_, offsets_[segment_ + 1]};
   }

@@ -21,16 +21,16 @@ template <class T>
 class Reducer {
  public:
   // `columns` follows the column tile being worked on. Its pitch stays the same.
-  __aicore__ inline Reducer(const Fold &fold, int32_t planes, const Columns &columns, Tiles &tiles)
+  GNN_INLINE Reducer(const Fold &fold, int32_t planes, const Columns &columns, Tiles &tiles)
       : fold_(fold), kind_(fold.kind), planes_(planes), pitch_(columns.pitch), columns_(columns), tiles_(tiles) {}
 
-  __aicore__ inline LocalTensor<T> Plane(int32_t plane, int32_t row) { return tiles_.Get<T>(plane)[row * pitch_]; }
-  __aicore__ inline LocalTensor<T> Result(int32_t plane, int32_t row = 0) { return Plane(planes_ + plane, row); }
-  __aicore__ inline LocalTensor<T> Spare() { return tiles_.Get<T>(2 * planes_); }
-  __aicore__ inline bool HasArg() const { return kind_ == FoldKind::kArgMin || kind_ == FoldKind::kArgMax; }
+  GNN_INLINE LocalTensor<T> Plane(int32_t plane, int32_t row) { return tiles_.Get<T>(plane)[row * pitch_]; }
+  GNN_INLINE LocalTensor<T> Result(int32_t plane, int32_t row = 0) { return Plane(planes_ + plane, row); }
+  GNN_INLINE LocalTensor<T> Spare() { return tiles_.Get<T>(2 * planes_); }
+  GNN_INLINE bool HasArg() const { return kind_ == FoldKind::kArgMin || kind_ == FoldKind::kArgMax; }
 
   // Completes the states of items whose values are in plane 0. The caller supplies positions, and attention's rows.
-  __aicore__ inline void Lift(int32_t row, int32_t rows) {
+  GNN_INLINE void Lift(int32_t row, int32_t rows) {
     const int32_t count = rows * pitch_;
     if (HasExp()) {
       Fill(Plane(1, row), T{1}, count);
@@ -52,12 +52,12 @@ class Reducer {
   }
 
   // Copies a state to row 0.
-  __aicore__ inline void Carry(int32_t row) {
+  GNN_INLINE void Carry(int32_t row) {
     for (int32_t plane = 0; plane < planes_; ++plane) Copy(Plane(plane, 0), Plane(plane, row), pitch_);
   }
 
   // Makes the state at `row`, or that of an empty segment when `size` is 0, result number `result`.
-  __aicore__ inline void Keep(int32_t result, int32_t row, int64_t size) {
+  GNN_INLINE void Keep(int32_t result, int32_t row, int64_t size) {
     sizes_[result] = size;
     for (int32_t plane = 0; plane < planes_; ++plane) {
       if (size > 0) {
@@ -82,19 +82,19 @@ class Reducer {
  private:
   static constexpr int64_t kHalf = int64_t{1} << 32;
 
-  __aicore__ inline Extent Rows(int32_t rows) const { return {rows, columns_.width, pitch_}; }
-  __aicore__ inline bool HasExp() const { return kind_ >= FoldKind::kExpSum && kind_ <= FoldKind::kAttention; }
-  __aicore__ inline bool HasMoments() const { return kind_ >= FoldKind::kMoments; }
-  __aicore__ inline Word<T> NoPosition() const { return static_cast<Word<T>>(fold_.segments.length); }
+  GNN_INLINE Extent Rows(int32_t rows) const { return {rows, columns_.width, pitch_}; }
+  GNN_INLINE bool HasExp() const { return kind_ >= FoldKind::kExpSum && kind_ <= FoldKind::kAttention; }
+  GNN_INLINE bool HasMoments() const { return kind_ >= FoldKind::kMoments; }
+  GNN_INLINE Word<T> NoPosition() const { return static_cast<Word<T>>(fold_.segments.length); }
 
-  __aicore__ inline Binary Op() const {
+  GNN_INLINE Binary Op() const {
     if (kind_ == FoldKind::kMin || kind_ == FoldKind::kArgMin) return Binary::kMin;
     if (kind_ == FoldKind::kMax || kind_ == FoldKind::kArgMax || HasExp() || HasMoments()) return Binary::kMax;
     return kind_ == FoldKind::kMul ? Binary::kMul : Binary::kAdd;
   }
 
   // An empty segment is 0 or 1. With a starting value it must leave that unchanged, even a -0.0.
-  __aicore__ inline T Empty() const {
+  GNN_INLINE T Empty() const {
     if (Op() == Binary::kMul) return 1;
     if (fold_.start.bytes == 0 && !HasExp()) return 0;
     if (Op() == Binary::kAdd) return -T{0};
@@ -102,7 +102,7 @@ class Reducer {
   }
 
   // The extreme of plane 0 in each of `rows` rows of scratch tile 0.
-  __aicore__ inline LocalTensor<T> Extreme(int32_t row, int32_t rows) {
+  GNN_INLINE LocalTensor<T> Extreme(int32_t row, int32_t rows) {
     const LocalTensor<T> best = tiles_.Scratch<T>(0);
     Copy(best, Plane(0, row), rows * pitch_);
     Collapse(Op(), best, Rows(rows));
@@ -110,7 +110,7 @@ class Reducer {
     return best;
   }
 
-  __aicore__ inline void MergeArg(int32_t row, int32_t rows) {
+  GNN_INLINE void MergeArg(int32_t row, int32_t rows) {
     if (rows == 1) return;
     const int32_t count = rows * pitch_;
     const LocalTensor<T> value = Plane(0, row), best = Extreme(row, rows);
@@ -124,7 +124,7 @@ class Reducer {
     Copy(value, best, pitch_);
   }
 
-  __aicore__ inline void MergeStart(int32_t results) {
+  GNN_INLINE void MergeStart(int32_t results) {
     const LocalTensor<T> start = Spare(), value = Result(0);
     Apply(Op(), value, start, value, Rows(results));
     if (!HasArg()) return;
@@ -134,7 +134,7 @@ class Reducer {
     if constexpr (kSame<T, float>) tiles_.Choose(position, start, start, position, none, Rows(results));
   }
 
-  __aicore__ inline void MergeExp(int32_t row, int32_t rows) {
+  GNN_INLINE void MergeExp(int32_t row, int32_t rows) {
     const int32_t count = rows * pitch_;
     const LocalTensor<T> top = Extreme(row, rows), scale = tiles_.Scratch<T>(1);
     // A finite top gives states of -inf the scale 0, where -inf - -inf would give NaN.
@@ -148,7 +148,7 @@ class Reducer {
     Copy(Plane(0, row), top, pitch_);
   }
 
-  __aicore__ inline void LiftMoments(int32_t row, int32_t count) {
+  GNN_INLINE void LiftMoments(int32_t row, int32_t count) {
     const LocalTensor<T> unit = Plane(0, row), pivot = Plane(1, row), inverse = tiles_.Scratch<T>(0);
     Copy(pivot, unit, count);
     UnitOf(unit, pivot, count);
@@ -158,7 +158,7 @@ class Reducer {
   }
 
   // Brings states of moments to the largest of their units.
-  __aicore__ inline void ShareUnit(int32_t row, int32_t rows) {
+  GNN_INLINE void ShareUnit(int32_t row, int32_t rows) {
     const int32_t count = rows * pitch_;
     const LocalTensor<T> top = Extreme(row, rows), ratio = tiles_.Scratch<T>(1);
     InvertUnit(ratio, top, count);
@@ -169,7 +169,7 @@ class Reducer {
   }
 
   // Means are kept relative to a value of the segment, so a large mean cancels exactly.
-  __aicore__ inline void MergeMoments(int32_t row, int32_t rows) {
+  GNN_INLINE void MergeMoments(int32_t row, int32_t rows) {
     if (rows == 1) return;
     ShareUnit(row, rows);
     const int32_t count = rows * pitch_;
@@ -196,7 +196,7 @@ class Reducer {
     Copy(size, total, pitch_);
   }
 
-  __aicore__ inline void FinishFloat(int32_t results) {
+  GNN_INLINE void FinishFloat(int32_t results) {
     const int32_t count = results * pitch_;
     const LocalTensor<T> spare = Spare();
     if (kind_ == FoldKind::kMean) {
@@ -222,8 +222,7 @@ class Reducer {
     }
   }
 
-  __aicore__ inline static void SplitHalves(const LocalTensor<T> &low, const LocalTensor<T> &high,
-                                            const Extent &extent) {
+  GNN_INLINE static void SplitHalves(const LocalTensor<T> &low, const LocalTensor<T> &high, const Extent &extent) {
     const ScalarScope scalar;
     for (const int32_t i : extent) {
       const int64_t value = low.GetValue(i);
@@ -232,12 +231,12 @@ class Reducer {
     }
   }
 
-  __aicore__ inline static int64_t FloorDiv(int64_t value, int64_t divisor) {
+  GNN_INLINE static int64_t FloorDiv(int64_t value, int64_t divisor) {
     return value / divisor - (value % divisor < 0 ? 1 : 0);
   }
 
   // Neither chip has a vector division that floors. int64 sums are divided half by half, so they never wrap.
-  __aicore__ inline void FinishIntegerMean(int32_t results) {
+  GNN_INLINE void FinishIntegerMean(int32_t results) {
     const LocalTensor<T> out = Result(0), highs = Result(planes_ - 1), starts = Spare();
     const ScalarScope scalar;
     for (const int32_t i : Rows(results)) {

@@ -13,19 +13,19 @@ class RowList {
     int32_t step;  // 1 for consecutive rows, 0 for one row repeated
   };
 
-  __aicore__ inline RowList() {}
+  GNN_INLINE RowList() {}
 
-  __aicore__ inline void Clear() { runs_ = size_ = 0; }
-  __aicore__ inline int32_t size() const { return size_; }
-  __aicore__ inline const Run *begin() const { return run_; }
-  __aicore__ inline const Run *end() const { return run_ + runs_; }
+  GNN_INLINE void Clear() { runs_ = size_ = 0; }
+  GNN_INLINE int32_t size() const { return size_; }
+  GNN_INLINE const Run *begin() const { return run_; }
+  GNN_INLINE const Run *end() const { return run_ + runs_; }
 
-  __aicore__ inline void Append(int64_t first, int64_t count, int32_t step) {
+  GNN_INLINE void Append(int64_t first, int64_t count, int32_t step) {
     run_[runs_++] = {first, static_cast<int32_t>(count), step};
     size_ += static_cast<int32_t>(count);
   }
 
-  __aicore__ inline void Push(int64_t row) {
+  GNN_INLINE void Push(int64_t row) {
     if (runs_ > 0) {
       Run &last = run_[runs_ - 1];
       if (last.count == 1 && row == last.first) last.step = 0;
@@ -38,14 +38,14 @@ class RowList {
     Append(row, 1, 1);
   }
 
-  __aicore__ inline RowList &Set(const Range &rows) {
+  GNN_INLINE RowList &Set(const Range &rows) {
     Clear();
     Append(rows.begin, rows.end - rows.begin, 1);
     return *this;
   }
 
   // The rows, of `rows`, that `index` names at `items`; the items themselves when it is absent.
-  __aicore__ inline RowList &Set(const Range &items, const IndexArray &index, int64_t rows) {
+  GNN_INLINE RowList &Set(const Range &items, const IndexArray &index, int64_t rows) {
     if (index.bytes == 0) return Set(items);
     Clear();
     for (int64_t item = items.begin; item < items.end; ++item) Push(Clamp(Read(index, item), rows - 1));

@@ -27,7 +27,7 @@ SampleGraph SampleGraphOf(const Job &job, const Op &op, const IndexArray &nodes,
 // The edges of nodes[position]: none where the node or its offsets are bad.
 class SampledRow {
  public:
-  __aicore__ inline SampledRow(const SampleGraph &graph, int64_t position) : graph_(graph) {
+  GNN_INLINE SampledRow(const SampleGraph &graph, int64_t position) : graph_(graph) {
     const int64_t node = Read(graph.nodes, position);
     if (node < 0 || node >= graph.rows) return;
     const int64_t begin = Read(graph.indptr, node), end = Read(graph.indptr, node + 1);
@@ -43,11 +43,11 @@ class SampledRow {
     }
   }
 
-  __aicore__ inline bool IsWeighted() const { return graph_.weight.bytes != 0; }
-  __aicore__ inline Magnitude Weight(int64_t i) const { return graph_.format.Decode(Bits(i)); }
+  GNN_INLINE bool IsWeighted() const { return graph_.weight.bytes != 0; }
+  GNN_INLINE Magnitude Weight(int64_t i) const { return graph_.format.Decode(Bits(i)); }
 
   // How many edges may be drawn: none where a weight is bad.
-  __aicore__ inline int64_t Available() {
+  GNN_INLINE int64_t Available() {
     if (!IsWeighted()) return length;
     int64_t count = 0;
     for (int64_t i = 0; i < length; ++i) {
@@ -65,7 +65,7 @@ class SampledRow {
   Finding finding = {Fault::kNone, 0, 0, 0};
 
  private:
-  __aicore__ inline uint64_t Bits(int64_t i) const {
+  GNN_INLINE uint64_t Bits(int64_t i) const {
     if (graph_.weight.bytes == sizeof(uint16_t)) return Global<uint16_t>(graph_.weight.address).GetValue(first + i);
     return Global<uint32_t>(graph_.weight.address).GetValue(first + i);
   }
@@ -74,7 +74,7 @@ class SampledRow {
 };
 
 template <class Sink>
-__aicore__ inline void DrawTickets(Random &random, const SampledRow &row, int64_t count, Sink &out) {
+GNN_INLINE void DrawTickets(Random &random, const SampledRow &row, int64_t count, Sink &out) {
   int64_t top = row.Weight(0).exponent, total = 0;
   for (int64_t i = 1; i < row.length; ++i) top = Greatest(top, row.Weight(i).exponent);
   for (int64_t i = 0; i < row.length; ++i) total += Tickets(row.Weight(i), top, row.length);
@@ -85,7 +85,7 @@ __aicore__ inline void DrawTickets(Random &random, const SampledRow &row, int64_
   }
 }
 
-__aicore__ inline int64_t TimeOf(const Random &random, const SampledRow &row, int64_t i) {
+GNN_INLINE int64_t TimeOf(const Random &random, const SampledRow &row, int64_t i) {
   const Magnitude weight = row.Weight(i);
   return weight.mantissa == 0 ? kNeverFinishes : FinishTime(random.Part(i), weight);
 }
@@ -96,7 +96,7 @@ struct Cutoff {
 };
 
 // Bisects, and moves each end of the range to a time that occurs, so that few passes are needed.
-__aicore__ inline Cutoff FindCutoff(const Random &random, const SampledRow &row, int64_t count) {
+GNN_INLINE Cutoff FindCutoff(const Random &random, const SampledRow &row, int64_t count) {
   int64_t low = -kLatestFinish, high = kLatestFinish, before_low = 0;
   while (low < high) {
     const int64_t middle = low + (high - low) / 2;
@@ -118,7 +118,7 @@ __aicore__ inline Cutoff FindCutoff(const Random &random, const SampledRow &row,
 }
 
 template <class Sink>
-__aicore__ inline void Race(const Random &random, SampledRow &row, int64_t count, Sink &out) {
+GNN_INLINE void Race(const Random &random, SampledRow &row, int64_t count, Sink &out) {
   Cutoff cutoff = count == row.Available() ? Cutoff{kLatestFinish, 0} : FindCutoff(random, row, count);
   for (int64_t i = 0; i < row.length; ++i) {
     const int64_t time = TimeOf(random, row, i);
@@ -128,7 +128,7 @@ __aicore__ inline void Race(const Random &random, SampledRow &row, int64_t count
 
 // Gives `out` the `count` edges that the row of nodes[position] draws.
 template <class Sink>
-__aicore__ inline void DrawRow(const SampleGraph &graph, int64_t seed, int64_t position, int64_t count, Sink &out) {
+GNN_INLINE void DrawRow(const SampleGraph &graph, int64_t seed, int64_t position, int64_t count, Sink &out) {
   if (count == 0) return;
   const bool replace = graph.replace && graph.fanout != kTakeAll;
   SampledRow row(graph, position);

@@ -8,7 +8,7 @@ namespace gnn::ascend {
 
 // The row's number.
 template <class T>
-__aicore__ inline void FillRowNumbers(const LocalTensor<T> &tile, const RowList &rows, int32_t pitch) {
+GNN_INLINE void FillRowNumbers(const LocalTensor<T> &tile, const RowList &rows, int32_t pitch) {
   int32_t at = 0;
   for (const RowList::Run &run : rows) {
     const LocalTensor<T> first = tile[at * pitch];
@@ -27,8 +27,7 @@ __aicore__ inline void FillRowNumbers(const LocalTensor<T> &tile, const RowList 
 
 // Zeroes the rows of `items` at which `index` is negative, a run at a time.
 template <class T>
-__aicore__ inline void ZeroPadding(const LocalTensor<T> &tile, const Range &items, const IndexArray &index,
-                                   int32_t pitch) {
+GNN_INLINE void ZeroPadding(const LocalTensor<T> &tile, const Range &items, const IndexArray &index, int32_t pitch) {
   for (int64_t at = items.begin; at < items.end; ++at) {
     const int64_t first = at;
     while (at < items.end && Read(index, at) < 0) ++at;
@@ -38,8 +37,7 @@ __aicore__ inline void ZeroPadding(const LocalTensor<T> &tile, const Range &item
 }
 
 // The size of the segment with the row's number, and at least 1.
-__aicore__ inline void FillSizes(const LocalTensor<float> &tile, const Offsets &offsets, const RowList &rows,
-                                 int32_t pitch) {
+GNN_INLINE void FillSizes(const LocalTensor<float> &tile, const Offsets &offsets, const RowList &rows, int32_t pitch) {
   int32_t at = 0;
   for (const RowList::Run &run : rows) {
     const int32_t alike = run.step == 0 ? run.count : 1;

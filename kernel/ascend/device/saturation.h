@@ -11,8 +11,8 @@ namespace gnn::ascend {
 // that compiles for the device.
 class NoSaturation {
  public:
-  __aicore__ inline NoSaturation() : before_(Exchange(kKeepInfAndNan)) {}
-  __aicore__ inline ~NoSaturation() {
+  GNN_INLINE NoSaturation() : before_(Exchange(kKeepInfAndNan)) {}
+  GNN_INLINE ~NoSaturation() {
     AscendC::PipeBarrier<PIPE_ALL>();
     Exchange(before_);
   }
@@ -20,7 +20,7 @@ class NoSaturation {
  private:
   static constexpr uint64_t kKeepInfAndNan = uint64_t{1} << 48;
 
-  __aicore__ inline static uint64_t Exchange(uint64_t mode) {
+  GNN_INLINE static uint64_t Exchange(uint64_t mode) {
 #ifdef __NPU_ARCH__
     const uint64_t control = get_ctrl();
     set_ctrl((control & ~kKeepInfAndNan) | mode);

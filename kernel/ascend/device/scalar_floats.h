@@ -15,20 +15,20 @@ struct FloatArray {
 inline FloatArray FloatsOf(const Array &array) { return {AddressOf(array), array.dtype, array.Count()}; }
 
 template <class To, class From>
-__aicore__ inline To SameBits(From from) {
+GNN_INLINE To SameBits(From from) {
   static_assert(sizeof(To) == sizeof(From));
   To to;
   __builtin_memcpy(&to, &from, sizeof(to));
   return to;
 }
 
-__aicore__ inline uint32_t StoredBits(const FloatArray &array, int64_t at) {
+GNN_INLINE uint32_t StoredBits(const FloatArray &array, int64_t at) {
   if (array.dtype == DType::kFloat32) return Global<uint32_t>(array.address).GetValue(at);
   return Global<uint16_t>(array.address).GetValue(at);
 }
 
 // Right for finite values only.
-__aicore__ inline float ReadFinite(const FloatArray &array, int64_t at) {
+GNN_INLINE float ReadFinite(const FloatArray &array, int64_t at) {
   const uint32_t bits = StoredBits(array, at);
   if (array.dtype == DType::kFloat32) return SameBits<float>(bits);
   if (array.dtype == DType::kBFloat16) return SameBits<float>(bits << 16);

@@ -10,10 +10,10 @@ namespace gnn::ascend {
 class TermMaker {
  public:
   // It changes tile `work` and the scratch tiles at each call, and keeps tables in the tiles after `work`.
-  __aicore__ inline TermMaker(const Terms &terms, Tiles &tiles, int32_t work, int32_t most_rows)
+  GNN_INLINE TermMaker(const Terms &terms, Tiles &tiles, int32_t work, int32_t most_rows)
       : terms_(terms), tiles_(tiles), work_(work), most_rows_(most_rows), degrees_(terms.degrees) {}
 
-  __aicore__ inline void SetColumns(const Columns &columns) {
+  GNN_INLINE void SetColumns(const Columns &columns) {
     columns_ = columns;
     for (int32_t slot = 0, table = work_; slot < kProductSlots; ++slot) {
       const TermOperand &operand = terms_.operands[slot];
@@ -23,7 +23,7 @@ class TermMaker {
     }
   }
 
-  __aicore__ inline void Compute(const LocalTensor<float> &to, const Range &pairs) {
+  GNN_INLINE void Compute(const LocalTensor<float> &to, const Range &pairs) {
     pairs_ = pairs;
     count_ = static_cast<int32_t>(pairs.end - pairs.begin) * columns_.pitch;
     AddUp(to, kByRow);
@@ -38,7 +38,7 @@ class TermMaker {
   }
 
   // Of the latest tile.
-  __aicore__ inline void ZeroLeftOut(const LocalTensor<float> &tile) const {
+  GNN_INLINE void ZeroLeftOut(const LocalTensor<float> &tile) const {
     for (int64_t pair = pairs_.begin; pair < pairs_.end; ++pair) {
       const int64_t first = pair;
       while (pair < pairs_.end && EndOf(Side::kRow, pair / terms_.parts) < 0) ++pair;
@@ -48,14 +48,14 @@ class TermMaker {
     }
   }
 
-  __aicore__ inline const Lookup &numbers() const { return terms_.ends[static_cast<int32_t>(Side::kEdge)]; }
+  GNN_INLINE const Lookup &numbers() const { return terms_.ends[static_cast<int32_t>(Side::kEdge)]; }
 
  private:
-  __aicore__ inline bool Has(int32_t slot) const { return terms_.operands[slot].matrix.bytes != 0; }
-  __aicore__ inline LocalTensor<float> Work() { return tiles_.Get<float>(work_); }
-  __aicore__ inline Extent All() const { return Extent::Flat(count_); }
+  GNN_INLINE bool Has(int32_t slot) const { return terms_.operands[slot].matrix.bytes != 0; }
+  GNN_INLINE LocalTensor<float> Work() { return tiles_.Get<float>(work_); }
+  GNN_INLINE Extent All() const { return Extent::Flat(count_); }
 
-  __aicore__ inline int64_t EndOf(Side side, int64_t item) const {
+  GNN_INLINE int64_t EndOf(Side side, int64_t item) const {
     if (side == Side::kShared) return 0;
     const Lookup &lookup = terms_.ends[static_cast<int32_t>(side)];
     if (lookup.at.bytes != 0) item = Clamp(Read(lookup.at, item), terms_.edges - 1);
@@ -76,7 +76,7 @@ class TermMaker {
     return rows_;
   }
 
-  __aicore__ inline const RowList &List(const TermOperand &operand) {
+  GNN_INLINE const RowList &List(const TermOperand &operand) {
     return List(operand.side, operand.matrix.rows / operand.parts, operand.parts);
   }
 
@@ -93,7 +93,7 @@ class TermMaker {
   }
 
   // The operands by row, by column and by edge, from slot `first` on. Returns whether there is any.
-  __aicore__ inline bool AddUp(const LocalTensor<float> &sum, int32_t first) {
+  GNN_INLINE bool AddUp(const LocalTensor<float> &sum, int32_t first) {
     bool any = false;
     for (int32_t slot = first; slot < first + 3; ++slot) {
       if (!Has(slot)) continue;
@@ -105,7 +105,7 @@ class TermMaker {
     return any;
   }
 
-  __aicore__ inline void Leak(const LocalTensor<float> &sum) {
+  GNN_INLINE void Leak(const LocalTensor<float> &sum) {
     const LocalTensor<float> gate = AddUp(Work(), kGateRow) ? Work() : sum;
     const LocalTensor<float> zero = tiles_.Scratch<float>(0), leaked = tiles_.Scratch<float>(1);
     Fill(zero, 0.0f, count_);
@@ -113,7 +113,7 @@ class TermMaker {
     tiles_.Choose<AscendC::CMPMODE::GT>(sum, gate, zero, sum, leaked, All());
   }
 
-  __aicore__ inline void KeepWinners(const LocalTensor<float> &terms) {
+  GNN_INLINE void KeepWinners(const LocalTensor<float> &terms) {
     const LocalTensor<int32_t> winners = As<int32_t>(Work()), numbers = tiles_.Scratch<int32_t>(0);
     const LocalTensor<float> zero = tiles_.Scratch<float>(1);
     tiles_.Load(winners, terms_.operands[kWinners].matrix, columns_, List(terms_.operands[kWinners]));

@@ -13,7 +13,7 @@ struct Columns {
 };
 
 // Unit `lane * column_tiles + tile` of a problem with rows of `features`.
-__aicore__ inline Columns ColumnsOf(const TilePlan &plan, int64_t features, int64_t unit) {
+GNN_INLINE Columns ColumnsOf(const TilePlan &plan, int64_t features, int64_t unit) {
   const int64_t first = unit % plan.column_tiles * plan.width;
   return {unit / plan.column_tiles, first, static_cast<int32_t>(Least(plan.width, features - first)), plan.pitch};
 }
@@ -23,7 +23,7 @@ __aicore__ inline Columns ColumnsOf(const TilePlan &plan, int64_t features, int6
 // `width` and `pitch` hold garbage, which is computed on and never stored.
 class Tiles {
  public:
-  __aicore__ inline Tiles(TPipe &pipe, const TilePlan &plan) {
+  GNN_INLINE Tiles(TPipe &pipe, const TilePlan &plan) {
     pipe.InitBuffer(in_, kQueueBuffers, plan.queue_bytes);
     pipe.InitBuffer(out_, kQueueBuffers, plan.queue_bytes);
     pipe.InitBuffer(mask_, plan.mask_bytes);
@@ -31,13 +31,13 @@ class Tiles {
   }
 
   template <class T>
-  __aicore__ inline LocalTensor<T> Get(int32_t tile) {
+  GNN_INLINE LocalTensor<T> Get(int32_t tile) {
     return tiles_[kScratchTiles + tile].Get<T>();
   }
 
   // Loading or storing integers changes these.
   template <class T>
-  __aicore__ inline LocalTensor<T> Scratch(int32_t tile) {
+  GNN_INLINE LocalTensor<T> Scratch(int32_t tile) {
     return tiles_[tile].Get<T>();
   }
 
@@ -118,32 +118,27 @@ class Tiles {
   }
 
   // to = a == key ? value : to. It changes both scratch tiles.
-  __aicore__ inline void Overrule(const LocalTensor<float> &to, const LocalTensor<float> &a, float key, float value,
-                                  int32_t count) {
+  GNN_INLINE void Overrule(const LocalTensor<float> &to, const LocalTensor<float> &a, float key, float value,
+                           int32_t count) {
     Fill(Scratch<float>(0), key, count);
     Fill(Scratch<float>(1), value, count);
     Choose(to, a, Scratch<float>(0), Scratch<float>(1), to, Extent::Flat(count));
   }
 
  private:
-  __aicore__ inline static int64_t RowBytes(const Matrix &matrix) {
-    return matrix.groups * matrix.features * matrix.bytes;
-  }
+  GNN_INLINE static int64_t RowBytes(const Matrix &matrix) { return matrix.groups * matrix.features * matrix.bytes; }
 
   // The gap between the rows of one copy has 32 bits on the 910B.
-  __aicore__ inline static int32_t RowsPerCopy(const Matrix &matrix) {
-    return RowBytes(matrix) <= UINT32_MAX ? kMaxRows : 1;
-  }
+  GNN_INLINE static int32_t RowsPerCopy(const Matrix &matrix) { return RowBytes(matrix) <= UINT32_MAX ? kMaxRows : 1; }
 
-  __aicore__ inline static AscendC::GlobalTensor<uint8_t> Address(const Matrix &matrix, const Columns &columns,
-                                                                  int64_t row) {
+  GNN_INLINE static AscendC::GlobalTensor<uint8_t> Address(const Matrix &matrix, const Columns &columns, int64_t row) {
     const int64_t outer = columns.lane / matrix.groups, group = columns.lane % matrix.groups;
     return Global<uint8_t>(matrix.address + (outer * matrix.rows + row) * RowBytes(matrix) +
                            (group * matrix.features + columns.first) * matrix.bytes);
   }
 
-  __aicore__ inline static AscendC::DataCopyExtParams Describe(const Matrix &matrix, const Columns &columns,
-                                                               int32_t rows, bool inward) {
+  GNN_INLINE static AscendC::DataCopyExtParams Describe(const Matrix &matrix, const Columns &columns, int32_t rows,
+                                                        bool inward) {
     rows = static_cast<int32_t>(Least(rows, RowsPerCopy(matrix)));
     const uint32_t bytes = columns.width * matrix.bytes, pitch_bytes = columns.pitch * matrix.bytes;
     if (rows == 1 || (bytes == pitch_bytes && bytes == RowBytes(matrix))) return {1, rows * bytes, 0, 0, 0};

@@ -32,7 +32,7 @@ template <class T>
 constexpr T kLowest = -kHighest<T> - 1;
 
 template <class U, class T>
-__aicore__ inline LocalTensor<U> As(const LocalTensor<T> &tensor) {
+GNN_INLINE LocalTensor<U> As(const LocalTensor<T> &tensor) {
   return tensor.template ReinterpretCast<U>();
 }
 
@@ -44,35 +44,35 @@ struct Extent {
   struct Iterator {
     int32_t row_start, column, width, pitch;
 
-    __aicore__ inline int32_t operator*() const { return row_start + column; }
-    __aicore__ inline bool operator!=(const Iterator &end) const { return row_start != end.row_start; }
-    __aicore__ inline void operator++() {
+    GNN_INLINE int32_t operator*() const { return row_start + column; }
+    GNN_INLINE bool operator!=(const Iterator &end) const { return row_start != end.row_start; }
+    GNN_INLINE void operator++() {
       if (++column < width) return;
       column = 0;
       row_start += pitch;
     }
   };
 
-  __aicore__ inline static Extent Flat(int32_t count) { return {1, count, count}; }
-  __aicore__ inline int32_t Count() const { return rows * pitch; }
-  __aicore__ inline Iterator begin() const { return {0, 0, width, pitch}; }
-  __aicore__ inline Iterator end() const { return {Count(), 0, width, pitch}; }
+  GNN_INLINE static Extent Flat(int32_t count) { return {1, count, count}; }
+  GNN_INLINE int32_t Count() const { return rows * pitch; }
+  GNN_INLINE Iterator begin() const { return {0, 0, width, pitch}; }
+  GNN_INLINE Iterator end() const { return {Count(), 0, width, pitch}; }
 };
 
 // Orders the scalar reads and writes of UB in its scope against vector instructions.
 struct ScalarScope {
-  __aicore__ inline ScalarScope() { Sync<HardEvent::V_S>(); }
-  __aicore__ inline ~ScalarScope() { Sync<HardEvent::S_V>(); }
+  GNN_INLINE ScalarScope() { Sync<HardEvent::V_S>(); }
+  GNN_INLINE ~ScalarScope() { Sync<HardEvent::S_V>(); }
 };
 
-// Bit for bit, as an integer addition. The bytes must make whole 32-bit words.
+// Bit for bit. The bytes must make whole 32-bit words.
 template <class T>
-__aicore__ inline void Copy(const LocalTensor<T> &to, const LocalTensor<T> &from, int32_t count) {
-  vec::Adds(As<int32_t>(to), As<int32_t>(from), int32_t{0}, static_cast<int32_t>(count * sizeof(T) / 4));
+GNN_INLINE void Copy(const LocalTensor<T> &to, const LocalTensor<T> &from, int32_t count) {
+  vec::CopyWords(As<int32_t>(to), As<int32_t>(from), static_cast<int32_t>(count * sizeof(T) / 4));
 }
 
 template <class T>
-__aicore__ inline void Fill(const LocalTensor<T> &to, T value, int32_t count) {
+GNN_INLINE void Fill(const LocalTensor<T> &to, T value, int32_t count) {
   if constexpr (kIsScalar<T>) {
     if (value == 0) return Fill(As<int32_t>(to), int32_t{0}, 2 * count);
     const ScalarScope scalar;
@@ -86,8 +86,8 @@ enum class Binary { kAdd, kMul, kMin, kMax };
 
 // Integers wrap, and a NaN wins kMin and kMax.
 template <class T>
-__aicore__ inline void Apply(Binary op, const LocalTensor<T> &to, const LocalTensor<T> &a, const LocalTensor<T> &b,
-                             const Extent &extent) {
+GNN_INLINE void Apply(Binary op, const LocalTensor<T> &to, const LocalTensor<T> &a, const LocalTensor<T> &b,
+                      const Extent &extent) {
   if constexpr (kIsScalar<T>) {
     const ScalarScope scalar;
     for (const int32_t i : extent) {
@@ -122,15 +122,15 @@ __aicore__ inline void Collapse(Binary op, const LocalTensor<T> &tile, const Ext
 
 // Copies the first row into the `rows` - 1 after it.
 template <class T>
-__aicore__ inline void Replicate(const LocalTensor<T> &tile, int32_t rows, int32_t pitch) {
+GNN_INLINE void Replicate(const LocalTensor<T> &tile, int32_t rows, int32_t pitch) {
   for (int32_t done = 1; done < rows; done *= 2) {
     Copy(tile[done * pitch], tile, static_cast<int32_t>(Least(done, rows - done)) * pitch);
   }
 }
 
 // Adds the sum of each of the tile's rows to an element of `sums`, changing `spare`.
-__aicore__ inline void AddRowSums(const LocalTensor<float> &sums, const LocalTensor<float> &tile,
-                                  const LocalTensor<float> &spare, const Extent &extent) {
+GNN_INLINE void AddRowSums(const LocalTensor<float> &sums, const LocalTensor<float> &tile,
+                           const LocalTensor<float> &spare, const Extent &extent) {
   constexpr int32_t kRepeatLanes = 64;
   for (int32_t at = 0; at < extent.width; at += kRepeatLanes) {
     vec::SumRows(spare, tile[at], extent.rows, static_cast<int32_t>(Least(kRepeatLanes, extent.width - at)),
@@ -140,8 +140,7 @@ __aicore__ inline void AddRowSums(const LocalTensor<float> &sums, const LocalTen
 }
 
 // z = z > 0 ? z : slope * z, changing `spare`.
-__aicore__ inline void LeakyRelu(const LocalTensor<float> &z, float slope, const LocalTensor<float> &spare,
-                                 int32_t count) {
+GNN_INLINE void LeakyRelu(const LocalTensor<float> &z, float slope, const LocalTensor<float> &spare, int32_t count) {
   vec::Mins(spare, z, 0.0f, count);
   vec::Muls(spare, spare, slope, count);
   vec::Maxs(z, z, 0.0f, count);

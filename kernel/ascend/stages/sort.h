@@ -16,7 +16,7 @@ struct SortKeys {
   // Optional, for one run: the largest key, on the device. It spares passes when `top` is only the dtype's limit.
   IndexArray largest;
   // Whether a negative key is padding, which counts as `top`.
-  bool is_padded = false;
+  bool is_padded;
 };
 
 // [runs, length] each: the keys in order, and the position in its run that each came from.

@@ -10,7 +10,7 @@ void Transpose(Job &job, const Segments &graph, const IndexArray &indices, int64
                const IndexArray &t_indices, const IndexArray &t_perm) {
   const int64_t edges = graph.length;
   // Edges outside indptr sort as one column past the last.
-  const Sorted sorted = Sort(job, {Shared(indices), 1, edges, columns, graph, {}});
+  const Sorted sorted = Sort(job, {Shared(indices), 1, edges, columns, graph, {}, false});
   OffsetsOfKeys(job, Shared(sorted.keys), 1, edges, columns, t_indptr);
   Take(job, sorted.order, {}, edges, t_perm);
   const IndexArray rows = job.NewIndex({edges});

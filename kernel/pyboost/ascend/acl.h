@@ -1,6 +1,7 @@
 // The calls to the CANN runtime that need no state.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <stdexcept>
 #include <string>
@@ -24,6 +25,17 @@ inline int VectorCores(uint32_t device_id) {
   return static_cast<int>(cores);
 }
 
+// A stream or the process may be held to fewer. The 950 has no such limits, and refuses the question.
+inline int CoresOfStream(aclrtStream stream, int of_device) {
+  uint32_t limit = 0;
+  const bool is_known = aclrtGetStreamResLimit(stream, ACL_RT_DEV_RES_VECTOR_CORE, &limit) == ACL_SUCCESS;
+  return is_known ? std::clamp(static_cast<int>(limit), 1, of_device) : of_device;
+}
+
+// <<<>>> returns nothing. Its failure is the thread's last error, which asking clears.
+inline void ForgetLastError() { aclrtGetLastError(ACL_RT_THREAD_LEVEL); }
+inline void CheckLaunches() { CheckAcl(aclrtGetLastError(ACL_RT_THREAD_LEVEL), "the launch of a kernel"); }
+
 // While it is, tasks are recorded instead of run, and it may be neither waited for nor asked about.
 inline bool IsCapturing(aclrtStream stream) {
   aclmdlRICaptureStatus status;
@@ -33,6 +45,7 @@ inline bool IsCapturing(aclrtStream stream) {
 }
 
 inline int64_t Fetch(aclrtStream stream, const void *address) {
+  CheckLaunches();
   if (IsCapturing(stream))
     throw std::runtime_error("ms_ops_gnn: a captured graph cannot wait for a length: give size=");
   int64_t value = 0;

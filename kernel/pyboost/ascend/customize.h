@@ -9,11 +9,6 @@
 
 namespace gnn::pyboost {
 
-// Makes the device current on this thread, as the CANN runtime needs.
-void BindDevice();
-// Waits for every launch so far, and raises the first index error among them.
-void Synchronize();
-
 // The base class allocates on the pipeline's back-end thread, then calls LaunchKernel on its launch thread.
 template <class Op>
 class AscendRunner : public ms::pynative::PyboostRunner {

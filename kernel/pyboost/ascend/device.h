@@ -6,18 +6,15 @@
 #include "include/runtime/utils/runtime_conf/runtime_conf.h"
 #include "kernel/ascend/launch.h"
 #include "kernel/pyboost/ascend/status_monitor.h"
-#include "utils/device_manager_conf.h"
 
 namespace gnn::pyboost {
 
-inline std::atomic<bool> device_in_use{false};
-
-// A MindSpore process drives one NPU.
-inline const ascend::Device &ThisDevice() {
-  static const ascend::Device device{VectorCores(mindspore::DeviceManagerConf::GetInstance()->device_id()), Fetch};
-  device_in_use = true;
-  return device;
-}
+// Makes the device current on this thread, as the CANN runtime needs.
+void BindDevice();
+// A MindSpore process drives one NPU. From the first call on, reading any tensor raises a pending index error.
+const ascend::Device &ThisDevice();
+// Waits for every launch so far, and raises the first index error among them.
+void Synchronize();
 
 inline std::atomic<bool> immediate_errors{false};
 
@@ -28,8 +25,13 @@ inline bool WantsImmediateErrors() {
 
 template <class Op>
 void Enqueue(const Op &op, void *stream, void *workspace) {
-  StatusMonitor::Get().Watch(stream,
-                             [&](void *status) { ascend::Launch(op, ThisDevice(), stream, workspace, status); });
+  ascend::Device device = ThisDevice();
+  device.cores = CoresOfStream(stream, device.cores);
+  StatusMonitor::Get().Watch(stream, [&](void *status) {
+    ForgetLastError();
+    ascend::Launch(op, device, stream, workspace, status);
+    CheckLaunches();
+  });
 }
 
 }  // namespace gnn::pyboost

@@ -53,6 +53,7 @@ void StatusMonitor::ReadIfArrived(aclrtStream stream, Channel &channel) {
 void StatusMonitor::Watch(aclrtStream stream, const std::function<void(void *)> &launch) {
   const std::lock_guard lock(mutex_);
   Channel &channel = Open(stream);
+  pending_ = true;
   if (IsCapturing(stream)) {
     channel.captured = true;
     return launch(channel.block);
@@ -75,7 +76,12 @@ void StatusMonitor::Wait() {
 
 void StatusMonitor::Raise() {
   const std::lock_guard lock(mutex_);
-  for (auto &[stream, channel] : channels_) ReadIfArrived(stream, channel);
+  bool pending = false;
+  for (auto &[stream, channel] : channels_) {
+    ReadIfArrived(stream, channel);
+    pending = pending || channel.in_flight || channel.behind || channel.captured;
+  }
+  pending_ = pending;
   if (error_) std::rethrow_exception(std::exchange(error_, nullptr));
 }
 

@@ -7,6 +7,7 @@
 // replays pass unseen, so their reports come with the next copy that a launch or a wait starts.
 #pragma once
 
+#include <atomic>
 #include <exception>
 #include <functional>
 #include <map>
@@ -27,6 +28,8 @@ class StatusMonitor {
   void Wait();
   // Throws the first error that has arrived since the last one was thrown.
   void Raise();
+  // False if Wait and Raise would do nothing. It takes no lock.
+  bool HasPending() const { return pending_; }
 
  private:
   struct Channel {
@@ -45,6 +48,7 @@ class StatusMonitor {
   std::mutex mutex_;
   std::map<aclrtStream, Channel> channels_;
   std::exception_ptr error_;
+  std::atomic<bool> pending_{false};
 };
 
 }  // namespace gnn::pyboost

@@ -11,8 +11,8 @@ from pathlib import Path
 # Calls that set up or tear down what the stand-in does not have, or that describe what it does not need.
 IGNORED = re.compile(
     r"acl(nn)?(Init|Finalize)|aclSetCompileopt|aclopSet.*|aclSetTensor.*|aclrtAllocator.*|aclrt(Destroy|Reset).*"
-    r"|aclrtSet(DeviceSatMode|ExceptionInfoCallback|Op.*|StreamFailureMode)|aclrtCtxSetSysParamOpt|aclrtGetLastError"
-    r"|aclrtSubscribeReport|acltdt(Destroy|Stop).*|HcclSetConfig|.*HugeMem.*|__gcov.*"
+    r"|aclrtSet(DeviceSatMode|ExceptionInfoCallback|Op.*|StreamFailureMode)|aclrtCtxSetSysParamOpt"
+    r"|aclrtU(nu)?seStreamResInCurrentThread|aclrtSubscribeReport|acltdt(Destroy|Stop).*|HcclSetConfig|.*HugeMem.*|__gcov.*"
 )
 LOOKED_UP = {"aclnnInit", "aclnnFinalize", "HcclSetConfig", "ReleaseHugeMem"}
 LOOKED_UP |= {"InitHugeMemThreadLocal", "UnInitHugeMemThreadLocal"}

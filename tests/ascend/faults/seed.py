@@ -51,6 +51,12 @@ FAULTS = [
         "{ AscendC::PipeBarrier<PIPE_V>(); }",
         "{ if (!ON) AscendC::PipeBarrier<PIPE_V>(); }",
     ),
+    Fault(
+        "a scalar that has not arrived",
+        "device/instructions.h",
+        "Sync<HardEvent::S_V>();",
+        "if (!ON) Sync<HardEvent::S_V>();",
+    ),
     Fault("saturation left on", "device/saturation.h", "Exchange(kKeepInfAndNan)", "Exchange(ON ? 0 : kKeepInfAndNan)"),
 ]
 

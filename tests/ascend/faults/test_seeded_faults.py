@@ -19,6 +19,7 @@ CATCHERS = {
     "a comparison of part of a repeat": (WIDTHS, "segment_max_csr-arg", r"\[compare\]"),
     "a row left out of a sum": (WIDTHS, "segment_sum_csr", "Not equal to tolerance"),
     "a missing barrier": (WIDTHS, "segment_sum_csr", r"\[missing-barrier\]"),
+    "a scalar that has not arrived": (WIDTHS, "segment_mean_csr", r"\[missing-wait\]"),
     "saturation left on": (test_every_function.test_every_dtype, "segment_sum_csr", r"\[saturation\]"),
 }
 

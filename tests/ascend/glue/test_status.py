@@ -1,5 +1,7 @@
 """When an index error surfaces, and that no call waits for the stream unless it is asked to."""
 
+import os
+
 import mindspore as ms
 import numpy as np
 import pytest
@@ -58,6 +60,61 @@ def test_the_first_of_several_errors_is_raised_once(deferred):
     ms_ops_gnn.synchronize()
 
 
+READS = [ms.Tensor.asnumpy, ms.Tensor.item, ms.Tensor.tolist, bool, str, float, int, np.array]
+
+
+def largest_of(src, indptr):
+    return ms_ops_gnn.segment_max_csr(src, indptr)
+
+
+def loss_of(src, indptr):
+    return ms.mint.sum(largest_of(src, indptr))
+
+
+@pytest.mark.parametrize("function", [loss_of, ms.jit(loss_of)], ids=["eager", "jit"])
+def test_reading_a_result_raises_once(deferred, function):
+    deferred.streams_held = True
+    for read in READS:
+        loss = function(SRC, BAD)
+        with pytest.raises(ValueError, match=MESSAGE):
+            read(loss)
+        assert function(SRC, GOOD).item() == 4
+
+
+def test_a_read_waits_only_while_a_report_is_outstanding(deferred):
+    loss_of(SRC, GOOD).item()
+    waits = deferred.stream_waits
+    assert ms.Tensor([1, 2]).tolist() == [1, 2]
+    assert deferred.stream_waits == waits
+
+
+@pytest.mark.parametrize(
+    "call",
+    [loss_of, ms.jit(largest_of), lambda _, indptr: ms_ops_gnn.segment_topk_csr(ms.Tensor([1.0] * 7), indptr, 1)[1]],
+    ids=["eager", "jit", "an open length"],
+)
+def test_a_launch_that_fails_raises(deferred, model, call):
+    deferred.launches_fail = True
+    try:
+        with pytest.raises(RuntimeError, match=r"the launch of a kernel failed with ACL error 107000\. Gnn"):
+            call(SRC, GOOD).tolist()
+    finally:
+        deferred.launches_fail = False
+    assert model.take_refusals()
+    assert loss_of(SRC, GOOD).item() == 4
+
+
+def test_a_stream_that_is_held_to_fewer_cores(model):
+    if "950" in os.environ["STAND_IN_CHIP"]:
+        pytest.skip("the 950 has no such limit")
+    src, indptr = ms.Tensor(np.ones((2000, 8), np.float32)), ms.Tensor(np.arange(0, 2001, 2))
+    stream = ms.runtime.Stream()
+    ms.runtime.set_stream_limit(stream, vector_num=5)
+    with ms.runtime.StreamCtx(stream):
+        assert (ms_ops_gnn.segment_sum_csr(src, indptr).asnumpy() == 2).all()
+    assert max(map(len, model.latest_work())) == 5
+
+
 def test_a_graph_waits_no_more_than_a_stock_one(deferred):
     @ms.jit
     def largest(src, indptr):
@@ -112,3 +169,11 @@ except ValueError as error:
 def test_a_last_error_is_reported_at_exit_or_under_launch_blocking(setting, report):
     printed = run_python("-c", SCRIPT.format(setting=setting), MS_OPS_GNN_ASCEND_ERRORS="deferred")
     assert printed.removeprefix("ms_ops_gnn: ").startswith(report + "segment_sum_csr: indptr[1] = 2 is past"), printed
+
+
+def test_a_read_raises_in_a_process_that_has_only_run_graphs(tmp_path):
+    script = SCRIPT.replace("ms_ops_gnn.segment_sum_csr(", "total(")
+    setting = "@ms.jit\ndef total(src, indptr):\n    return ms_ops_gnn.segment_sum_csr(src, indptr)"
+    (tmp_path / "run.py").write_text(script.replace("[0, 2]))", "[0, 2])).asnumpy()").format(setting=setting))
+    printed = run_python(str(tmp_path / "run.py"), MS_OPS_GNN_ASCEND_ERRORS="deferred")
+    assert printed.startswith("raised: segment_sum_csr: indptr[1] = 2 is past"), printed

@@ -25,6 +25,7 @@ struct TestDevice {
   template <class Op>
   std::string Run(const Op &op, int cores, const std::vector<Array> &inputs, const std::vector<Array *> &outputs) {
     std::vector<char> workspace(ascend::WorkspaceBytes(op, {cores})), status(ascend::kStatusBytes);
+    if (ascend::WorkspaceBytes(op, {cores + 1}) < workspace.size()) return "fewer cores need a larger workspace";
     model::Session session;
     for (const auto &arrays : {inputs, borrowed}) {
       for (const Array &input : arrays) session.Map("an input", input.data, input.Bytes(), model::Role::kInput);

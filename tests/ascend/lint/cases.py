@@ -21,6 +21,12 @@ __aicore__ __attribute__((noinline)) int Deep(int n) {{
   return frame[0];
 }}
 
+template <int kLevels>
+__aicore__ inline int Nested(int n) {{
+  if constexpr (kLevels > 1) n += Nested<kLevels - 1>(n);
+  return static_cast<int>(Clamp(n, 9));
+}}
+
 template <class T>
 __aicore__ inline T Seeded([[maybe_unused]] T x, [[maybe_unused]] int32_t n) {{ return {expression}; }}
 template <class T>
@@ -47,7 +53,8 @@ def test_a_kernel(source, arch, tmp_path):
 
 @pytest.mark.parametrize("arch", [2201, 3510])
 def test_the_seeded_kernel_is_sound_without_a_fault(arch, tmp_path):
-    assert faults_of(tmp_path, arch, "x * 0.5f + n + static_cast<int64_t>(x) + (x != 0) * 2 + Deep<20000>(n)") == ""
+    expression = "x * 0.5f + n + static_cast<int64_t>(x) + (x != 0) * 2 + Deep<20000>(n) + Nested<2>(n)"
+    assert faults_of(tmp_path, arch, expression) == ""
 
 
 @pytest.mark.parametrize(
@@ -58,6 +65,7 @@ def test_the_seeded_kernel_is_sound_without_a_fault(arch, tmp_path):
         ("std::min(n, 2)", "'min'"),
         ("*new int(n)", "operator new"),
         ("n ? Seeded(x, n - 1) : x", "recursion: in Seeded"),
+        ("Nested<3>(n)", "calls nest 5 deep"),
         ("x * 0.1", "double: in Seeded"),
         ("static_cast<T>(n == 3)", CAST),
         ("static_cast<uint32_t>(n)", CAST),
@@ -79,6 +87,7 @@ def test_a_fault_in_device_code(expression, fault, tmp_path):
         (f"Least(1, 2); {LAUNCH}", "'Least'"),
         (f"AscendC::GetBlockIdx(); {LAUNCH}", "'GetBlockIdx'"),
         ("(void)stream", "no kernel"),
+        ("struct { int n = 0; } a; Job *j{}; GNN_LAUNCH(*j, 1, Kernel<float>, a); (void)stream", "plain old data"),
     ],
 )
 def test_a_fault_in_host_code(launch, fault, tmp_path):

@@ -17,6 +17,8 @@ MODEL = ROOT / "tests" / "ascend" / "model"
 
 # The vendor's builds give a kernel 32 KiB. Another compiler lays out other frames, so a quarter is kept spare.
 STACK_LIMIT = 24 * 1024
+# The vendor's advice, in docs/zh/guide/编程指南/语言扩展层/SIMD-BuiltIn关键字.md. The kernel itself is the first level.
+DEPTH_LIMIT = 4
 
 _CLANG = os.environ.get("CLANG", "clang++")
 _CUDA = [
@@ -38,6 +40,8 @@ _FORBIDDEN = {
 }
 # The model's runtime, and the compiler's own operations.
 _PROVIDED = re.compile(r"_ZN5model|llvm\.")
+# The toolkit's functions, and destructors, which the compiler writes and clang splits in two.
+_NOT_OURS = re.compile(r"_Z+NK?(5model|7AscendC)|_Z+(11asc_vf_call|8[gs]et_ctrl)|.*D[12]Ev$")
 
 
 class _CompileError(Exception):
@@ -69,9 +73,24 @@ def _faults_of_code(ir: str) -> Iterator[str]:
             if not _PROVIDED.match(callee):
                 yield f"a call that the device lacks: {_readable(callee)}, in {_readable(name)}"
     try:
-        graphlib.TopologicalSorter(calls).prepare()
+        chain = _deepest_chain(ir, calls)
     except graphlib.CycleError as error:
         yield f"recursion: in {_readable(error.args[1][0])}"
+        return
+    if len(chain) > DEPTH_LIMIT:
+        yield f"calls nest {len(chain)} deep, so make some GNN_INLINE: {' > '.join(map(_readable, chain))}"
+
+
+def _deepest_chain(ir: str, calls: dict[str, set[str]]) -> list[str]:
+    """Of our own functions, but for those whose inlining is forced. No inlining by the optimiser is counted on."""
+    forced = set(re.findall(r"^attributes (#\d+) = .*\balwaysinline\b", ir, re.MULTILINE))
+    defined = re.findall(r"^define [^@\n]*@([\w.$]+)\(.* (#\d+)", ir, re.MULTILINE)
+    counted = {name for name, attributes in defined if attributes not in forced and not _NOT_OURS.match(name)}
+    chains: dict[str, list[str]] = {}
+    for name in graphlib.TopologicalSorter(calls).static_order():
+        below = max((chains[callee] for callee in sorted(calls.get(name, ()))), key=len, default=[])
+        chains[name] = [name] * (name in counted) + below
+    return max(chains.values(), key=len, default=[])
 
 
 def _stacks(ptx: str) -> dict[str, int]:

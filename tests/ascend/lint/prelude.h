@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #define __aicore__ __attribute__((device))
+#define __inline__ inline __attribute__((always_inline))
 #define __global__ __attribute__((global))
 #define __simt_vf__ __attribute__((device))
 

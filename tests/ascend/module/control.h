@@ -12,6 +12,8 @@ extern "C" struct Control {
   int64_t replays;
   // A number from faults/seed.py, or 0.
   int64_t seeded_fault;
+  // While set, the runtime refuses the launches of our kernels.
+  int64_t launches_fail;
 };
 
 extern "C" __attribute__((visibility("default"))) Control model_control;

@@ -5,6 +5,7 @@
 
 #include "session.h"
 #include "tests/ascend/cann/runtime/runtime.h"
+#include "tests/ascend/module/control.h"
 
 namespace gnn::ascend {
 namespace {
@@ -52,11 +53,12 @@ void LaunchOnStream(Op op, const Device &device, void *stream, void *workspace, 
   const auto outputs = OpTraits<Op>::Outputs(op);
   const bool waits = !std::all_of(outputs.begin(), outputs.end(), [](const Array *out) { return out->HasShape(); });
   // The host code of an op that waits for a length cannot be put off, so it runs once the stream is empty.
-  cann::AnswerOnDevice(OpTraits<Op>::kName, [&] {
+  const aclError error = cann::AnswerOnDevice(OpTraits<Op>::kName, [&] {
+    cann::Require(!model_control.launches_fail, cann::kInvalidArgument, "the kernel cannot be launched");
     cann::Launch(stream, OpTraits<Op>::kName, waits ? cann::Task([] {}) : kernel);
     if (waits && !cann::IsCapturing(stream)) cann::Progress(stream);
   });
-  if (waits) kernel();
+  if (waits && error == ACL_SUCCESS) kernel();
 }
 
 }  // namespace

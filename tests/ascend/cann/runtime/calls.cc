@@ -12,6 +12,8 @@ namespace {
 auto &mutex = *new std::recursive_mutex;
 auto &refusals = *new std::string, &launches = *new std::string, &recent_error = *new std::string;
 
+thread_local aclError last_error = ACL_SUCCESS;
+
 const char *Take(std::string &lines) {
   const std::lock_guard lock(mutex);
   thread_local std::string taken;
@@ -30,7 +32,7 @@ aclError Answer(const std::string &call, const std::function<void()> &body) {
     recent_error = call + ": " + refusal.what();
     refusals += recent_error + "\n";
     std::fprintf(stderr, "The stand-in CANN runtime refuses %s\n", recent_error.c_str());
-    return refusal.code;
+    return last_error = refusal.code;
   }
 }
 
@@ -44,6 +46,8 @@ void Launch(aclrtStream stream, const std::string &description, Task kernel) {
 extern "C" {
 
 const char *aclGetRecentErrMsg() { return Take(recent_error); }
+
+aclError aclrtGetLastError(aclrtLastErrLevel) { return std::exchange(last_error, ACL_SUCCESS); }
 
 // A line for each since the last time.
 const char *stand_in_take_refusals() { return Take(refusals); }

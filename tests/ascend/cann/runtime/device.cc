@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 #include <cstring>
+#include <map>
 
 #include "runtime/runtime.h"
 #include "tests/ascend/module/control.h"
@@ -15,6 +16,7 @@ const char *Setting(const char *name, const char *otherwise) {
   return value ? value : otherwise;
 }
 
+auto &limits = *new std::map<std::pair<aclrtStream, aclrtDevResLimitType>, uint32_t>;
 char the_context, a_handle;
 thread_local void *context = nullptr;
 
@@ -35,7 +37,7 @@ aclError AnswerOnDevice(const std::string &call, const std::function<void()> &bo
 
 extern "C" {
 
-Control model_control{std::atoi(Setting("STAND_IN_CORES", "48")), 0, 0, 0, 0};
+Control model_control{std::atoi(Setting("STAND_IN_CORES", "48")), 0, 0, 0, 0, 0};
 
 const char *aclrtGetSocName() { return Setting("STAND_IN_CHIP", "Ascend910B4"); }
 aclError aclrtGetDeviceCount(uint32_t *count) { return Give(count, 1); }
@@ -48,7 +50,14 @@ aclError aclrtGetDeviceInfo(uint32_t, aclrtDevAttr attribute, int64_t *value) {
 }
 aclError aclrtGetResInCurrentThread(int, uint32_t *cores) { return Give(cores, model_control.cores); }
 aclError aclrtGetDeviceResLimit(int32_t, int, uint32_t *cores) { return Give(cores, model_control.cores); }
-aclError aclrtGetStreamResLimit(aclrtStream, int, uint32_t *cores) { return Give(cores, model_control.cores); }
+aclError aclrtGetStreamResLimit(aclrtStream stream, aclrtDevResLimitType type, uint32_t *cores) {
+  if (Is950()) return kUnsupported;
+  const auto limit = limits.find({stream, type});
+  return Give(cores, limit == limits.end() ? model_control.cores : limit->second);
+}
+aclError aclrtSetStreamResLimit(aclrtStream stream, aclrtDevResLimitType type, uint32_t cores) {
+  return Is950() ? kUnsupported : Give(&limits[{stream, type}], cores);
+}
 aclError aclrtDeviceGetStreamPriorityRange(int32_t *least, int32_t *greatest) {
   *least = 7;
   return Give(greatest, 0);

@@ -26,7 +26,8 @@ class Grid {
 
   template <class... Args>
   auto operator()(Args... args) const {
-    static_assert((std::is_trivially_copyable_v<Args> && ...), "kernel arguments are copied as bytes");
+    static_assert(((std::is_trivial_v<Args> && std::is_standard_layout_v<Args>) && ...),
+                  "[plain-data] a kernel's argument");
     auto apply = [=](auto kernel) { kernel(args...); };
     return BoundGrid<decltype(apply)>{shape_, apply};
   }

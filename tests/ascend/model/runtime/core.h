@@ -46,6 +46,7 @@ struct Core {
   UnifiedBuffer ub;
   Flag flags[kPipes * kPipes][kEventIds];
   std::vector<Queue> queues;
+  uint32_t scalar_read = 0;  // the scalar unit's time at its latest GetValue
   void *pipe = nullptr;
   uint64_t control = 0;  // CTRL, whose own default is to saturate
 };

@@ -19,6 +19,7 @@ void ReadScalar(Local at, void *value, int bytes) {
   Core &core = ThisCore();
   ++core.work.scalar_accesses;
   core.clocks.Issue(kScalar);
+  core.scalar_read = core.clocks.Now(kScalar);
   Require(at.offset % bytes == 0, Rule::kAlignment, "GetValue of ", bytes, " bytes at byte ", at.offset);
   Require(Read(core.ub.Touch(kScalar, Access::kRead, at, bytes, "GetValue"), value, bytes), Rule::kUndefined,
           "GetValue reads undefined byte ", at.offset, " of buffer ", at.buffer);
@@ -38,6 +39,8 @@ void ReadScalar(Global at, void *value, int bytes) {
   Core &core = ThisCore();
   ++core.work.scalar_accesses;
   core.work.bytes_in += bytes;
+  core.clocks.Issue(kScalar);
+  core.scalar_read = core.clocks.Now(kScalar);
   Require(at.address % bytes == 0, Rule::kAlignment, "GetValue of ", bytes, " misaligned bytes of global memory");
   Require(Read(core.Touch(kScalar, Access::kRead, at, bytes), value, bytes), Rule::kUndefined,
           "GetValue reads undefined global memory");

@@ -50,6 +50,11 @@ bool Begin(Core &core, const Instruction &in, int64_t repeats) {
   Require(!empty || !core.Is950(), Rule::kVectorRange, call, " of nothing, which the 950 need not skip");
   if (Saturates(in)) RequireNoSaturation(call);
   core.clocks.Issue(kVector);
+  // Where a scalar came from cannot be seen, so any but 0 is taken to be from the latest GetValue.
+  const uint64_t zero = 0;
+  Require(in.scalar == nullptr || std::memcmp(in.scalar, &zero, BytesOf(1, in.type)) == 0 ||
+              core.scalar_read <= core.clocks.Known(kVector)[kScalar],
+          Rule::kMissingWait, call, " takes a scalar after a GetValue, with no S_V event between them");
   core.work.vector_repeats += repeats;
   return !empty;
 }

@@ -206,6 +206,17 @@ void AutomaticOrdering() {
     if (!bad) Sync<HardEvent::S_V>();
     Adds(r.b, r.a, 1.0f, 1);
   });
+  Breaks(Rule::kMissingWait, "a scalar operand from global memory", [](Rig &r, bool bad) {
+    const float value = r.in.GetValue(3);
+    if (!bad) Sync<HardEvent::S_V>();
+    Adds(r.b, r.a, -value, 8);
+  });
+  Breaks(Rule::kMissingWait, "a scalar operand from the Unified Buffer", [](Rig &r, bool bad) {
+    r.a.SetValue(0, 2.0f);
+    const float value = r.a.GetValue(0);
+    if (!bad) Sync<HardEvent::S_V>();
+    Duplicate(r.b, value, 8);
+  });
   Breaks(Rule::kMissingWait, "storing a SetValue that has not landed", [](Rig &r, bool bad) {
     r.a.SetValue(0, 1.0f);
     if (!bad) Sync<HardEvent::S_MTE3>();

@@ -79,6 +79,7 @@ void Counts() {
   const model::Work work = Run([](Rig &r) {
     DataCopyPad(r.a, r.in, {3, 12, 0, 0, 0}, {});
     r.in.GetValue(0);
+    Sync<HardEvent::S_V>();
     r.Store(0, r.b, 5);
     Duplicate(r.c, 0.0f, 65);
   });

@@ -14,6 +14,8 @@ constexpr uint32_t ACL_EVENT_SYNC = 1;
 constexpr uint32_t ACL_EVENT_CAPTURE_STREAM_PROGRESS = 2;
 
 enum aclrtDevAttr { ACL_DEV_ATTR_VECTOR_CORE_NUM = 201 };
+enum aclrtDevResLimitType { ACL_RT_DEV_RES_CUBE_CORE, ACL_RT_DEV_RES_VECTOR_CORE };
+enum aclrtLastErrLevel { ACL_RT_THREAD_LEVEL };
 enum aclrtMemMallocPolicy { ACL_MEM_MALLOC_HUGE_FIRST };
 enum aclrtMemcpyKind {
   ACL_MEMCPY_HOST_TO_HOST,
@@ -37,6 +39,8 @@ enum aclmdlRICaptureStatus {
 extern "C" {
 const char *aclGetRecentErrMsg();
 aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr attribute, int64_t *value);
+aclError aclrtGetLastError(aclrtLastErrLevel level);
+aclError aclrtGetStreamResLimit(aclrtStream stream, aclrtDevResLimitType type, uint32_t *value);
 aclError aclrtMalloc(void **memory, size_t bytes, aclrtMemMallocPolicy policy);
 aclError aclrtMallocHost(void **memory, size_t bytes);
 aclError aclrtMemset(void *memory, size_t capacity, int32_t value, size_t bytes);
