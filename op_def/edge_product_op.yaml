@@ -7,13 +7,13 @@ edge_product:
     Edges. With is_csr, `rows` is indptr and `columns` is indices, whose entries outside indptr are never read. An
     edge's number is its position, or perm[position]; perm must be a permutation. Otherwise they are each edge's row and
     column, in any order, and with ignore_negative an edge that has a negative end is left out, unchecked. The t_
-    arguments are CsrTranspose of a CSR graph, all or none. They are read, and checked, only for the target kColumn.
+    arguments are CsrTranspose of a CSR graph, all or none. They are read only for the target kColumn, and checked
+    unless they are vouched for (kernel/common/transposed.h).
 
     Operands. Each is optional, but for one of the sum's. Each has a row for each of the graph's rows, columns or edge
     numbers, as its name or factor_by says; a kShared factor is one such row. The features are the later axes of the
-    first that is not by edge, winners included, or else of the first if there are `names` and of the one with most axes
-    if not. An operand by edge may lack trailing axes, over which it is repeated, except a by_edge that has a name and a
-    factor. They are all float64, or any of the other floats.
+    first that is not by edge, winners included, or else of the one with most axes. An operand by edge may lack trailing
+    axes, over which it is repeated. They are all float64, or any of the other floats.
 
     With `subtract`, by_column is subtracted. With by_root, scale is divided by the square root of the last feature
     axis. With a negative_slope, and not `subtract`, a term is multiplied by it unless the sum is positive: the sum of
@@ -26,7 +26,8 @@ edge_product:
     max, in which the first position wins. With with_arg, arg then holds each winner's number, or E, in the dtype of
     `rows`; otherwise it is empty.
 
-    `names` is empty, or what messages call factor, by_row, by_column and by_edge, separated by commas.
+    `names` is empty, or what messages call factor, by_row, by_column and by_edge, separated by commas. It
+    changes no result, but with it a by_edge beside a factor is refused unless it has exactly the terms' axes.
   serves: [dot_attention_csr, gatv2_attention_csr, sddmm_coo, spmm_coo, spmm_csr]
   args:
     rows:

@@ -8,7 +8,8 @@ spmm:
     With transpose_to (sum and mean only) it applies the transpose of that linear map: x has a row per row of the graph,
     out has transpose_to rows, and out[c] sums weight[e] * x[i] (over row i's count, for mean) where indices[e] = c.
     That needs CsrTranspose of the graph: t_indptr, t_indices and t_perm hold it, all or none, or the kernel builds it.
-    Their values are read, and checked against the graph, only with transpose_to.
+    Their values are read only with transpose_to, and checked against the graph unless they are vouched for. t_perm may
+    then be the weights in the transposed order: see kernel/common/transposed.h.
   serves: [spmm_csr]
   args:
     x:

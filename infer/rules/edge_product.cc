@@ -8,12 +8,6 @@
 namespace gnn {
 namespace {
 
-// CheckTransposed knows the edges by this name.
-struct Transposition {
-  const Array &indices;
-  const OptionalArray &t_indptr, &t_indices, &t_perm;
-};
-
 class ProductChecker {
  public:
   explicit ProductChecker(const EdgeProduct &op) : op_(op), check_(op.caller), operands_(OperandsOf(op)) {
@@ -75,7 +69,8 @@ class ProductChecker {
 
   // Returns the shape of the terms.
   Shape Operands() {
-    const ProductOperand leading = LeadingOperand(op_);
+    const ProductOperand widest = LeadingOperand(op_);
+    const ProductOperand leading = IsStrict() && widest.side == Side::kEdge ? operands_[0] : widest;
     const int64_t fewest = op_.rank == -1 || op_.by_root ? 2 : 1;
     for (int slot = 0; slot < kProductSlots; ++slot) {
       if (&operands_[slot].array != &leading.array) continue;
@@ -88,7 +83,7 @@ class ProductChecker {
       if (operands_[slot].array) Operand(slot, terms), has_rows |= operands_[slot].side == Side::kRow;
     }
     check_.Require(has_rows || op_.reduce != Reduce::kMean, "a mean needs an array with a row for each row");
-    CheckTransposed(check_, Transposition{op_.columns, op_.t_indptr, op_.t_indices, op_.t_perm}, Count(Side::kColumn));
+    CheckTransposed(check_, op_, op_.columns, Count(Side::kColumn));
     return terms;
   }
 
@@ -111,7 +106,7 @@ class ProductChecker {
       return;
     }
     Shape expected = WithLength(terms, 0, Count(side));
-    const bool may_repeat = side == Side::kEdge && !(slot == kByEdge && op_.factor && !op_.names.empty());
+    const bool may_repeat = side == Side::kEdge && !(slot == kByEdge && IsStrict());
     if (may_repeat && array.HasRank() && terms[0] != kAnyRank)
       expected.resize(std::clamp<size_t>(array.shape.size(), 1, terms.size()));
     if (terms[0] == kAnyRank) check_.Rank(Name(slot), array, 1, kNoLimit);
@@ -120,6 +115,8 @@ class ProductChecker {
     Count(side) = std::max(Count(side), check_.HasShape(Name(slot), array, expected)[0]);
   }
 
+  // A user's by_edge has exactly the terms' shape. This refuses calls, and changes the result of none.
+  bool IsStrict() const { return op_.factor && !op_.names.empty(); }
   const char *Name(int slot) const { return names_[slot].c_str(); }
   int64_t &Count(Side side) { return counts_[static_cast<int>(side)]; }
 

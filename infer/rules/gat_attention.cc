@@ -16,7 +16,7 @@ void GatAttention::Infer() {
   check.HasShape("score_src", score_src, {LengthOf(x, 0), heads});
   check.HasShape("score_dst", score_dst, {graph.rows, heads});
   if (edge_scale) check.HasShape("edge_scale", *edge_scale, {graph.edges, heads});
-  CheckTransposed(check, *this, LengthOf(x, 0));
+  CheckTransposed(check, *this, indices, LengthOf(x, 0));
   check.Output(out, x.dtype, {graph.rows, heads, LengthOf(x, 2)});
 }
 

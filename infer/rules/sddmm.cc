@@ -15,7 +15,7 @@ void Sddmm::Infer() {
   check.Rank("b", b, op == EdgeOp::kDot ? 2 : 1, kNoLimit);
   check.HasShape("a", a, WithLength(a.shape, 0, graph.rows));
   Shape shape = WithLength(check.HasShape("b", b, WithLength(a.shape, 0, LengthOf(b, 0))), 0, graph.edges);
-  CheckTransposed(check, *this, LengthOf(b, 0));
+  CheckTransposed(check, *this, indices, LengthOf(b, 0));
 
   if (op == EdgeOp::kDot && shape[0] != kAnyRank) shape.pop_back();
   if (edge_scale) shape = check.HasShape("edge_scale", *edge_scale, shape);

@@ -26,7 +26,12 @@ void Spmm::Infer() {
     check.Require(!IsExtremum(reduce), "only sum and mean have a transpose");
     check.HasShape("x", x, WithLength(x.shape, 0, graph.rows));
   }
-  CheckTransposed(check, *this, transpose_to ? AsLength(*transpose_to) : LengthOf(x, 0));
+  const bool has_weights = HasTransposedWeight(*this);
+  CheckTransposed(check, *this, indices, transpose_to ? AsLength(*transpose_to) : LengthOf(x, 0), !has_weights);
+  if (has_weights) {
+    check.SameDType("transposed[2]", *t_perm, "x", x.dtype);
+    if (weight->HasRank()) check.HasShape("transposed[2]", *t_perm, weight->shape);
+  }
 
   Shape shape = WithLength(x.shape, 0, transpose_to ? AsLength(*transpose_to) : graph.rows);
   check.Output(arg, indptr.dtype, with_arg ? shape : Shape{0});

@@ -12,7 +12,6 @@ from .. import _enums
 from .._generated import routes
 
 Size = Optional[Union[int, Tensor]]
-Transposed = Optional[tuple[Tensor, Tensor, Tensor]]
 
 INDEX_DTYPES = (ms.int32, ms.int64)
 FLOAT_DTYPES = (ms.float32, ms.float16, ms.bfloat16, ms.float64)
@@ -100,11 +99,3 @@ def required_size(caller: str, name: str, size: int | Tensor) -> Size:
 def size_or_implied(caller: str, name: str, size: Size, index: Tensor, layout: int) -> Size:
     """`size`, or when that is None the length that the index implies, as a scalar Tensor."""
     return routes.index_size(caller, index, layout=layout) if size is None else checked_size(caller, name, size)
-
-
-def split_transposed(caller: str, transposed: Transposed) -> tuple[Any, Any, Any]:
-    if transposed is None:
-        return None, None, None
-    if not isinstance(transposed, (tuple, list)) or len(transposed) != 3:
-        raise TypeError(f"{caller}: transposed must be the (indptr, indices, perm) that csr_transpose returns")
-    return transposed[0], transposed[1], transposed[2]

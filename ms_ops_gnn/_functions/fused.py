@@ -8,9 +8,11 @@ from __future__ import annotations
 
 from mindspore import Tensor
 
+from .._enums import MEAN, SUM
 from .._generated import routes
-from .arguments import Transposed, split_transposed, to_enum, to_slope
+from .arguments import to_enum, to_slope
 from .products import aggregate, csr_edges
+from .transposed import Transposed, split_transposed
 
 
 def spmm_csr(
@@ -33,7 +35,7 @@ def spmm_csr(
         edges = csr_edges("spmm_csr", indptr, indices, perm, transposed)
         return aggregate("spmm_csr", edges, x, weight, None, reduce, op)
     kind = to_enum("spmm_csr", "reduce", reduce)
-    t_indptr, t_indices, t_perm = split_transposed("spmm_csr", transposed)
+    t_indptr, t_indices, t_perm = split_transposed("spmm_csr", transposed, weight if kind in (SUM, MEAN) else None)
     return routes.spmm("spmm_csr", x, indptr, indices, weight, t_indptr, t_indices, t_perm, reduce=kind)[0]
 
 

@@ -12,15 +12,14 @@ from .._generated import routes
 from .arguments import (
     INDEX_DTYPES,
     Size,
-    Transposed,
     float_type,
     require_same_floats,
     require_tensor,
     size_or_implied,
-    split_transposed,
     to_enum,
     to_flag,
 )
+from .transposed import Transposed, split_transposed
 
 # (rows, columns, perm, t_indptr, t_indices, t_perm, is_csr, ignore_negative)
 Edges = tuple[Tensor, Tensor, Any, Any, Any, Any, bool, bool]

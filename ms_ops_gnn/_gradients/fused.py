@@ -24,7 +24,7 @@ from .._enums import (
 from .._functions.arguments import float_type
 from .._generated import primitives
 from .._shapes import shape_of
-from .dtypes import cast_like, reshape, widen
+from .dtypes import cast_like, is_float, reshape, widen
 from .products import Product, edge_product, product_like
 from .rule import Grads, Needs, Prepared, gradient, unread
 
@@ -94,12 +94,14 @@ def spmm(
     dout: Any,
 ) -> Grads:
     graph, grad = (indptr, indices, t_indptr, t_indices, t_perm, caller), dout[0]
-    x_grad, weight_grad, product = None, None, _product_of(graph, None, reduce)
+    # EdgeProduct has no use for the weights that t_perm may hold.
+    plain = graph if t_perm is None or not is_float(t_perm) else (indptr, indices, None, None, None, caller)
+    x_grad, weight_grad, product = None, None, _product_of(plain, None, reduce)
     if reduce in (MIN, MAX):
         arg = out[1]
         if not with_arg:  # a graph cannot know, going forward, that it will be differentiated
             arg = primitives.spmm(x, indptr, indices, weight, None, None, None, None, reduce, True, caller)[1]
-        product = _product_of(graph, arg, SUM)
+        product = _product_of(plain, arg, SUM)
         if needs[0]:
             x_grad = edge_product(
                 product, weight, EDGE, (grad, None, None), False, 1.0, COLUMN, x.shape[0], None, float_type(grad)

@@ -10,7 +10,7 @@ from mindspore import Tensor, ops
 from .. import _stock
 from .._enums import CSR, SCATTER
 from .._generated import primitives
-from .._gradients.dtypes import reshape
+from .._gradients.dtypes import is_float, reshape
 from .._shapes import shape_of
 from .axes import batch_at, in_turn, merged
 from .rule import Mapped
@@ -57,7 +57,12 @@ def is_shared(indptr: Mapped, indices: Mapped) -> bool:
 
 def shared_transposed(t_indptr: Mapped, t_indices: Mapped, t_perm: Mapped) -> tuple[Any, Any, Any]:
     """It only saves time, so a batched one is left out."""
-    if t_indptr[1] is None and t_indices[1] is None and t_perm[1] is None:
+    if (
+        t_indptr[1] is None
+        and t_indices[1] is None
+        and t_perm[1] is None
+        and (t_perm[0] is None or not is_float(t_perm[0]))
+    ):
         return t_indptr[0], t_indices[0], t_perm[0]
     return None, None, None
 

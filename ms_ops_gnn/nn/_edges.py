@@ -12,7 +12,7 @@ from mindspore import Tensor, ops
 from ms_ops_gnn import _stock, csr_transpose, gather_csr, gather_rows
 from ms_ops_gnn._compiling import is_compiling
 from ms_ops_gnn._enums import SUM
-from ms_ops_gnn._functions.arguments import Transposed
+from ms_ops_gnn._functions.transposed import Transposed
 from ms_ops_gnn._mindspore import jit_context
 from ms_ops_gnn.nn._checked import check_per_edge, scatter, sort_edges
 from ms_ops_gnn.nn._graph import Graph, is_record

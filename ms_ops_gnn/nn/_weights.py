@@ -8,7 +8,7 @@ import mindspore as ms
 from mindspore import Tensor, ops
 
 from ms_ops_gnn import _stock, gather_rows, sddmm_csr, segment_sum_csr
-from ms_ops_gnn._functions.arguments import Transposed
+from ms_ops_gnn._functions.transposed import Transposed
 from ms_ops_gnn.nn import _checked
 from ms_ops_gnn.nn._arguments import differ
 from ms_ops_gnn.nn._dense import reshape, to_dtype

@@ -3,6 +3,7 @@
 #include "kernel/ascend/stages/check.h"
 #include "kernel/ascend/stages/fold.h"
 #include "kernel/ascend/stages/transpose.h"
+#include "kernel/common/transposed.h"
 
 namespace gnn::ascend {
 
@@ -15,7 +16,11 @@ void UseTranspose(const Spmm &op, Job &job, Fold &fold) {
       TransposeOf(job, graph, op.indices, *op.transpose_to, op.t_indptr, op.t_indices, op.t_perm);
   fold.segments = transposed.segments;
   fold.rows = Shared(transposed.rows);
-  fold.weight_rows = Shared(transposed.order);
+  if (HasTransposedWeight(op)) {
+    fold.weight = MatrixOf(op.t_perm);
+  } else {
+    fold.weight_rows = Shared(transposed.order);
+  }
   if (op.reduce == Reduce::kMean) fold.degrees = graph;
   fold.kind = FoldKind::kSum;
 }

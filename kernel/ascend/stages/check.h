@@ -31,7 +31,8 @@ Segments CheckRows(Job &job, const Array &indptr, int64_t edges);
 // Checks the arguments `indptr` and `indices` of a graph with `columns` columns, and returns its rows.
 Segments CheckGraph(Job &job, const Array &indptr, const Array &indices, int64_t columns);
 
-// Checks that the t_ arrays are CsrTranspose of the graph, and returns the transpose's rows.
+// Checks that the t_ arrays are CsrTranspose of the graph, unless they are vouched for, and returns the transpose's
+// rows.
 Segments CheckTranspose(Job &job, const Segments &graph, const Array &indices, const Array &t_indptr,
                         const Array &t_indices, const Array &t_perm);
 

@@ -21,7 +21,7 @@ ProductOperand LeadingOperand(const EdgeProduct &op) {
   const auto rank = [&](const ProductOperand &operand) -> std::pair<int, int64_t> {
     if (!operand.array) return {3, 0};
     if (operand.side != Side::kEdge) return {operand.side == Side::kShared, 0};
-    return {2, !op.names.empty() ? 0 : operand.array->HasRank() ? -operand.array->Rank() : -kUnbounded};
+    return {2, operand.array->HasRank() ? -operand.array->Rank() : -kUnbounded};
   };
   return *std::min_element(operands.begin(), operands.end(),
                            [&](const auto &a, const auto &b) { return rank(a) < rank(b); });

@@ -1,5 +1,6 @@
 #include "kernel/common/ops/spmm.h"
 
+#include "kernel/common/transposed.h"
 #include "kernel/cpu/engine/graph/transpose.h"
 #include "kernel/cpu/engine/kernel.h"
 #include "kernel/cpu/engine/reduce/reduction.h"
@@ -22,9 +23,7 @@ GNN_CPU_KERNEL(Spmm, op) {
   Transposed transposed;
   OwnedIndices own_offsets, own_rows, own_order;
   if (op.t_indptr) {
-    transposed = {Indices(*op.t_indptr, op.caller, "transposed[0]"), Indices(*op.t_indices, op.caller, "transposed[1]"),
-                  Indices(*op.t_perm, op.caller, "transposed[2]")};
-    CheckTransposed(graph, columns, transposed);
+    transposed = GivenTranspose(graph, columns, *op.t_indptr, *op.t_indices, *op.t_perm);
   } else {
     own_offsets = OwnedIndices(op.caller, *op.transpose_to + 1, edges);
     own_rows = OwnedIndices(op.caller, graph.End() - graph.Begin(), rows);
@@ -33,8 +32,11 @@ GNN_CPU_KERNEL(Spmm, op) {
     Transpose(graph, columns, transposed);
   }
   reduction.sources = transposed.rows;
-  reduction.weight_order = transposed.order;
-  reduction.weight_rows = edges;
+  if (HasTransposedWeight(op)) {
+    reduction.weights = Matrix(*op.t_perm);
+  } else {
+    reduction.weight_order = transposed.order, reduction.weight_rows = edges;
+  }
   if (op.reduce == Reduce::kMean) reduction.output.reduce = Reduce::kSum, reduction.source_lengths = graph.offsets;
   if (has_work) RunReduction(reduction.Plan(), reduction, {transposed.offsets});
 }

@@ -114,10 +114,7 @@ GroupedEdges ProductEdges::Transposed() const {
   GroupedEdges grouped{Side::kColumn, {}, {}, sizes_.rows};
   cpu::Transposed transposed;
   if (op_.t_indptr) {
-    transposed = {Indices(*op_.t_indptr, op_.caller, "transposed[0]"),
-                  Indices(*op_.t_indices, op_.caller, "transposed[1]"),
-                  Indices(*op_.t_perm, op_.caller, "transposed[2]")};
-    CheckTransposed(graph, columns_, transposed);
+    transposed = GivenTranspose(graph, columns_, *op_.t_indptr, *op_.t_indices, *op_.t_perm);
   } else {
     grouped.own_offsets = OwnedIndices(op_.caller, sizes_.columns + 1, edges);
     grouped.own_others = OwnedIndices(op_.caller, edges, sizes_.rows);

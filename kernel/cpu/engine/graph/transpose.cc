@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "kernel/common/error.h"
+#include "kernel/common/transposed.h"
 #include "kernel/cpu/engine/index/scans.h"
 #include "kernel/cpu/engine/index/sort.h"
 #include "kernel/cpu/engine/index/tiles.h"
@@ -45,17 +46,23 @@ void Transpose(const Segments &graph, const Indices &columns, const Transposed &
   CountingSort(columns.Slice(begin, graph.End() - begin), transposed.offsets, place);
 }
 
-void CheckTransposed(const Segments &graph, const Indices &columns, const Transposed &transposed) {
+Transposed GivenTranspose(const Segments &graph, const Indices &columns, const Array &t_indptr, const Array &t_indices,
+                          const Array &t_perm) {
+  const std::string &caller = *columns.caller;
+  const Transposed transposed{Indices(t_indptr, caller, "transposed[0]"), Indices(t_indices, caller, "transposed[1]"),
+                              IsFloat(t_perm.dtype) ? Indices() : Indices(t_perm, caller, "transposed[2]")};
   const Segments by_column{transposed.offsets};
   transposed.offsets.CheckOffsets(columns.count, "entries of indices");
-  if (by_column.End() - by_column.Begin() != graph.End() - graph.Begin()) FailWrongTranspose(*columns.caller);
+  if (IsVouched(t_indices)) return transposed;
+  if (by_column.End() - by_column.Begin() != graph.End() - graph.Begin()) FailWrongTranspose(caller);
   const Checksum given = HashGraph(graph, columns, nullptr);
   const Checksum claimed = HashGraph(by_column, transposed.rows, &transposed.order);
-  if (given.sum != claimed.sum) FailWrongTranspose(*columns.caller);
-  if (!given.is_wide && !claimed.is_wide) return;
+  if (given.sum != claimed.sum) FailWrongTranspose(caller);
+  if (!given.is_wide && !claimed.is_wide) return transposed;
   CheckColumns(graph, columns, by_column.Count());
   CheckColumns(by_column, transposed.rows, graph.Count());
   CheckColumns(by_column, transposed.order, columns.count);
+  return transposed;
 }
 
 }  // namespace gnn::cpu
