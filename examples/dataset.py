@@ -6,13 +6,14 @@ import argparse
 import sys
 import zipfile
 import zlib
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import networkx
 import numpy as np
 
-from examples.edge_list import Edges, Node, read_edges, read_labels
+from examples.edge_list import Layout, Node, read_edges, read_labels
 from examples.table import GraphFileError
 
 _MASKS = ("train_mask", "val_mask", "test_mask")
@@ -41,9 +42,11 @@ class Dataset:
         return np.split(nodes, [fifth, 2 * fifth])
 
 
-def _from_pairs(name: str, pairs: Edges, labels: dict[Node, str], directed: bool) -> Dataset:
+def _from_pairs(
+    name: str, pairs: Sequence[tuple[Node, Node]], declared: Iterable[Node], labels: dict[Node, str], directed: bool
+) -> Dataset:
     """Numbers the nodes in sorted order, and drops repeated edges."""
-    named = {node for pair in pairs for node in pair}.union(pairs.nodes, labels)
+    named = {node for pair in pairs for node in pair}.union(declared, labels)
     nodes = sorted(named, key=lambda node: (type(node) is str, node))
     number = {node: i for i, node in enumerate(nodes)}
     edges = np.array([[number[source], number[target]] for source, target in pairs], np.int32)
@@ -55,19 +58,21 @@ def _from_pairs(name: str, pairs: Edges, labels: dict[Node, str], directed: bool
 
 def karate_club() -> Dataset:
     graph = networkx.karate_club_graph()
-    return _from_pairs("Zachary's karate club", Edges(graph.edges), dict(graph.nodes(data="club")), directed=False)
+    return _from_pairs("Zachary's karate club", list(graph.edges), (), dict(graph.nodes(data="club")), directed=False)
 
 
-def load_edge_list(path: Path, labels: Path | None, header: bool | None = None, directed: bool = False) -> Dataset:
-    pairs, known = read_edges(path, header), read_labels(labels, header) if labels else {}
+def _load_edge_list(path: Path, arguments: argparse.Namespace) -> Dataset:
+    layout = Layout(arguments.encoding, {"yes": True, "no": False}.get(arguments.header), arguments.columns)
+    (pairs, declared), labels = read_edges(path, layout), arguments.labels
+    known = read_labels(labels, layout._replace(columns=arguments.label_columns)) if labels else {}
     if labels and not any(source in known or target in known for source, target in pairs):
         raise GraphFileError(f"{labels}: none of its nodes, such as {next(iter(known))!r}, is in {path}")
-    if len(pairs.nodes) > _MAX_NODES:
-        raise GraphFileError(f"{path}: it has {len(pairs.nodes)} nodes; the examples take 1 to {_MAX_NODES:,}")
+    if len(declared) > _MAX_NODES:
+        raise GraphFileError(f"{path}: it has {len(declared)} nodes; the examples take 1 to {_MAX_NODES:,}")
     for node in known:
-        if pairs.nodes and (isinstance(node, str) or node not in pairs.nodes):
-            raise GraphFileError(f"{labels}: it has node {node!r}, but those of {path} are 1 to {len(pairs.nodes)}")
-    return _from_pairs(path.name, pairs, known, directed)
+        if declared and (isinstance(node, str) or node not in declared):
+            raise GraphFileError(f"{labels}: it has node {node!r}, but those of {path} are 1 to {len(declared)}")
+    return _from_pairs(path.name, pairs, declared, known, arguments.directed)
 
 
 def load_npz(path: Path) -> Dataset:
@@ -123,17 +128,20 @@ def add_arguments(parser: argparse.ArgumentParser, labelled: bool) -> None:
     parser.add_argument("graph", nargs="?", type=Path, help=".npz, .mtx or an edge list (default: the karate club)")
     parser.add_argument("--directed", action="store_true", help="do not add the reverse of an edge list's edges")
     parser.add_argument("--header", choices=["yes", "no"], help="whether text files start with column names")
+    parser.add_argument("--columns", nargs=2, metavar=("SOURCE", "TARGET"), help="an edge list's, by name or from 1")
+    parser.add_argument("--encoding", default="utf-8", help="of text files (default: utf-8)")
     parser.set_defaults(labelled=labelled, labels=None)
     if labelled:
         parser.add_argument("--labels", type=Path, metavar="FILE", help="for an edge list: a node and its label a line")
+        parser.add_argument("--label-columns", nargs=2, metavar=("NODE", "LABEL"), help="of that file")
 
 
 def from_arguments(arguments: argparse.Namespace) -> Dataset:
     """Loads the graph, or ends the program with the cause."""
-    path, header = arguments.graph, {"yes": True, "no": False}.get(arguments.header)
+    path = arguments.graph
     try:
         if path is not None and path.suffix.lower() != ".npz":
-            data = load_edge_list(path, arguments.labels, header, arguments.directed)
+            data = _load_edge_list(path, arguments)
         elif arguments.labels:
             raise GraphFileError("--labels goes with an edge list")
         else:

@@ -1,4 +1,4 @@
-"""Trains GIN to tell families of small graphs apart, on padded mini-batches from GeneratorDataset."""
+"""Trains GIN to tell families of small graphs apart, on padded mini-batches."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ from typing import Any
 import mindspore as ms
 import numpy as np
 from mindspore import Tensor, nn, ops
-from mindspore.dataset import GeneratorDataset
 from tqdm import tqdm
 
 from examples.small_graphs import DEGREES, FAMILIES, make_graph
@@ -55,7 +54,7 @@ class Loss(nn.Cell):
     ) -> Tensor:
         losses = self.cross_entropy(self.model(x, edge_index, batch, node_mask, y.shape[0]), y)
         is_real = graph_mask.astype(losses.dtype)
-        return (losses * is_real).sum() / is_real.sum()
+        return (losses * is_real).sum() / is_real.sum().clip(1)
 
 
 def make_step(model: Classifier, optimizer: nn.Optimizer) -> Callable[..., Any]:
@@ -92,20 +91,16 @@ def main() -> None:
     ms.set_seed(1)
     rng, model = np.random.default_rng(1), Classifier()
     unseen, graphs = ([make_graph(rng) for _ in range(count)] for count in (1000, arguments.graphs))
-    loader = GraphLoader(
-        graphs, arguments.batch_size, node=["x"], graph=["y"], shuffle=True, buckets=3, epochs=arguments.epochs
-    )
-    dataset = GeneratorDataset(loader, loader.column_names, shuffle=False, num_parallel_workers=arguments.workers)
+    loader = GraphLoader(graphs, arguments.batch_size, node=["x"], graph=["y"], shuffle=True, buckets=3)
+    dataset, steps = loader.dataset(arguments.workers).project(COLUMNS), arguments.epochs * len(loader)
     print(f"Families: {', '.join(FAMILIES)}. Nodes and edges are padded to {loader.buckets}", flush=True)
 
-    rates = nn.cosine_decay_lr(0.0, 0.005, len(loader), 1, len(loader))
-    step, start = ms.jit(make_step(model, nn.Adam(model.trainable_params(), rates))), time.perf_counter()
-    with tqdm(
-        dataset.project(COLUMNS).create_tuple_iterator(num_epochs=1), total=len(loader), unit="step", leave=False
-    ) as bar:
+    optimizer = nn.Adam(model.trainable_params(), nn.cosine_decay_lr(0.0, 0.005, steps, 1, steps))
+    step, start = ms.jit(make_step(model, optimizer)), time.perf_counter()
+    with tqdm(dataset.repeat(arguments.epochs), total=steps, unit="step", leave=False) as bar:
         for batch in bar:
             bar.set_postfix_str(f"loss {float(step(*batch)[0]):.3f}", refresh=False)
-    print(f"{len(loader)} steps in {time.perf_counter() - start:.1f} s, compilation included")
+    print(f"{steps} steps in {time.perf_counter() - start:.1f} s, compilation included")
     print(f"test accuracy {accuracy(model, unseen):.1%}; guessing gives {1 / len(FAMILIES):.0%}")
 
 

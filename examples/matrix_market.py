@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 from pathlib import Path
 
 import scipy.io
@@ -17,6 +18,8 @@ def is_matrix_market(path: Path, text: str) -> bool:
 
 def read_matrix(path: Path, text: str) -> tuple[list[tuple[int, int]], range]:
     """The (row, column) of each non-zero, and all the nodes. Both count from 1, as the file does."""
+    if found := re.search(r"(?m)^[^%\n]*,.*", text):  # SciPy would read 0,5 as 0.
+        raise GraphFileError(f"{path}: {found[0][:60]!r} has a comma; the format takes spaces and decimal points")
     try:
         matrix = scipy.sparse.coo_matrix(scipy.io.mmread(io.BytesIO(f"{text.strip()}\n".encode(errors="replace"))))
     except (ValueError, OverflowError, MemoryError) as error:

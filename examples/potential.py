@@ -1,6 +1,6 @@
 """Trains a SchNet-like potential on the energies and forces of periodic Lennard-Jones cells.
 
-Forces are a gradient, so their loss needs a second derivative. That takes ms.jit and static shapes, and so padding.
+Forces are a gradient, so their loss needs a second derivative. Compiled, that takes static shapes, and so padding.
 """
 
 from __future__ import annotations
@@ -13,7 +13,6 @@ from typing import Any
 import mindspore as ms
 import numpy as np
 from mindspore import Tensor, nn, ops
-from mindspore.dataset import GeneratorDataset
 from tqdm import tqdm
 
 import ms_ops_gnn as gnn
@@ -81,12 +80,11 @@ def make_step(model: Potential, optimizer: nn.Optimizer) -> Callable[..., Any]:
         is_atom, is_cell = node_mask.astype(ms.float32), graph_mask.astype(ms.float32)
         # Padding has no energy and no force on either side. The masks keep it out of the divisors.
         energy_error, force_error = (own_energy - energy) / (atoms + 1 - is_cell), own_forces - forces
-        energy_loss = (energy_error * energy_error).sum() / is_cell.sum()
-        return ENERGY_WEIGHT * energy_loss + (force_error * force_error).sum() / (3 * is_atom.sum())
+        energy_loss = (energy_error * energy_error).sum() / is_cell.sum().clip(1)
+        return ENERGY_WEIGHT * energy_loss + (force_error * force_error).sum() / (3 * is_atom.sum().clip(1))
 
     differentiate = ms.value_and_grad(loss, None, optimizer.parameters)
 
-    @ms.jit
     def step(*batch: Tensor) -> tuple[Tensor, tuple[Tensor, ...]]:
         value, gradients = differentiate(*batch)
         optimizer(gradients)
@@ -96,7 +94,7 @@ def make_step(model: Potential, optimizer: nn.Optimizer) -> Callable[..., Any]:
 
 
 def report(model: Potential, cells: list[dict[str, Any]]) -> None:
-    """A first derivative is safe eagerly, with no padding."""
+    """Eagerly, which needs no padding."""
     batch = collate(cells, **ATTRIBUTES)
     energy, forces = predict(model, tuple(Tensor(batch[name]) for name in INPUTS), len(cells))
     for name, own, true in (
@@ -112,23 +110,24 @@ def main() -> None:
     parser.add_argument("--cells", type=int, default=800, help="how many to train on (default: 800)")
     parser.add_argument("--batch-size", type=int, default=8, help="cells to a step (default: 8)")
     parser.add_argument("--epochs", type=int, default=20, help="default: 20")
+    parser.add_argument("--eager", action="store_true", help="do not compile the step")
     arguments = parser.parse_args()
-    if min(vars(arguments).values()) < 1:
-        parser.error("every option must be at least 1")
+    if min(arguments.cells, arguments.batch_size, arguments.epochs) < 1:
+        parser.error("--cells, --batch-size and --epochs must be at least 1")
 
     ms.set_seed(1)
     rng, model = np.random.default_rng(1), Potential()
     unseen, cells = ([make_cell(rng) for _ in range(count)] for count in (100, arguments.cells))
-    loader = GraphLoader(cells, arguments.batch_size, **ATTRIBUTES, shuffle=True, buckets=3, epochs=arguments.epochs)
-    dataset = GeneratorDataset(loader, loader.column_names, shuffle=False).project(COLUMNS)
+    loader = GraphLoader(cells, arguments.batch_size, **ATTRIBUTES, shuffle=True, buckets=3)
+    dataset, steps = loader.dataset().project(COLUMNS), arguments.epochs * len(loader)
     print(f"Atoms and edges are padded to {loader.buckets}", flush=True)
 
-    rates = nn.cosine_decay_lr(0.0, 0.02, len(loader), 1, len(loader))
-    step, start = make_step(model, nn.Adam(model.trainable_params(), rates)), time.perf_counter()
-    with tqdm(dataset.create_tuple_iterator(num_epochs=1), total=len(loader), unit="step", leave=False) as bar:
+    step = make_step(model, nn.Adam(model.trainable_params(), nn.cosine_decay_lr(0.0, 0.02, steps, 1, steps)))
+    step, start = step if arguments.eager else ms.jit(step), time.perf_counter()
+    with tqdm(dataset.repeat(arguments.epochs), total=steps, unit="step", leave=False) as bar:
         for batch in bar:
             bar.set_postfix_str(f"loss {float(step(*batch)[0]):.4f}", refresh=False)
-    print(f"{len(loader)} steps in {time.perf_counter() - start:.1f} s, compilation included")
+    print(f"{steps} steps in {time.perf_counter() - start:.1f} s")
     report(model, unseen)
 
 

@@ -6,12 +6,12 @@ import argparse
 import itertools
 import os
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 import mindspore as ms
 import numpy as np
 from mindspore import Tensor, communication, nn, ops
-from mindspore.dataset import GeneratorDataset
 from tqdm import tqdm
 
 import ms_ops_gnn as gnn
@@ -46,7 +46,7 @@ class Step(nn.Cell):
 
     def loss(self, x: Tensor, edge_index: Tensor, y: Tensor, seed_mask: Tensor) -> Tensor:
         counted = seed_mask.astype(ms.float32)
-        return (self.cross_entropy(self.model(x, edge_index), y) * counted).sum() / counted.sum()
+        return (self.cross_entropy(self.model(x, edge_index), y) * counted).sum() / counted.sum().clip(1)
 
     @ms.jit
     def construct(self, x: Tensor, edge_index: Tensor, y: Tensor, seed_mask: Tensor) -> Tensor:
@@ -82,40 +82,24 @@ def train(data: dataset.Dataset, options: argparse.Namespace, rank: int = 0, pro
     """The trained model, and its accuracy on the test nodes with all their neighbours."""
     assert data.y is not None
     x, y, (train_nodes, _, test_nodes) = features(data), data.y.clip(0), data.split()
-    graph = [part.asnumpy() for part in gnn.edge_index_to_csr(Tensor(data.edge_index), data.num_nodes)[:2]]
-    loader = NeighborLoader(
-        graph[0],
-        graph[1],
-        options.neighbors,
-        options.batch_size,
-        train_nodes,
-        node={"x": x, "y": y},
-        shuffle=True,
-        seed=options.seed,
-        buckets=1,
-        epochs=options.epochs,
-    )
+    indptr, indices = gnn.edge_index_to_csr(Tensor(data.edge_index), data.num_nodes)[:2]
+    sample = partial(NeighborLoader, indptr, indices, node={"x": x, "y": y}, seed=options.seed)
+    loader = sample(options.neighbors, options.batch_size, train_nodes, shuffle=True, buckets=1)
+    steps = options.epochs * -(-len(loader) // processes)
     batches: Iterable[Any]
     if options.full_batch:
         whole = x, data.edge_index, y, np.isin(np.arange(data.num_nodes), train_nodes)
-        batches = itertools.repeat([Tensor(array) for array in whole], len(loader))
+        batches = itertools.repeat([Tensor(array) for array in whole], steps)
     else:
-        batches = GeneratorDataset(
-            loader,
-            loader.column_names,
-            num_parallel_workers=options.loaders,
-            shuffle=False,
-            num_shards=processes,
-            shard_id=rank,
-        ).project(COLUMNS)
+        batches = loader.dataset(options.loaders, processes, rank).project(COLUMNS).repeat(options.epochs)
 
     ms.set_seed(options.seed)  # Every process starts from the same weights.
     model = Sage(x.shape[1], int(y.max()) + 1)
     step: Callable[..., Tensor] = Step(model, processes).set_train()
-    with tqdm(batches, total=-(-len(loader) // processes), unit="step", disable=rank != 0) as progress:
+    with tqdm(batches, total=steps, unit="step", disable=rank != 0) as progress:
         for batch in progress:
             progress.set_postfix_str(f"loss {float(step(*batch)):.3f}", refresh=False)
-    return model, accuracy(model, NeighborLoader(graph[0], graph[1], [-1, -1], 1024, test_nodes, {"x": x, "y": y}))
+    return model, accuracy(model, sample([-1, -1], 1024, test_nodes))
 
 
 def make_parser() -> argparse.ArgumentParser:

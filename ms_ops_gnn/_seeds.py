@@ -3,10 +3,15 @@
 from __future__ import annotations
 
 import hashlib
-import importlib
 import itertools
+import multiprocessing
 import operator
 import os
+import sys
+import threading
+import traceback
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any, Optional, Union
 
@@ -16,6 +21,7 @@ from mindspore import Tensor, ops
 from mindspore.common.generator import default_generator
 
 from ._compiling import is_compiling
+from ._hooks import reseeding
 from ._mindspore import jit_context, pynative_executor
 
 Seed = Optional[Union[int, Tensor]]
@@ -27,53 +33,82 @@ class _Draws:
     """Seeds that are a hash of what ms.set_seed and ms.manual_seed were last given, and of a count since either.
 
     MindSpore's default generator cannot serve: ms.set_seed does not reach it, and a CPU graph ignores ms.manual_seed.
-    So the first draw puts a listener behind each of the two.
+    Each forked process and each worker of a dataset has a count of its own.
     """
 
     def __init__(self) -> None:
-        self.is_in_a_graph = False
-        self._restart_after(importlib.import_module("mindspore.common.seed"), "_reset_op_seed")
-        self._restart_after(default_generator, "manual_seed")
+        self.is_in_a_graph, self.restarts = False, 0
         self._restart()
-
-    def _restart_after(self, owner: Any, name: str) -> None:
-        original = getattr(owner, name)
-
-        def listener(*args: Any, **kwargs: Any) -> Any:
-            self.wait()
-            result = original(*args, **kwargs)
-            self._restart()
-            return result
-
-        setattr(owner, name, listener)
+        process: Any = multiprocessing.current_process()
+        if type(process).__module__.startswith("mindspore."):  # A worker that no fork has numbered.
+            self._lineage: tuple[int, ...] = process._identity
+        reseeding.install(self._reseed)
 
     def _restart(self) -> None:
-        is_manual = default_generator._generator.attrs["manual_seed"]
-        self._manual_seed, self._count = ms.initial_seed() if is_manual else None, itertools.count()
+        self._lineage = ()
+        self._counts: dict[str, Iterator[int]] = defaultdict(itertools.count)
+        self._forks, self._is_settled = 0, False
+
+    def _reseed(self, original: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+        self.wait()
+        result = original(*args, **kwargs)
+        self.restarts += 1
+        self._restart()
+        self.settle()
+        return result
+
+    def settle(self) -> _Draws:
+        """Reads a Tensor, which neither a running graph nor a thread that is forking may do."""
+        if not self._is_settled:
+            self._manual_seed = ms.initial_seed() if default_generator._generator.attrs["manual_seed"] else None
+            self._is_settled = True
+        return self
+
+    def before_fork(self) -> None:
+        self._forks += 1
+
+    def after_fork(self) -> None:
+        self._lineage, self._forks, self.is_in_a_graph = (*self._lineage, self._forks), 0, False
+        self._counts.clear()
 
     def wait(self) -> None:
         """A compiled call can return before its graph has drawn."""
         if self.is_in_a_graph:
             pynative_executor.sync()
 
-    def next(self) -> int:
-        """A running graph calls this, so it must not read a Tensor, which waits for that graph."""
-        seeds = (ms.get_seed(), self._manual_seed)
-        key = os.urandom(8) if seeds == (None, None) else (seeds, next(self._count))
+    def next(self, stream: str = "") -> int:
+        seeds, thread = (ms.get_seed(), self._manual_seed), threading.current_thread().name
+        stream += thread if thread.startswith("GeneratorWorker") else ""
+        key = (seeds, next(self._counts[stream]), *self._lineage, *stream) if seeds != (None, None) else os.urandom(8)
         return int.from_bytes(hashlib.blake2b(repr(key).encode(), digest_size=8).digest(), "little", signed=True)
 
 
 _draws = cache(_Draws)
+os.register_at_fork(before=lambda: _draws().before_fork(), after_in_child=lambda: _draws().after_fork())
 
 
-@ops.constexpr
+def draws() -> _Draws:
+    return _draws().settle()
+
+
 @cache
-def _seed_op() -> ops.Custom:
+def _drawing_op() -> ops.Custom:
     """Its side effect keeps a graph from merging, dropping or reordering its calls."""
-    draws = _draws()
-    draws.is_in_a_graph = True
-    op = ops.Custom(lambda _: np.array([draws.next()]), lambda _: (1,), lambda _: ms.int64, func_type="pyfunc")
+    op = ops.Custom(lambda _: np.array([_draws().next()]), lambda _: (1,), lambda _: ms.int64, func_type="pyfunc")
     return op.add_prim_attr("side_effect_io", True)
+
+
+@ops.constexpr(reuse_result=False)
+def _seed_op(caller: str) -> ops.Custom:
+    # The compiler may ask from a thread of its own, and does not say what it compiles for.
+    frames = (frame for top in sys._current_frames().values() for frame, _ in traceback.walk_stack(top))
+    if any(f.f_code.co_name == "export" and f.f_globals.get("__name__", "").startswith("mindspore.") for f in frames):
+        raise ValueError(
+            f"{caller}: an exported model cannot ask Python for a seed. Pass seed=, as a Tensor input of the model "
+            "for new draws in each call, or as an int for the same"
+        )
+    draws().is_in_a_graph = True
+    return _drawing_op()
 
 
 @ops.constexpr
@@ -91,8 +126,8 @@ def _fresh_seed(caller: str) -> Tensor:
             f"{caller}: a trace would repeat one draw for ever. Pass a seed Tensor as an argument of the traced "
             'function, or use capture_mode="ast"'
         )
-    _draws().wait()
-    return _as_tensor(caller, _draws().next())
+    draws().wait()
+    return _as_tensor(caller, draws().next())
 
 
 def seed_tensor(caller: str, seed: Seed) -> Tensor:
@@ -100,4 +135,4 @@ def seed_tensor(caller: str, seed: Seed) -> Tensor:
         return seed.astype(ms.int64) if seed.dtype in _NARROW_INTEGERS else seed
     if seed is not None:
         return _as_tensor(caller, seed) if ops.isconstant(seed) else ops.scalar_to_tensor(seed, ms.int64)
-    return _seed_op()(_as_tensor(caller, 0)) if is_compiling() else _fresh_seed(caller)
+    return _seed_op(caller)(_as_tensor(caller, 0)) if is_compiling() else _fresh_seed(caller)

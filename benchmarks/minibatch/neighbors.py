@@ -83,7 +83,6 @@ def _task(source: GraphSource) -> Task:
 def _our_epoch(layered: bool, task: Task) -> Form:
     import mindspore as ms
     from mindspore import nn, ops
-    from mindspore.dataset import GeneratorDataset
 
     from ms_ops_gnn.data import NeighborLoader
     from ms_ops_gnn.nn import Graph as Edges
@@ -113,11 +112,9 @@ def _our_epoch(layered: bool, task: Task) -> Form:
     options: dict[str, Any] = {"node": {"x": task.x, "y": task.y}, "shuffle": True, "buckets": 2, "layered": layered}
     loader = NeighborLoader(graph.indptr, graph.col, _TRAINING_FANOUTS, _BATCH_SIZE, **options)
     edge_columns = ["edge_index_0", "target_mask_0", "edge_index_1"] if layered else ["edge_index"]
-    batches = GeneratorDataset(loader, loader.column_names, shuffle=False).project(
-        ["x", "y", "seed_mask", *edge_columns]
-    )
+    batches = loader.dataset().project(["x", "y", "seed_mask", *edge_columns])
     optimizer = nn.Adam(network.trainable_params(), _LEARNING_RATE)
-    gradient, epochs = ms.value_and_grad(network, None, optimizer.parameters), iter(range(2**31))
+    gradient = ms.value_and_grad(network, None, optimizer.parameters)
 
     @ms.jit
     def step(*batch: Any) -> Any:
@@ -126,7 +123,6 @@ def _our_epoch(layered: bool, task: Task) -> Form:
         return loss
 
     def epoch() -> list[float]:
-        loader.set_epoch(next(epochs))
         return [float(step(*batch)) for batch in batches.create_tuple_iterator(num_epochs=1, do_copy=False)]
 
     return Form(epoch)

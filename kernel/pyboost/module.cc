@@ -41,6 +41,7 @@ PYBIND11_MODULE(_C, module) {
   module.def("set_customize", [](const std::string &device, const std::string &primitive, const py::capsule &kernel) {
     FindOp(primitive).SetCustomize(device, reinterpret_cast<Customize>(kernel.get_pointer()));
   });
+  py::class_<cpu::Hubs>(module, "Hubs", py::module_local()).def(py::init<int64_t>());
   module.def("sample_arrays", SampleArrays);
   module.def("get_num_threads", cpu::NumThreads);
   module.def("set_num_threads", cpu::SetNumThreads);

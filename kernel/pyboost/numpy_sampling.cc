@@ -2,7 +2,9 @@
 
 #include "generated/ops.h"
 #include "kernel/common/error.h"
-#include "kernel/cpu/run.h"
+#include "kernel/cpu/engine/drawing/subgraph.h"
+#include "kernel/cpu/runtime/buffer.h"
+#include "kernel/cpu/runtime/float_mode.h"
 
 namespace gnn::pyboost {
 namespace {
@@ -26,7 +28,7 @@ Array ViewOfNumpy(const std::string &caller, const char *name, const pybind11::a
 std::vector<pybind11::array> SampleArrays(const pybind11::array &indptr, const pybind11::array &indices,
                                           const pybind11::array &seeds, int64_t seed,
                                           const std::optional<pybind11::array> &weight, const Shape &num_neighbors,
-                                          bool replace, const std::string &caller) {
+                                          bool replace, cpu::Hubs *hubs, const std::string &caller) {
   NeighborSample op;
   op.indptr = ViewOfNumpy(caller, "indptr", indptr);
   op.indices = ViewOfNumpy(caller, "indices", indices);
@@ -53,9 +55,12 @@ std::vector<pybind11::array> SampleArrays(const pybind11::array &indptr, const p
       outputs[i]->data = allocate(outputs[i]->shape);
     }
   }
-  {
+  try {
     const pybind11::gil_scoped_release unlocked;
-    cpu::Run(op);
+    const cpu::StandardFloatMode float_mode;
+    cpu::SampleSubgraph(op, hubs);
+  } catch (const std::bad_alloc &) {
+    cpu::FailNoScratch(caller);
   }
   return results;
 }

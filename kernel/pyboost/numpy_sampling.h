@@ -7,14 +7,16 @@
 #include <vector>
 
 #include "kernel/common/array.h"
+#include "kernel/cpu/engine/drawing/hubs.h"
 #include "pybind11/numpy.h"
 
 namespace gnn::pyboost {
 
 // The op's results, in order. No array is copied, so each must be dense, aligned and in the machine's byte order.
+// `hubs` is null, or serves these arrays alone.
 std::vector<pybind11::array> SampleArrays(const pybind11::array &indptr, const pybind11::array &indices,
                                           const pybind11::array &seeds, int64_t seed,
                                           const std::optional<pybind11::array> &weight, const Shape &num_neighbors,
-                                          bool replace, const std::string &caller);
+                                          bool replace, cpu::Hubs *hubs, const std::string &caller);
 
 }  // namespace gnn::pyboost

@@ -1,4 +1,4 @@
-"""Mini-batches of graphs as NumPy arrays, for MindSpore's `GeneratorDataset`."""
+"""Mini-batches of graphs as NumPy arrays, for a plain loop or a MindSpore dataset."""
 
 from ms_ops_gnn.data._buckets import Buckets
 from ms_ops_gnn.data._collate import collate

@@ -2,26 +2,17 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from ms_ops_gnn.data._checks import to_count
+
 # A drawn sample seldom holds the largest batch of a long run.
 _HEADROOM = 1.05
 # A smaller size has to save this share of the work to be worth its compilation.
 _LEAST_SAVING = 0.1
-
-
-def to_count(caller: str, name: str, value: Any, least: int = 0) -> int:
-    """A plain int, of at least `least`."""
-    is_integer = isinstance(value, (int, np.integer)) or (isinstance(value, np.ndarray) and value.dtype.kind in "iu")
-    if isinstance(value, bool) or not is_integer or np.ndim(value) != 0:
-        raise TypeError(f"{caller}: {name} must be an int, not {value!r}")
-    if value < least:
-        raise ValueError(f"{caller}: {name} must be at least {least}, not {value}")
-    return operator.index(value)
 
 
 def _to_size(position: int, size: Any) -> tuple[int, ...]:

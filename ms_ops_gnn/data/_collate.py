@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ms_ops_gnn.data._buckets import Buckets, mask, pad, to_count
+from ms_ops_gnn.data._buckets import Buckets, mask, pad
+from ms_ops_gnn.data._checks import to_count
 
 _OWN_COLUMNS = ("batch", "ptr", "node_mask", "edge_mask", "graph_mask")
 
@@ -17,6 +18,10 @@ def check_buckets(caller: str, buckets: Any) -> None:
         raise TypeError(f"{caller}: buckets must be a Buckets, not {buckets!r}")
     if len(buckets.sizes[0]) != 2:
         raise ValueError(f"{caller}: each size of buckets must be (nodes, edges), not {buckets.sizes[0]}")
+
+
+def _is_index(values: np.ndarray) -> bool:
+    return values.dtype.kind == "i" and values.itemsize >= 4
 
 
 class Collator:
@@ -55,48 +60,56 @@ class Collator:
         if not isinstance(graph, Mapping):
             raise TypeError(f"{caller}: graphs[{number}] must be a dict of arrays, not {type(graph).__name__}")
         edges = self._read(graph, number, "edge_index")
-        if edges.ndim != 2 or len(edges) != 2:
+        count = edges.size // 2
+        if edges.shape not in ((2, count), (0,)):
             raise ValueError(f"{caller}: graphs[{number}]['edge_index'] must have shape [2, edges], not {edges.shape}")
-        if edges.dtype.kind != "i" or edges.itemsize < 4:
+        if count and not _is_index(edges):
             raise TypeError(f"{caller}: graphs[{number}]['edge_index'] must be int32 or int64, not {edges.dtype}")
         if "num_nodes" in graph:
-            return to_count(caller, f"graphs[{number}]['num_nodes']", graph["num_nodes"]), edges.shape[1]
+            return to_count(caller, f"graphs[{number}]['num_nodes']", graph["num_nodes"]), count
         if not self._node:
             # The largest index would miss a last node that has no edges.
             raise ValueError(f"{caller}: graphs[{number}] needs a 'num_nodes', because node names no attribute")
         rows = self._read(graph, number, self._node[0])
         if rows.ndim == 0:
             raise ValueError(f"{caller}: graphs[{number}][{self._node[0]!r}] = {rows} has no row for each node")
-        return len(rows), edges.shape[1]
+        return len(rows), count
 
     def _column(self, graphs: list[Any], numbers: Sequence[int], name: str, unit: str, counts: Any) -> np.ndarray:
         """The graphs' rows of one attribute, joined."""
         parts = [self._read(graph, number, name) for graph, number in zip(graphs, numbers)]
-        first, skipped = parts[0], int(unit != "graph")
-        for position, part in enumerate(parts):
-            if skipped and part.shape[:1] != (counts[position],):
-                fault = f"has shape {part.shape}, but that graph has {counts[position]} {unit}s"
-            elif part.shape[skipped:] != first.shape[skipped:]:
-                fault = f"has shape {part.shape}, which does not go with {first.shape} in graphs[{numbers[0]}]"
+        for part, number, count in zip(parts, numbers, counts):
+            if part.shape[:1] != (count,):
+                raise ValueError(
+                    f"{self._caller}: graphs[{number}][{name!r}] has shape {part.shape}, "
+                    f"but that graph has {count} {unit}s"
+                )
+        if unit == "graph":
+            return np.array(self._alike(parts, numbers, name, slice(None)))
+        # An empty list says nothing of its dtype or of its rows' shape.
+        kept = [at for at, part in enumerate(parts) if len(part)]
+        kept = kept or [max(range(len(parts)), key=lambda at: (parts[at].ndim, parts[at].dtype != float))]
+        return np.concatenate(
+            self._alike([parts[at] for at in kept], [numbers[at] for at in kept], name, slice(1, None))
+        )
+
+    def _alike(self, parts: list[np.ndarray], numbers: Sequence[int], name: str, axes: slice) -> list[np.ndarray]:
+        """NumPy would promote their dtypes, and a batch of another dtype is another compilation."""
+        for part, number in zip(parts, numbers):
+            if part.shape[axes] != parts[0].shape[axes]:
+                kind, fault = ValueError, f"has shape {part.shape}, which does not go with {parts[0].shape}"
+            elif part.dtype != parts[0].dtype:
+                kind, fault = TypeError, f"is {part.dtype}, but {parts[0].dtype}"  # type: ignore[assignment]
             else:
                 continue
-            raise ValueError(f"{self._caller}: graphs[{numbers[position]}][{name!r}] {fault}")
-        self._check_dtypes(parts, numbers, name)
-        return np.concatenate(parts) if skipped else np.array(parts)
-
-    def _check_dtypes(self, parts: list[np.ndarray], numbers: Sequence[int], name: str) -> None:
-        """NumPy would promote them, and a batch of another dtype is another compilation."""
-        for part, number in zip(parts, numbers):
-            if part.dtype != parts[0].dtype:
-                raise TypeError(
-                    f"{self._caller}: graphs[{number}][{name!r}] is {part.dtype}, "
-                    f"but {parts[0].dtype} in graphs[{numbers[0]}]"
-                )
+            raise kind(f"{self._caller}: graphs[{number}][{name!r}] {fault} in graphs[{numbers[0]}]")
+        return parts
 
     def _edges(self, graphs: list[Any], numbers: Sequence[int], nodes: Any, edges: Any, room: int) -> np.ndarray:
-        parts = [np.asarray(graph["edge_index"]) for graph in graphs]
-        self._check_dtypes(parts, numbers, "edge_index")
-        joined = np.concatenate(parts, 1)
+        parts = {at: np.asarray(graph["edge_index"]) for at, graph in zip(numbers, graphs)}
+        parts = {at: part for at, part in parts.items() if part.ndim == 2 and _is_index(part)}
+        alike = self._alike(list(parts.values()), list(parts), "edge_index", slice(1))
+        joined = np.concatenate(alike or [np.zeros((2, 0), np.int64)], 1)
         if room > np.iinfo(joined.dtype).max:
             raise ValueError(f"{self._caller}: {room} nodes are too many for an edge_index of {joined.dtype}")
         # Unchecked, an index past its graph's nodes would be an edge to the next graph.
@@ -126,7 +139,7 @@ class Collator:
             "graph_mask": mask(len(graphs), graph_room),
         }
         kinds = (self._node, "node", nodes, node_room), (self._edge, "edge", edges, edge_room)
-        for names, unit, counts, room in (*kinds, (self._graph, "graph", None, graph_room)):
+        for names, unit, counts, room in (*kinds, (self._graph, "graph", (), graph_room)):
             for name in names:
                 columns[name] = pad(self._column(graphs, numbers, name, unit, counts), room)
         return {name: columns[name] for name in self.column_names}

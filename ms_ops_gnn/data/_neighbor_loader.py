@@ -1,8 +1,7 @@
-"""Mini-batches sampled from one large graph, as a source for `GeneratorDataset`."""
+"""Mini-batches sampled from one large graph."""
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -10,17 +9,14 @@ import numpy as np
 
 from ms_ops_gnn import _C
 from ms_ops_gnn._functions.sampling import checked_fanouts
-from ms_ops_gnn.data._buckets import Buckets, mask, pad, to_count
+from ms_ops_gnn.data._buckets import Buckets, mask, pad
+from ms_ops_gnn.data._checks import to_count, to_flag
+from ms_ops_gnn.data._loader import Batch, Loader
 
 _CALLER = "NeighborLoader"
 _OWN_COLUMNS = ("node_id", "edge_id", "nodes_per_hop", "edges_per_hop", "node_mask", "edge_mask", "seed_mask")
 _PLANNED_BATCHES = 32
-
-
-def _to_flag(name: str, value: Any) -> bool:
-    if not isinstance(value, (bool, np.bool_)):
-        raise TypeError(f"{_CALLER}: {name} must be a bool, not {value!r}")
-    return bool(value)
+_NO_HUBS: tuple[Any, Any] = None, None
 
 
 def _dense(values: Any) -> np.ndarray:
@@ -82,11 +78,10 @@ def _rows(table: np.ndarray, positions: np.ndarray, room: int) -> np.ndarray:
     return out
 
 
-class NeighborLoader:
-    """A sequence of sampled subgraphs, each a tuple of NumPy arrays in the order of `column_names`.
+class NeighborLoader(Loader):
+    """Sampled subgraphs, each a tuple of NumPy arrays in the order of `column_names`. Each pass is a new epoch.
 
-    A batch depends on the arguments, its epoch and its number alone, so workers and shards need not talk. It is drawn
-    by the CPU kernel of `neighbor_sample`, without MindSpore's runtime. Memory-mapped arrays are read where they lie.
+    The CPU kernel of `neighbor_sample` draws them, without MindSpore's runtime. Memory-mapped arrays are not copied.
 
     Args:
         indptr, indices: The graph, with a row for each target that lists its sources, as `edge_index_to_csr` gives it.
@@ -97,11 +92,11 @@ class NeighborLoader:
         edge: The same for edges, in the order of `indices`.
         replace, weight: As for `neighbor_sample`.
         shuffle: Whether each epoch has its own order. It has its own samples in any case.
-        seed: Decides both. Give every shard the same.
+        seed: Decides both. With None, `ms.set_seed` does, except in shards, which take 0.
         buckets: Pads to these `Buckets` of `(nodes, edges)`: attributes with 0, and indices with -1. A number draws
             a few batches, and chooses at most that many sizes for them.
         drop_last: Leaves out an epoch's last batch if it is short.
-        epochs: How many epochs follow each other in the sequence.
+        epochs: How many epochs one pass runs through.
         layered: Adds `edge_index_K` and `target_mask_K` for each layer K from 0, one for each hop. A layer need only
             compute as many first rows as its mask has. A size of `buckets` then has (sources, edges) of each in turn.
 
@@ -123,7 +118,7 @@ class NeighborLoader:
         replace: bool = False,
         weight: Any = None,
         shuffle: bool = False,
-        seed: int = 0,
+        seed: int | None = None,
         buckets: Buckets | int | None = None,
         drop_last: bool = False,
         epochs: int = 1,
@@ -131,45 +126,38 @@ class NeighborLoader:
     ) -> None:
         self._indptr, self._indices = _dense(indptr), _dense(indices)
         self._weight = None if weight is None else _dense(weight)
-        self._fanouts, self._replace = checked_fanouts(_CALLER, num_neighbors), _to_flag("replace", replace)
-        self._draw(np.arange(0), 0)  # For the shape rule's errors, here and not in a worker.
-        self._nodes = _to_nodes(input_nodes, len(self._indptr) - 1)
-        self._layers = len(self._fanouts) * _to_flag("layered", layered)
+        self._fanouts, self._replace = checked_fanouts(_CALLER, num_neighbors), to_flag(_CALLER, "replace", replace)
+        self._draw(np.arange(0), 0, None)  # For the shape rule's errors, here and not in a worker.
+        nodes = _to_nodes(input_nodes, len(self._indptr) - 1)
+        super().__init__(nodes, "input nodes", batch_size, shuffle, seed, drop_last, epochs)
+        self._is_random |= any(fanout > 0 for fanout in self._fanouts)
+        self._most_seeds, self._last_hubs = min(self._batch_size, len(nodes)), _NO_HUBS
+        self._layers = len(self._fanouts) * to_flag(_CALLER, "layered", layered)
         own = [*_OWN_COLUMNS, *(f"{name}_{k}" for k in range(self._layers) for name in ("edge_index", "target_mask"))]
         self._node = _to_tables("node", node, len(self._indptr) - 1, own)
         self._edge = _to_tables("edge", edge, len(self._indices), [*own, *self._node])
         self.column_names = [*self._node, "edge_index", *self._edge, *own]
-
-        self._batch_size = to_count(_CALLER, "batch_size", batch_size, 1)
-        self._shuffle, self._seed = _to_flag("shuffle", shuffle), to_count(_CALLER, "seed", seed)
-        self._first_epoch, self._epochs = 0, to_count(_CALLER, "epochs", epochs, 1)
-        whole, left = divmod(len(self._nodes), self._batch_size)
-        self._batches = whole + (not _to_flag("drop_last", drop_last) and left > 0)
-        if self._batches == 0:
-            raise ValueError(f"{_CALLER}: {len(self._nodes)} input nodes make no batch of {self._batch_size}")
-        self._most_seeds, self._last_order = min(self._batch_size, len(self._nodes)), (-1, self._nodes)
-
+        self._fills = {name: False if "mask" in name else -1 for name in ("edge_index", *own) if "hop" not in name}
         if isinstance(buckets, (int, np.integer)):
             buckets = self._planned(to_count(_CALLER, "buckets", buckets, 1))
         elif buckets is not None:
             _check_buckets(buckets, max(self._layers, 1))
         self.buckets = buckets
 
-    def _draw(self, seeds: np.ndarray, seed: int) -> list[np.ndarray]:
-        options = self._weight, self._fanouts, self._replace, _CALLER
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_last_hubs": _NO_HUBS}
+
+    def _draw(self, seeds: np.ndarray, seed: int, hubs: Any) -> list[np.ndarray]:
+        options = self._weight, self._fanouts, self._replace, hubs, _CALLER
         return _C.sample_arrays(self._indptr, self._indices, seeds, seed, *options)
 
-    def _order(self, epoch: int) -> np.ndarray:
-        last = self._last_order
-        if self._shuffle and last[0] != epoch:
-            # One assignment, because threads may share the loader.
-            self._last_order = last = epoch, np.random.default_rng([self._seed, epoch]).permutation(self._nodes)
-        return last[1]
-
-    def _sample(self, step: int) -> list[np.ndarray]:
-        epoch, batch = divmod(step, self._batches)
-        state = np.random.SeedSequence(self._seed, spawn_key=(epoch, batch)).generate_state(1, np.uint64)
-        return self._draw(self._order(epoch)[batch * self._batch_size :][: self._batch_size], int(state[0]) >> 1)
+    def _sample(self, seed: int, step: int) -> list[np.ndarray]:
+        (epoch, batch), last = divmod(step, self._batches), self._last_hubs
+        if self._weight is not None and last[0] != (seed, epoch):
+            # The sums of long rows last for one epoch, since the weights may be changed for the next.
+            self._last_hubs = last = (seed, epoch), _C.Hubs(len(self._indices))
+        state = np.random.SeedSequence(seed, spawn_key=(epoch, batch)).generate_state(1, np.uint64)
+        return self._draw(self._items_of(seed, step), int(state[0]) >> 1, last[1])
 
     def _lengths(self, nodes_per_hop: np.ndarray, edges_per_hop: np.ndarray) -> list[int]:
         """What a size must hold. A short batch gets room for a whole one's seeds, which are the last layer's rows."""
@@ -181,7 +169,9 @@ class NeighborLoader:
 
     def _planned(self, count: int) -> Buckets:
         steps = np.linspace(0, max(self._batches, _PLANNED_BATCHES) - 1, _PLANNED_BATCHES).round()
-        return Buckets.from_samples([self._lengths(*self._sample(int(step))[4:]) for step in steps], count)
+        samples = [self._lengths(*self._sample(self._seed or 0, int(step))[4:]) for step in steps]
+        self._last_hubs = _NO_HUBS
+        return Buckets.from_samples(samples, count)
 
     def _by_layer(
         self, edge_index: np.ndarray, nodes_per_hop: np.ndarray, edges_per_hop: np.ndarray, size: Sequence[int] | None
@@ -196,18 +186,8 @@ class NeighborLoader:
             yield pad(edge_index[:, :edges].copy(), edge_room, -1, 1)
             yield mask(targets, target_room)
 
-    def set_epoch(self, epoch: int) -> None:
-        """Starts the sequence at this epoch. Worker processes that are already running do not see it."""
-        self._first_epoch = to_count(f"{_CALLER}.set_epoch", "epoch", epoch)
-
-    def __len__(self) -> int:
-        return self._epochs * self._batches
-
-    def __getitem__(self, index: int) -> tuple[np.ndarray, ...]:
-        if not -len(self) <= operator.index(index) < len(self):
-            raise IndexError(f"{_CALLER}: batch {index} is out of range for {len(self)} batches")
-        step = self._first_epoch * self._batches + operator.index(index) % len(self)
-        row, col, node_id, edge_id, nodes_per_hop, edges_per_hop = self._sample(step)
+    def _make(self, seed: int, step: int) -> Batch:
+        row, col, node_id, edge_id, nodes_per_hop, edges_per_hop = self._sample(seed, step)
         size = None if self.buckets is None else self.buckets.fit(*self._lengths(nodes_per_hop, edges_per_hop))
         nodes, edges = (len(node_id), len(edge_id)) if size is None else size[:2]
         edge_index = np.stack([col, row])
@@ -224,6 +204,3 @@ class NeighborLoader:
             mask(nodes_per_hop[0], nodes),
             *self._by_layer(edge_index, nodes_per_hop, edges_per_hop, size),
         )
-
-    def __iter__(self) -> Iterator[tuple[np.ndarray, ...]]:
-        return (self[index] for index in range(len(self)))

@@ -1,6 +1,5 @@
 """Buckets, collation and the loader of whole graphs, against loops over the graphs."""
 
-import pickle
 import re
 
 import mindspore as ms
@@ -8,7 +7,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from mindspore.dataset import GeneratorDataset
 
 from ms_ops_gnn.data import Buckets, GraphLoader, collate
 
@@ -69,6 +67,15 @@ def test_lists_tensors_and_graphs_with_no_attributes():
     graphs = [{"edge_index": [[0], [1]], "num_nodes": 3}, {"edge_index": ms.Tensor([[1], [0]]), "num_nodes": 2}]
     out = collate(iter(graphs), graph="num_nodes")
     assert [out[name].tolist() for name in ("edge_index", "ptr", "num_nodes")] == [[[0, 4], [1, 3]], [0, 3, 5], [3, 2]]
+
+
+@pytest.mark.parametrize("nothing", [[[], []], [], np.zeros((2, 0), np.float32)])
+def test_empty_lists_take_the_dtype_and_the_shape_of_the_other_graphs(nothing):
+    lone = {"edge_index": nothing, "num_nodes": 1, "attr": []}
+    pair = {"edge_index": np.int32([[0], [1]]), "num_nodes": 2, "attr": np.float32([[5, 6]])}
+    out = collate([lone, pair, lone], edge="attr")
+    assert_same([[out["edge_index"], out["attr"]]], [[np.int32([[1], [2]]), pair["attr"]]])
+    assert_same([[collate([lone], edge="attr")["edge_index"]]], [[np.zeros((2, 0), np.int64)]])
 
 
 def second(**changes):
@@ -159,6 +166,7 @@ def test_an_epoch_has_each_graph_once_in_at_most_that_many_shapes(sizes, batch_s
         assert len(set(epoch)) == len(epoch) == len(graphs) - drop_last * (len(graphs) % batch_size)
         assert shuffle or epoch == list(range(len(epoch)))
     padding = {"buckets": loader.buckets, "num_graphs": batch_size} if buckets else {}
+    loader.set_epoch(0)
     assert_same(loader, [collate([graphs[i] for i in part], **NAMES, **padding).values() for part in numbers])
     assert not buckets or len({tuple(column.shape for column in batch) for batch in loader}) <= buckets
 
@@ -170,30 +178,7 @@ def test_the_sizes_hold_the_unluckiest_batch_and_waste_little_on_the_others():
     assert sum(len(batch[0]) for batch in loader) < 1.15 * sizes.sum()
 
 
-def test_the_order_follows_the_seed_and_the_epoch_alone():
-    def loader(**options):
-        return GraphLoader(make([(1, 1)] * 20), 20, "x", graph="y", shuffle=True, **options)
-
-    three, later = loader(epochs=3), loader()
-    later.set_epoch(2)
-    assert_same([three[2], three[0], three[-1]], [later[0], loader()[0], pickle.loads(pickle.dumps(later))[0]])
-    assert len({tuple(batch[2]) for batch in (*three, *loader(seed=1))}) == 4
-
-
-@pytest.mark.parametrize(("workers", "buckets"), [(1, None), (2, None), (2, 2)])
-def test_generator_dataset_gives_each_shard_its_batches(workers, buckets):
-    """Unpadded, some batches have no edges or no nodes."""
-    graphs = make([(0, 0), (0, 0), (0, 0), (3, 0), (2, 5), (4, 1), (5, 7), (1, 0)])
-    loader = GraphLoader(graphs, 1, **NAMES, shuffle=True, buckets=buckets, epochs=2)
-    for shard in range(2):
-        options = {"shuffle": False, "num_parallel_workers": workers, "num_shards": 2, "shard_id": shard}
-        dataset = GeneratorDataset(loader, loader.column_names, **options)
-        assert_same(list(dataset.create_tuple_iterator(num_epochs=1, output_numpy=True)), list(loader)[shard::2])
-
-
-def test_set_epoch_reaches_the_workers_of_the_next_iterator():
-    loader = GraphLoader(make([(2, 1)] * 12), 4, **NAMES, shuffle=True)
-    dataset = GeneratorDataset(loader, loader.column_names, shuffle=False, num_parallel_workers=2)
-    for epoch in range(2):
-        loader.set_epoch(epoch)
-        assert_same(list(dataset.create_tuple_iterator(num_epochs=1, output_numpy=True)), list(loader))
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_dataset_carries_batches_with_no_edges_or_no_nodes(workers):
+    loader = GraphLoader(make([(0, 0), (3, 0), (2, 5)]), 1, **NAMES)
+    assert_same(list(loader.dataset(workers).create_tuple_iterator(num_epochs=1, output_numpy=True)), list(loader))

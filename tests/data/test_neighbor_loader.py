@@ -1,11 +1,8 @@
-import os
-
 import mindspore as ms
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from mindspore.dataset import GeneratorDataset
 from support import assert_close, bits, raises, run, to_arrays
 from support.inputs import Inputs
 
@@ -16,10 +13,10 @@ NODES = 300
 GRAPH = Inputs(degrees=np.random.default_rng(0).integers(0, 12, NODES), cols=NODES)
 
 
-def make(kind=NeighborLoader, **changes):
+def make(**changes):
     arguments = {"indptr": GRAPH.indptr, "indices": GRAPH.col, "num_neighbors": [3, 2], "batch_size": 16}
     arguments |= {"input_nodes": np.arange(10, 80), "node": {"x": GRAPH.row_features}, "shuffle": True, "seed": 3}
-    return kind(**arguments | {"edge": {"attr": GRAPH.edge_features}} | changes)
+    return NeighborLoader(**arguments | {"edge": {"attr": GRAPH.edge_features}} | changes)
 
 
 def named(loader):
@@ -88,27 +85,12 @@ def test_other_forms_of_the_arguments():
         make()[5]
 
 
-class Signed(NeighborLoader):
-    def __getitem__(self, index):
-        return *super().__getitem__(index), np.array(os.getpid())
-
-
-def test_worker_processes_and_shards_give_the_same_batches():
+def test_worker_processes_give_the_same_batches():
     """The parent's pool of threads and MindSpore's own are running when it forks, and a batch is worth threads."""
-    loader = make(Signed, num_neighbors=[900, 9], replace=True, epochs=2, buckets=2)
+    options = {"num_neighbors": [900, 9], "replace": True, "weight": GRAPH.edge_chances, "buckets": 2}
     run("neighbor_sample", GRAPH.indptr, GRAPH.col, np.arange(99), [900], True)
-    expected = [bits(batch[:-1]) for batch in loader]
-
-    def read(**options):
-        dataset = GeneratorDataset(loader, [*loader.column_names, "pid"], shuffle=False, **options)
-        batches = list(dataset.create_tuple_iterator(num_epochs=1, output_numpy=True))
-        return [bits(tuple(batch[:-1])) for batch in batches], {int(batch[-1]) for batch in batches} - {os.getpid()}
-
-    assert read() == (expected, set())
-    assert read(num_parallel_workers=2, python_multiprocessing=False)[0] == expected
-    assert read(num_shards=2, shard_id=0)[0] == expected[::2]
-    batches, workers = read(num_shards=2, shard_id=1, num_parallel_workers=2)
-    assert batches == expected[1::2] and len(workers) == 2
+    batches = make(**options).dataset(2).create_tuple_iterator(num_epochs=1, output_numpy=True)
+    assert [bits(tuple(batch)) for batch in batches] == list(map(bits, make(**options)))
 
 
 def test_a_long_run_has_few_shapes():
@@ -179,7 +161,7 @@ def test_layers_that_compute_only_their_targets_give_the_seeds_the_same_rows(buc
         ({"node": {"y": ["a"] * NODES}}, TypeError, "node['y'] must hold numbers"),
         ({"edge": {"x": GRAPH.edge_weights}}, ValueError, "edge['x'] needs a name that no other column has"),
         ({"shuffle": "yes"}, TypeError, "shuffle must be a bool"),
-        ({"seed": None}, TypeError, "seed must be an int"),
+        ({"seed": 1.5}, TypeError, "seed must be an int"),
         ({"buckets": [(9, 9)]}, TypeError, "buckets must be a Buckets"),
         ({"buckets": Buckets([(9, 9)]), "layered": True}, ValueError, "(nodes, edges) for each of 2 layers"),
         (

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from pathlib import Path
 
 import mindspore as ms
 import numpy as np
@@ -11,7 +12,8 @@ from support.graphs import compiled_graphs
 
 from benchmarks.minibatch import gin_reference
 from examples import graph_batches, lennard_jones, potential, small_graphs
-from ms_ops_gnn.data import Buckets, collate
+from ms_ops_gnn import nn
+from ms_ops_gnn.data import Buckets, GraphLoader, collate
 
 
 def values_of(model):
@@ -60,6 +62,20 @@ def test_gin_learns_with_worker_processes_and_compiles_at_most_three_times(monke
     graph_batches.main()
     assert 1 <= len(compiled_graphs() - before) <= 3
     assert float(re.findall(r"test accuracy (\S+)%", capsys.readouterr().out)[0]) > 80
+
+
+@pytest.mark.parametrize("shape", [(), (1,), (3,)])
+def test_the_loss_of_the_manual_is_the_mean_over_real_graphs_for_any_shape_of_label(shape):
+    page = (Path(__file__).parents[2] / "docs/batches.md").read_text()
+    width = int(np.prod(shape))
+    names = {"ms": ms, **vars(nn), "conv": lambda x, graph: x}
+    exec(re.search(r"(?ms)^def loss\(.*?\n\n", page)[0], names)
+    for error in 0, 2:
+        rows = np.arange(3 * width, dtype=np.float32).reshape(3, 1, width)
+        graphs = [{"x": x, "edge_index": [[], []], "y": x.reshape(shape) + np.float32(error)} for x in rows]
+        loader = GraphLoader(graphs, 4, "x", graph="y", buckets=1)
+        losses = [float(names["loss"](*batch)) for shard in range(2) for batch in loader.dataset(1, 2, shard)]
+        assert losses == [error**2, 0]
 
 
 def complex_step(function, pos):
@@ -123,11 +139,11 @@ def test_the_potentials_weight_gradient_is_that_of_finite_differences(potential_
         np.testing.assert_allclose((gradient * direction).sum(), slope, 1e-3, 1e-4, err_msg=name)
 
 
-@pytest.fixture(scope="module")
-def potential_step():
+@pytest.fixture(scope="module", params=[lambda step: step, ms.jit], ids=["eager", "jit"])
+def potential_step(request):
     ms.set_seed(1)
     model = potential.Potential(8)
-    return model, potential.make_step(model, ms.nn.SGD(model.trainable_params(), 0.0))
+    return model, request.param(potential.make_step(model, ms.nn.SGD(model.trainable_params(), 0.0)))
 
 
 def test_the_potential_learns_and_compiles_at_most_three_times(monkeypatch, capsys):

@@ -34,7 +34,8 @@ def describe_module(module):
         value, path = getattr(module, name), f"{module.__name__}.{name}"
         if inspect.isclass(value):
             yield path + signature_of(value.__init__)
-            for method, function in sorted(vars(value).items()):
+            inherited = vars(value.__base__) if module is ms_ops_gnn.data else {}
+            for method, function in sorted({**inherited, **vars(value)}.items()):
                 if inspect.isfunction(function) and not method.startswith("_"):
                     yield f"{path}.{method}{signature_of(function)}"
         else:

@@ -1,7 +1,7 @@
 #include "kernel/cpu/engine/drawing/row_sample.h"
 
 #include <algorithm>
-#include <limits>
+#include <unordered_map>
 #include <vector>
 
 #include "kernel/common/drawing/sampling.h"
@@ -19,6 +19,11 @@ using Row = RowSample::Row;
 // How many rows ahead their offsets are fetched, and how many rows are drawn before their neighbours are read.
 constexpr int64_t kRowsAhead = 32, kRowsAtOnce = 128;
 
+// A draw from a Hub costs about as much as a pass over this many weights.
+constexpr int64_t kEdgesForDraw = 64;
+// A row of this many weights is counted once, however often it is named, so that a sample too large is soon refused.
+constexpr int64_t kLongRow = 256;
+
 // An edge's neighbour is on its way from memory while the next edges are drawn.
 template <class T>
 struct Sink {
@@ -32,44 +37,19 @@ struct Sink {
   }
 };
 
-class Weights {
- public:
-  explicit Weights(const Array &array) : array_(array), format_(FormatOf(array.dtype)), bytes_(SizeOf(array.dtype)) {}
-
-  Magnitude operator[](int64_t edge) const { return format_.Decode(Bits(edge)); }
-
-  int64_t CountPositive(const std::string &caller, const Row &row) const {
-    int64_t count = 0;
-    for (int64_t edge = row.first; edge < row.first + row.length; ++edge) {
-      const uint64_t bits = Bits(edge);
-      if (!format_.IsValid(bits)) FailBadWeight(caller, edge, array_.dtype, bits);
-      count += !format_.IsZero(bits);
-    }
-    return count;
-  }
-
- private:
-  uint64_t Bits(int64_t edge) const {
-    if (bytes_ == 4) return array_.As<uint32_t>()[edge];
-    return bytes_ == 2 ? array_.As<uint16_t>()[edge] : array_.As<uint64_t>()[edge];
-  }
-
-  const Array &array_;
-  const WeightFormat format_;
-  const int64_t bytes_;
-};
-
 // One thread's drawing, with its scratch space.
 class Sampler {
  public:
-  Sampler(const SampledGraph &graph, bool replace) : weight_(graph.weight), seed_(graph.seed), replace_(replace) {}
+  Sampler(const SampledGraph &graph, bool replace) : graph_(graph), replace_(replace) {}
 
   template <class T>
   void Draw(int64_t position, const Row &row, int64_t count, Sink<T> &sink) {
     if (count == 0) return;
-    Random random(seed_, position);
-    if (weight_) {
-      const Weights weights(*weight_);
+    Random random(graph_.seed, position);
+    if (const Hub *hub = count <= row.length / kEdgesForDraw ? graph_.HubOf(row.first, row.length) : nullptr) {
+      for (const int64_t edge : hub->Draw(random, *graph_.weights, count, replace_)) sink.Put(edge);
+    } else if (graph_.weights) {
+      const EdgeWeights &weights = *graph_.weights;
       replace_ ? DrawTickets(random, weights, row, count, sink) : Race(random, weights, row, count, sink);
     } else if (replace_) {
       for (int64_t i = 0; i < count; ++i) sink.Put(row.first + random.Below(row.length));
@@ -80,9 +60,9 @@ class Sampler {
 
  private:
   template <class T>
-  void DrawTickets(Random &random, const Weights &weights, const Row &row, int64_t count, Sink<T> &sink) {
-    int64_t top = std::numeric_limits<int64_t>::min(), total = 0;
-    for (int64_t i = 0; i < row.length; ++i) top = std::max(top, weights[row.first + i].exponent);
+  void DrawTickets(Random &random, const EdgeWeights &weights, const Row &row, int64_t count, Sink<T> &sink) {
+    const int64_t top = weights.TopExponent(row.first, row.length);
+    int64_t total = 0;
     values_.resize(row.length);
     for (int64_t i = 0; i < row.length; ++i) values_[i] = total += Tickets(weights[row.first + i], top, row.length);
     for (int64_t i = 0; i < count; ++i) {
@@ -91,7 +71,7 @@ class Sampler {
   }
 
   template <class T>
-  void Race(const Random &random, const Weights &weights, const Row &row, int64_t count, Sink<T> &sink) {
+  void Race(const Random &random, const EdgeWeights &weights, const Row &row, int64_t count, Sink<T> &sink) {
     const bool takes_all = count == row.available;
     values_.resize(row.length);
     for (int64_t i = 0; i < row.length; ++i) {
@@ -107,8 +87,7 @@ class Sampler {
     }
   }
 
-  const OptionalArray &weight_;
-  const int64_t seed_;
+  const SampledGraph &graph_;
   const bool replace_;
   std::vector<int64_t> values_, ordered_;
 };
@@ -124,6 +103,7 @@ class Sampler {
 template <class T>
 void FindRows(const SampledGraph &graph, const T *indptr, const Indices &nodes, int64_t begin, int64_t end, Row *rows) {
   const int64_t count = graph.rows, edges = graph.indices.count;
+  std::unordered_map<int64_t, int64_t> counted;
   for (int64_t i = begin; i < end; ++i) {
     __builtin_prefetch(indptr + std::clamp<int64_t>(nodes[std::min(i + kRowsAhead, end - 1)], 0, count));
     const int64_t node = nodes[i];
@@ -131,7 +111,16 @@ void FindRows(const SampledGraph &graph, const T *indptr, const Indices &nodes, 
     const int64_t first = indptr[node], last = indptr[node + 1];
     if (first < 0 || last < first || last > edges) FailRow(graph.indptr, node, edges);
     rows[i] = {first, last - first, last - first, 0};
-    if (graph.weight) rows[i].available = Weights(*graph.weight).CountPositive(*graph.indptr.caller, rows[i]);
+    if (!graph.weights) continue;
+    if (last - first < kLongRow) {
+      rows[i].available = graph.weights->CountPositive(first, last - first);
+    } else if (const Hub *hub = graph.HubOf(first, last - first)) {
+      rows[i].available = hub->available();
+    } else {
+      const auto [known, is_new] = counted.try_emplace(node);
+      if (is_new) known->second = graph.weights->CountPositive(first, last - first);
+      rows[i].available = known->second;
+    }
   }
 }
 
@@ -150,7 +139,7 @@ void TakeNeighbors(const Indices &indices, int64_t highest, const T *edges, int6
 RowSample::RowSample(const SampledGraph &graph, const Indices &nodes, int64_t fanout)
     : graph_(graph),
       count_(nodes.count),
-      weights_each_(graph.weight ? graph.indices.count / std::max<int64_t>(graph.rows, 1) : 0),
+      weights_each_(graph.weights ? graph.indices.count / std::max<int64_t>(graph.rows, 1) : 0),
       replace_(graph.replace && fanout != kTakeAll),
       rows_(count_ + 1) {
   ParallelRanges(count_, drawing::kBytesEach + weights_each_ * 4, [&](int64_t begin, int64_t end) {

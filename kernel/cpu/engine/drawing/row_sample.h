@@ -1,6 +1,9 @@
 // Draws edges from some rows of a graph, as kernel/common/drawing/sampling.h says. It reads and checks only those rows.
 #pragma once
 
+#include <optional>
+
+#include "kernel/cpu/engine/drawing/hubs.h"
 #include "kernel/cpu/engine/index/indices.h"
 #include "kernel/cpu/runtime/buffer.h"
 
@@ -8,18 +11,23 @@ namespace gnn::cpu {
 
 struct SampledGraph {
   template <class Op>
-  explicit SampledGraph(const Op &op)
+  explicit SampledGraph(const Op &op, Hubs *known = nullptr)
       : indptr(op.indptr, op.caller, "indptr"),
         indices(op.indices, op.caller, "indices"),
-        weight(op.weight),
         rows(indptr.count - 1),
         seed(Indices(op.seed)[0]),
-        replace(op.replace) {}
+        replace(op.replace),
+        hubs(op.weight ? known : nullptr) {
+    if (op.weight) weights.emplace(op.caller, *op.weight);
+  }
+
+  const Hub *HubOf(int64_t first, int64_t length) const { return hubs ? hubs->Of(*weights, first, length) : nullptr; }
 
   const Indices indptr, indices;
-  const OptionalArray &weight;
+  std::optional<EdgeWeights> weights;
   const int64_t rows, seed;
   const bool replace;
+  Hubs *const hubs;
 };
 
 // Where a sample's edges go: `edge_id` in the dtype of the graph's indptr, the others in that of its indices.

@@ -9,6 +9,7 @@
 #include "kernel/common/drawing/sampling.h"
 #include "kernel/common/system/memory.h"
 #include "kernel/cpu/engine/drawing/row_sample.h"
+#include "kernel/cpu/engine/drawing/subgraph.h"
 #include "kernel/cpu/engine/kernel.h"
 
 namespace gnn::cpu {
@@ -152,9 +153,11 @@ void Sample(const NeighborSample &op, const SampledGraph &graph) {
 
 }  // namespace
 
-GNN_SCALAR_KERNEL(NeighborSample, op) {
-  const SampledGraph graph(op);
+void SampleSubgraph(const NeighborSample &op, Hubs *hubs) {
+  const SampledGraph graph(op, hubs);
   graph.rows <= INT32_MAX ? Sample<int32_t>(op, graph) : Sample<int64_t>(op, graph);
 }
+
+GNN_SCALAR_KERNEL(NeighborSample, op) { SampleSubgraph(op, nullptr); }
 
 }  // namespace gnn::cpu
