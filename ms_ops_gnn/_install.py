@@ -1,8 +1,8 @@
-"""Hooks the package into MindSpore at import."""
+"""What the import adds to MindSpore: our names, and the hooks that must be there before our first call."""
 
 from __future__ import annotations
 
-import warnings
+import functools
 from typing import Any
 
 import mindspore as ms
@@ -13,16 +13,11 @@ from ._hooks import methods, rewrite, tape
 
 
 def _missing(owner: Any, names: dict[str, str]) -> dict[str, Any]:
-    """The functions that `owner` does not have yet."""
-    missing = {}
-    for alias, name in names.items():
-        if hasattr(owner, alias):
-            warnings.warn(f"{owner.__name__}.{alias} exists and is left alone: call ms_ops_gnn.{name}", stacklevel=2)
-            continue
-        missing[alias] = getattr(exports, name)
-    return missing
+    """A name that the program has given to something else keeps that meaning."""
+    return {alias: getattr(exports, name) for alias, name in names.items() if not hasattr(owner, alias)}
 
 
+@functools.cache
 def install() -> None:
     _gradients.register()
     _vmap.register()

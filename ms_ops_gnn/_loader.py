@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import importlib
-import warnings
+import os
 from importlib import metadata
 
 _REBUILD = "pip install --force-reinstall --no-deps --no-cache-dir ."
@@ -32,11 +32,16 @@ def _check_mindspore(built_for: str) -> None:
 
 
 def _try_untested(caveat: str) -> None:
+    """The hooks rest on MindSpore's private parts, which a new version may change and still compile."""
+    if os.environ.get("MS_OPS_GNN_UNTESTED_MINDSPORE") != "1":
+        raise ImportError(
+            f"{caveat} Install one of those, and then ms_ops_gnn again. To try this one, set "
+            "MS_OPS_GNN_UNTESTED_MINDSPORE=1."
+        )
     try:
         importlib.import_module("._install", __package__)
     except (AttributeError, ImportError) as error:
         raise ImportError(f"This MindSpore lacks a part that ms_ops_gnn needs ({error}). {caveat}") from error
-    warnings.warn(f"{caveat} To check values and gradients, run: python -m ms_ops_gnn", stacklevel=3)
 
 
 def load() -> None:

@@ -12,6 +12,7 @@ from mindspore.ops.primitive import PrimitiveWithInfer
 
 from . import _C
 from ._generated.tables import PY_METHODS, ROUTES, SIZES
+from ._hooks import native
 
 _FORCED = os.environ.get("MS_OPS_GNN_ROUTE", "")
 if _FORCED not in ("", "py_method"):
@@ -19,7 +20,6 @@ if _FORCED not in ("", "py_method"):
 
 _devices_with_kernels = {"CPU"}
 _announced: set[tuple[str, str]] = set()
-has_been_called = False
 
 
 def add_device(device: str) -> None:
@@ -33,8 +33,9 @@ def _name(caller: str) -> str:
 
 
 def _is_native(op: str, caller: str) -> bool:
-    global has_been_called
-    has_been_called, device = True, _C.device()
+    if not native.has_been_called:
+        native.note_first_call()
+    device = _C.device()
     if not _FORCED and ROUTES[op][device] == "pyboost" and device in _devices_with_kernels:
         return True
     how = "made of stock MindSpore ops" if PY_METHODS[op] else "through the host's CPU"

@@ -29,6 +29,12 @@
 #include "runtime/pipeline/pipeline.h"
 #include "runtime/pynative/op_runner.h"
 #endif
+// It takes long to parse, so only the file that needs it includes it.
+#if GNN_MINDSPORE >= 208
+#define GNN_ACTOR_SET_HEADER "backend/ms_backend/runtime/actors/base/actor_set.h"
+#else
+#define GNN_ACTOR_SET_HEADER "runtime/core/actors/base/actor_set.h"
+#endif
 #include "utils/any.h"
 #include "utils/value_utils.h"
 

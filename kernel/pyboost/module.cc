@@ -3,6 +3,7 @@
 #include "include/runtime/utils/runtime_conf/runtime_conf.h"
 #include "kernel/cpu/runtime/isa.h"
 #include "kernel/cpu/runtime/threads.h"
+#include "kernel/pyboost/hooks/fresh_weights.h"
 #include "kernel/pyboost/hooks/method_table.h"
 #include "kernel/pyboost/hooks/view_history.h"
 #include "kernel/pyboost/numpy_sampling.h"
@@ -37,6 +38,7 @@ PYBIND11_MODULE(_C, module) {
   module.def("device", CurrentDevice);
   module.def("extend_method_table", ExtendMethodTable);
   module.def("add_tuple_attributes", AddTupleAttributes);
+  module.def("keep_weights_fresh", KeepWeightsFresh);
   module.def("keep_view_history", KeepViewHistory);
   module.def("set_customize", [](const std::string &device, const std::string &primitive, const py::capsule &kernel) {
     FindOp(primitive).SetCustomize(device, reinterpret_cast<Customize>(kernel.get_pointer()));

@@ -6,7 +6,6 @@ Calls that differ in another way either compile correctly or fail with "The obje
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -17,8 +16,6 @@ from mindspore.ops.primitive import PrimitiveWithInfer
 _BINDINGS: list[Callable[..., Any]] = []
 # For a binding and a number of arguments, the keyword arguments of the first such call.
 _FIRST_KEYWORDS: dict[tuple[int, int], Any] = {}
-# For a binding, the positional arguments of its first call.
-_FIRST_POSITIONAL: dict[int, Any] = {}
 
 
 def _comparable(value: Any) -> Any:
@@ -38,18 +35,11 @@ class _CheckCall(PrimitiveWithInfer):
 
     def __infer__(self, call: dict[str, Any], *values: dict[str, Any]) -> dict[str, Any]:
         name, binding, keys = call["value"]
-        split, advice = len(values) - len(keys), f"Write tensor.{name}(...) at each call."
-        positional, keywords = _comparable(values[:split]), _comparable([keys, values[split:]])
+        keywords = _comparable([keys, values[len(values) - len(keys) :]])
         if _FIRST_KEYWORDS.setdefault((binding, len(values)), keywords) != keywords:
             raise TypeError(
                 f"{name}: MindSpore cannot compile a method that is bound once and then called with different keyword "
-                f"arguments. {advice}"
-            )
-        if _FIRST_POSITIONAL.setdefault(binding, positional) != positional and not keys:
-            warnings.warn(
-                f"{name}: MindSpore may fail to compile a method that is bound once and then called with different "
-                f'arguments, and say that it is "not callable". {advice}',
-                stacklevel=1,
+                f"arguments. Write tensor.{name}(...) at each call."
             )
         return {"dtype": None, "shape": None, "value": True}
 

@@ -2,13 +2,12 @@
 
 MindSpore's compiler knows Tensor methods from a table in C++. Any other method runs as Python inside the graph, and
 its gradient is silently zero. So the table is extended, which leaves alone all code
-but a look-up of one of these names on a Tensor. A method warns if a graph runs it as Python all the same.
+but a look-up of one of these names on a Tensor. A method raises if a graph runs it as Python all the same.
 """
 
 from __future__ import annotations
 
 import sys
-import warnings
 from collections.abc import Callable
 from types import MethodType
 from typing import Any
@@ -41,10 +40,10 @@ class _Method:
             return vars(tensor)[self.name]
         above = sys._getframe(1).f_back
         if above is not None and above.f_code is _INTERPRETER:
-            warnings.warn(
-                f"Tensor.{self.name} runs as Python inside this graph, where it has no gradient. Write "
-                f"ms_ops_gnn.{self.function.__name__}(tensor, ...), and compute its arguments without NumPy.",
-                stacklevel=2,
+            raise RuntimeError(
+                f"{self.name}: this method would run as Python inside the graph, and have no gradient. The tensor came "
+                "from NumPy there, or the program also uses the name for something else. Write "
+                f"ms_ops_gnn.{self.function.__name__}(tensor, ...)."
             )
         return MethodType(self.function, tensor)
 
@@ -85,9 +84,5 @@ def install(methods: dict[str, Callable[..., Any]]) -> None:
     for name, function in methods.items():
         setattr(Tensor, name, _Method(name, function))
     standard_method.__getattr__ = _bind
-    if not _C.extend_method_table(filter(_look_up, methods), _look_up):
-        warnings.warn(
-            "With this build of MindSpore, ms_ops_gnn's Tensor methods cannot be compiled. In a graph, write "
-            "ms_ops_gnn.segment_csr(x, ...) in place of x.segment_csr(...).",
-            stacklevel=2,
-        )
+    # Where this fails, each method raises in a graph, as above.
+    _C.extend_method_table(filter(_look_up, methods), _look_up)

@@ -33,7 +33,8 @@ version-build-%: version-env-%
 
 # Above all, whatever rests on MindSpore's private parts: the tape, Tensor methods, errors, and values read in a graph.
 VERSION_TESTS ?= tests/install/test_versions.py tests/test_traps.py tests/methods/test_method_spellings.py \
-  tests/methods/test_bystanders.py tests/robustness/test_recovery.py -k "not says_how_to_go_on" \
+  tests/methods/test_bystanders.py tests/hooks \
+  tests/robustness/test_recovery.py -k "not says_how_to_go_on" \
   $(addprefix tests/contract/test_,gradients.py literal_cases.py errors.py sampling.py \
     graph_errors.py::test_refused_at_compile_time graph_shapes.py::test_a_sample_with_dynamic_shapes \
     modes.py::test_pynative modes.py::test_a_sample_in_a_graph[jit] modes.py::test_second_derivatives_in_graph_mode) \

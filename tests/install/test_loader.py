@@ -69,15 +69,16 @@ def untested(tmp_path):
     return tmp_path
 
 
-def test_an_untested_mindspore_that_fits_warns(untested):
-    show_warnings = "import warnings; warnings.showwarning = lambda message, *_: print('warning:', message)"
-    lines = run_python("-c", f"{show_warnings}{IMPORT}print(ms_ops_gnn.scatter.__name__)", untested).splitlines()
-    assert any(line.startswith(f"warning: {CAVEAT}") for line in lines) and lines[-1] == "scatter"
+def test_an_untested_mindspore_is_used_only_on_request(untested):
+    message = import_error(untested)
+    assert CAVEAT in message and "MS_OPS_GNN_UNTESTED_MINDSPORE=1" in message
+    program = f"{IMPORT}print(ms_ops_gnn.scatter.__name__)"
+    assert run_python("-c", program, untested, MS_OPS_GNN_UNTESTED_MINDSPORE="1").splitlines()[-1] == "scatter"
 
 
 def test_an_untested_mindspore_that_lacks_a_part(untested):
     remove = "from mindspore.ops._vmap import vmap_base; del vmap_base.vmap_rules_getters"
-    message = run_python("-c", remove + IMPORT, untested)
+    message = run_python("-c", remove + IMPORT, untested, MS_OPS_GNN_UNTESTED_MINDSPORE="1")
     assert "vmap_rules_getters" in message and CAVEAT in message
 
 

@@ -114,7 +114,6 @@ def expected_slope(program, along):
 
 
 @pytest.mark.parametrize("mode", ["jit", "GRAPH_MODE"])
-@pytest.mark.filterwarnings("error:Tensor.*runs as Python")
 @hypothesis.settings(max_examples=3 if IN_FULL else 2, phases=[hypothesis.Phase.generate])
 @hypothesis.given(program=st.tuples(*map(steps, FORMS)))
 def test_every_form_of_a_method_call(mode, program):

@@ -8,7 +8,6 @@ from support import raises
 import ms_ops_gnn
 
 X, PTR = ms.Tensor([1.0, 2.0, 6.0]), ms.Tensor([0, 3])
-pytestmark = pytest.mark.filterwarnings("error:Tensor.*runs as Python")
 
 
 def numbers(results):
@@ -131,10 +130,9 @@ def scaled(x, p):
     return method(p, None, "max") + 3 * method(p, None, "mean")
 
 
-def test_what_the_compiler_fails_on_says_what_to_write():
-    with pytest.warns(UserWarning, match=r"Write tensor.segment_csr\(...\) at each call"):
-        with pytest.raises(ValueError, match="not callable"):
-            ms.jit(scaled)(X, PTR)
+def test_what_the_compiler_fails_on_raises():
+    with pytest.raises(ValueError, match="not callable"):
+        ms.jit(scaled)(X, PTR)
 
 
 def after_numpy(weight, p):
@@ -142,9 +140,22 @@ def after_numpy(weight, p):
     return x.spmm_csr(p, ms.Tensor([0, 1, 2]), weight)
 
 
-def test_a_method_that_runs_as_python_warns():
-    with pytest.warns(UserWarning, match=r"no gradient. Write ms_ops_gnn.spmm_csr\(tensor"):
-        assert ms.jit(after_numpy)(X, PTR).tolist() == [[27]]
+def test_a_method_of_a_tensor_from_numpy_says_what_to_write():
+    with raises(RuntimeError, "spmm_csr", "Write ms_ops_gnn.spmm_csr(tensor, ...)"):
+        ms.jit(ms.grad(after_numpy))(X, PTR).asnumpy()
+
+
+def by_a_shared_name(x, p):
+    return x.segment_mean_csr(p)
+
+
+def test_a_method_whose_name_a_subclass_has_says_what_to_write():
+    subclass = type("Subclass", (ms.Tensor,), {"segment_mean_csr": None})
+    try:
+        with pytest.raises((RuntimeError, AttributeError), match=r"\.segment_mean_csr\(tensor, \.\.\.\)"):
+            ms.jit(ms.grad(by_a_shared_name))(X, PTR).asnumpy()
+    finally:
+        del subclass.segment_mean_csr
 
 
 def test_the_class_holds_the_function_itself():

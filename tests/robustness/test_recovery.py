@@ -53,6 +53,16 @@ def test_the_next_eager_step_works(form, fault):
     assert len(seen) == 3
 
 
+@pytest.mark.parametrize("fault", FAULTS)
+def test_an_error_in_a_cast_cell_leaves_no_cast_behind(fault):
+    net = Loss().to_float(ms.float16)
+    first = bits(to_arrays(net(*arguments())))
+    with pytest.raises(ValueError):
+        to_arrays(net(*FAULTS[fault]()))
+    assert (net.first.bias * 1).dtype == ms.float32
+    assert bits(to_arrays(net(*arguments()))) == first
+
+
 def test_an_error_caught_inside_the_function_leaves_its_gradient_whole():
     def loss(x):
         squares = x * x

@@ -1,0 +1,74 @@
+"""Prints, as JSON, whether MindSpore gets right each program that a hook is there for.
+
+With the argument "hooked" it imports the package, and makes its first call as late as a program can.
+"""
+
+import contextlib
+import json
+import sys
+
+import mindspore as ms
+from mindspore import Tensor, nn, ops
+
+IS_HOOKED = "hooked" in sys.argv
+if IS_HOOKED:
+    import ms_ops_gnn
+
+X = Tensor([1.0, 2.0])
+
+
+class Scale(nn.Cell):
+    def __init__(self):
+        super().__init__()
+        self.weight = ms.Parameter(X * 1, "weight")
+
+    def construct(self, x):
+        return x * self.weight
+
+
+def view_history():
+    def loss(x):
+        slope = ms.grad(lambda x: ((x * ops.ones(2)).reshape(2, 1) ** 3).sum())(x)
+        return ms_ops_gnn.segment_sum_csr(slope, Tensor([0, 2])) if IS_HOOKED else slope
+
+    return ms.grad(loss)(X).tolist() == [6, 12]
+
+
+def split():
+    weights = Tensor([[1.0, 2.0], [3.0, 4.0]])
+    gradient = ms.grad(lambda x: ms.mint.split(x, (2, 1))[0].T * weights)(ops.ones((3, 2)))
+    return gradient.tolist() == [[1, 3], [2, 4], [0, 0]]
+
+
+def unstack():
+    slope = ms.grad(lambda x: ops.unstack(x)[1] ** 3)
+    second = ms.grad(lambda x: slope(x) * Tensor([[1.0], [10.0], [100.0]]))
+    with contextlib.suppress(RuntimeError):  # some shapes raise, and others give a wrong value
+        return second(Tensor([[1.0], [2.0], [3.0]])).tolist() == [[0], [120], [0]]
+    return False
+
+
+SCALE = Scale()
+compiled_scale = ms.jit(SCALE)
+
+
+def fresh_weights():
+    SCALE.weight.set_data(Tensor([5.0, 6.0]))
+    return compiled_scale(X).tolist() == [5, 12]
+
+
+def cast():
+    net = Scale().to_float(ms.float16)
+    with contextlib.suppress(TypeError):
+        net()
+    return (net.weight * 1).dtype == ms.float32
+
+
+def tape():
+    with contextlib.suppress(ZeroDivisionError):
+        ms.grad(lambda x: 1 / 0)(X)
+    return not sys.modules[ms.jit.__module__]._pynative_executor.grad_flag()
+
+
+compiled_scale(X)
+print(json.dumps({check.__name__: check() for check in (view_history, split, unstack, fresh_weights, cast, tape)}))
