@@ -32,6 +32,14 @@ def _name(caller: str) -> str:
     return caller.partition(": ")[0]
 
 
+@ms.constexpr
+def untyped_message(caller: str) -> str:
+    return (
+        f"{_name(caller)}: an argument was computed by NumPy or other Python code inside this graph, so the call would "
+        "have no gradient. Compute it outside the compiled function, and pass it in."
+    )
+
+
 def _is_native(op: str, caller: str) -> bool:
     if not native.has_been_called:
         native.note_first_call()

@@ -82,6 +82,8 @@ def _route(op: Op) -> str:
     primitive = primitives.{op.name}"""
     else:
         choice = f"primitive = primitives.{op.name} if {is_native} else primitives.{op.name}_on_host"
+    # A graph knows nothing of a tensor that NumPy made inside it, and gives each op that takes one a gradient of zero.
+    untyped = "raise TypeError(untyped_message(caller))" if op.differentiable else f"return primitive({args})"
     return f"""
 
 def {op.name}({_signature(op)}):
@@ -89,7 +91,9 @@ def {op.name}({_signature(op)}):
     if not is_compiling():
         return primitive({args})
     are_tensors = ({are_tensors})
-    if not is_constant(are_tensors) or False not in are_tensors or check_arguments("{op.name}", {args}):
+    if not is_constant(are_tensors):
+        {untyped}
+    if False not in are_tensors or check_arguments("{op.name}", {args}):
         return primitive({args})
     return None
 """
@@ -103,7 +107,7 @@ from mindspore.ops import isconstant as is_constant
 
 from .._compiling import is_compiling
 {twins}from .._fallback.arguments import checked_arguments
-from .._routing import check_arguments, is_native
+from .._routing import check_arguments, is_native, untyped_message
 from . import primitives
 
 NoneType = type(None)

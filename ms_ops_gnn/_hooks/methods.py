@@ -41,8 +41,8 @@ class _Method:
         above = sys._getframe(1).f_back
         if above is not None and above.f_code is _INTERPRETER:
             raise RuntimeError(
-                f"{self.name}: this method would run as Python inside the graph, and have no gradient. The tensor came "
-                "from NumPy there, or the program also uses the name for something else. Write "
+                f"{self.name}: this method would run as Python inside the graph, and have no gradient. If NumPy made "
+                "the tensor there, make it outside. If the program also uses this name for something else, write "
                 f"ms_ops_gnn.{self.function.__name__}(tensor, ...)."
             )
         return MethodType(self.function, tensor)

@@ -140,9 +140,15 @@ def after_numpy(weight, p):
     return x.spmm_csr(p, ms.Tensor([0, 1, 2]), weight)
 
 
-def test_a_method_of_a_tensor_from_numpy_says_what_to_write():
-    with raises(RuntimeError, "spmm_csr", "Write ms_ops_gnn.spmm_csr(tensor, ...)"):
+def index_from_numpy(x, p):
+    return ms_ops_gnn.segment_sum_csr(x, ms.Tensor(p.asnumpy()))
+
+
+def test_a_tensor_that_numpy_made_in_the_graph_is_refused():
+    with raises(RuntimeError, "spmm_csr", "make it outside"):
         ms.jit(ms.grad(after_numpy))(X, PTR).asnumpy()
+    with raises(TypeError, "segment_sum_csr", "Compute it outside the compiled function"):
+        ms.jit(ms.grad(index_from_numpy))(X, PTR).asnumpy()
 
 
 def by_a_shared_name(x, p):
