@@ -1,7 +1,6 @@
 """Graph layers and pooling, with PyG's names, arguments and parameter names."""
 
 from ms_ops_gnn._hooks import rewrite as _rewrite
-from ms_ops_gnn.nn import _graph_hook
 from ms_ops_gnn.nn._batch_norm import MaskedBatchNorm
 from ms_ops_gnn.nn._edge_conv import EdgeConv
 from ms_ops_gnn.nn._gat_conv import GATConv
@@ -31,5 +30,4 @@ __all__ = [
     "global_mean_pool",
 ]
 
-_graph_hook.install()
 _rewrite.spare_layers(globals()[name] for name in __all__)

@@ -5,14 +5,15 @@ from __future__ import annotations
 import numbers
 
 import mindspore as ms
-import numpy as np
-from mindspore import Parameter, Tensor, nn, ops
+from mindspore import Parameter, Tensor, ops
 
 from ms_ops_gnn import _stock, gather_rows, scatter_mean, scatter_sum
 from ms_ops_gnn._compiling import is_compiling
-from ms_ops_gnn._functions.arguments import require_tensor
-from ms_ops_gnn.nn._arguments import check_dense, check_features, differ, to_size
-from ms_ops_gnn.nn._dense import add, guarded, reshape, to_dtype
+from ms_ops_gnn._dtypes import to_dtype
+from ms_ops_gnn.nn._arguments import check_mask, to_size
+from ms_ops_gnn.nn._dense import add
+from ms_ops_gnn.nn._layer import Layer, check_features
+from ms_ops_gnn.nn._linear import fill, zeros
 from ms_ops_gnn.nn._modes import uncast
 from ms_ops_gnn.nn._weights import weight_dtype
 
@@ -26,7 +27,7 @@ def _to_share(name: str, value: float) -> float:
 
 
 def _row(vector: Tensor, dtype: ms.Type) -> Tensor:
-    return reshape(to_dtype(vector, dtype), (1,) + vector.shape)
+    return ops.reshape(to_dtype(vector, dtype), (1,) + vector.shape)
 
 
 def _spread(row: Tensor, group: Tensor) -> Tensor:
@@ -54,7 +55,7 @@ def _normalized(
     )
     scale = _row(weight, dtype) * _stock.rsqrt(variance + eps)
     out = add(centered * _spread(scale, group), _spread(_row(bias, dtype), group))
-    return guarded(to_dtype(out, x.dtype)), mean, variance, scatter_sum(real, group, 0, None, 1, True)
+    return to_dtype(out, x.dtype), mean, variance, scatter_sum(real, group, 0, None, 1, True)
 
 
 def _move(running: Parameter, towards: Tensor, share: Tensor) -> None:
@@ -76,7 +77,23 @@ def _track(
     _move(running[1], variance * (rows / (has_two * (rows - 2) + 1)), has_two * momentum)
 
 
-class MaskedBatchNorm(nn.Cell):
+def batch_norm(
+    x: Tensor,
+    mask: Tensor | None,
+    weight: Tensor,
+    bias: Tensor,
+    running: tuple[Parameter, Parameter],
+    eps: float,
+    momentum: float,
+    is_training: bool,
+) -> Tensor:
+    out, mean, variance, count = uncast(_normalized, x, mask, weight, bias, None if is_training else running, eps)
+    if is_training:
+        uncast(_track, running, mean, variance, count, momentum)
+    return out
+
+
+class MaskedBatchNorm(Layer):
     """PyTorch's `BatchNorm1d` over the rows where `mask` is True, called as `norm(x, mask=None)`. The others give 0.
 
     Args:
@@ -91,28 +108,18 @@ class MaskedBatchNorm(nn.Cell):
         self.eps, self.momentum = _to_share("eps", eps), _to_share("momentum", momentum)
         if self.eps == 0:
             raise ValueError("MaskedBatchNorm: eps must be above 0, not 0")
-        self.weight, self.bias = Parameter(self._filled(1)), Parameter(self._filled(0))
-        self.running_mean = Parameter(self._filled(0), requires_grad=False)
-        self.running_var = Parameter(self._filled(1), requires_grad=False)
-
-    def _filled(self, value: int) -> Tensor:
-        return Tensor(np.full(self.in_channels, value, np.float32))
+        self.weight, self.bias, self.running_mean, self.running_var = (zeros(self.in_channels) for _ in range(4))
+        self.running_mean.requires_grad = self.running_var.requires_grad = False
+        self.reset_parameters()
 
     def reset_parameters(self) -> None:
         """Sets the parameters and the running statistics back."""
         for parameter, value in ((self.weight, 1), (self.bias, 0), (self.running_mean, 0), (self.running_var, 1)):
-            parameter.set_data(to_dtype(self._filled(value), parameter.dtype))
+            fill(parameter, value)
 
     def construct(self, x: Tensor, mask: Tensor | None = None) -> Tensor:
-        check_dense("MaskedBatchNorm", x, x)
-        check_features("MaskedBatchNorm", x, self.in_channels, False)
+        check_features("MaskedBatchNorm", x, self.in_channels, False, False)
         if mask is not None:
-            require_tensor("MaskedBatchNorm", "mask", mask, (ms.bool_,), "bools")
-            if mask.ndim != 1 or differ(mask.shape[0], x.shape[0]):
-                raise ValueError(f"MaskedBatchNorm: mask has shape {mask.shape}, but x has {x.shape[0]} rows")
+            check_mask("MaskedBatchNorm", "mask", mask, x.shape[0], "rows")
         running = self.running_mean, self.running_var
-        if not self.training:
-            return uncast(_normalized, x, mask, self.weight, self.bias, running, self.eps)[0]
-        out, mean, variance, count = uncast(_normalized, x, mask, self.weight, self.bias, None, self.eps)
-        uncast(_track, running, mean, variance, count, self.momentum)
-        return out
+        return batch_norm(x, mask, self.weight, self.bias, running, self.eps, self.momentum, self.training)

@@ -5,23 +5,20 @@ from __future__ import annotations
 from functools import cache
 from typing import Any
 
+import mindspore as ms
 import numpy as np
-from mindspore import Tensor, nn, ops
+from mindspore import Tensor, ops
 
-from ms_ops_gnn import gather_rows, sddmm_csr, segment_csr
-from ms_ops_gnn.nn._arguments import dense_sides, differ, to_aggr
-from ms_ops_gnn.nn._dense import add_bias, guarded, matmul, result, to_dtype, working
-from ms_ops_gnn.nn._edges import Edges, edges_of
-from ms_ops_gnn.nn._graph import Graph
-from ms_ops_gnn.nn._networks import (
-    Probe,
-    at_least_one,
-    check_network,
-    first_cell,
-    may_be_empty,
-    reset_network,
-    run_from,
-)
+from ms_ops_gnn import _C, gather_rows, sddmm_csr, segment_csr
+from ms_ops_gnn._dtypes import to_dtype, working_dtype
+from ms_ops_gnn._shapes import differ
+from ms_ops_gnn.nn import _networks
+from ms_ops_gnn.nn._arguments import to_aggr
+from ms_ops_gnn.nn._dense import add_bias, matmul
+from ms_ops_gnn.nn._edge_features import targets_from_one
+from ms_ops_gnn.nn._graph import Graph, as_graph
+from ms_ops_gnn.nn._layer import Layer, Sides, enter, leave
+from ms_ops_gnn.nn._modes import uncast
 
 
 @ops.constexpr
@@ -32,16 +29,46 @@ def _columns(width: int) -> tuple[Tensor, Tensor, Tensor, Tensor]:
     return Tensor(first), Tensor(first + width), Tensor(np.r_[first, padding]), Tensor(np.r_[padding, first])
 
 
-def _sums(by_target: Tensor, by_source: Tensor, edges: Edges) -> Tensor:
+@ops.constexpr(reuse_result=False)
+def _has_wider_type(dtype: Any) -> bool:
+    return _C.device() == "CPU" and dtype != ms.float64
+
+
+def _sums(by_target: Tensor, by_source: Tensor, graph: Any) -> Tensor:
     """Each edge's two ends, added. With no edges there is one row, outside indptr."""
-    indices, transposed = (at_least_one(edges[1]), None) if may_be_empty(edges[1]) else (edges[1], edges[3])
-    return sddmm_csr(to_dtype(by_target, by_source.dtype), by_source, edges[0], indices, "add", transposed)
+    transposed = None if _networks.may_be_empty(graph.indices) else graph.sound_transposed
+    indices = _networks.at_least_one(graph.indices)
+    return sddmm_csr(to_dtype(by_target, by_source.dtype), by_source, graph.indptr, indices, "add", transposed)
 
 
-class EdgeConv(nn.Cell):
+def _pairs(x_src: Tensor, x_dst: Tensor, graph: Any) -> Tensor:
+    """[x_i, x_j - x_i] is [x_i, -x_i] + [0, x_j], exactly."""
+    if not ops.isconstant(x_src.shape[1]):
+        raise ValueError("EdgeConv: a graph must know the number of features while it compiles")
+    _, _, first, second = _columns(x_src.shape[1])
+    by_target = ops.sub(gather_rows(x_dst, first, 1, True), gather_rows(x_dst, second, 1, True))
+    return _sums(by_target, gather_rows(x_src, second, 1, True), graph)
+
+
+def _mapped_pairs(x_src: Tensor, x_dst: Tensor, graph: Any, weight: Tensor, bias: Tensor | None) -> Tensor:
+    """[A, B] @ [x_i, x_j - x_i] is (A - B) @ x_i + B @ x_j. In float64, since those two cancel far from the origin."""
+    first, second, _, _ = _columns(weight.shape[1] // 2)
+    wide = to_dtype(weight, ms.float64)
+    of_target, of_gap = gather_rows(wide, first, 1), gather_rows(wide, second, 1)
+    by_target = add_bias(matmul(to_dtype(x_dst, ms.float64), ops.sub(of_target, of_gap)), bias)
+    return to_dtype(_sums(by_target, matmul(to_dtype(x_src, ms.float64), of_gap), graph), working_dtype(x_src.dtype))
+
+
+def _real_edges(graph: Any) -> Tensor | None:
+    if graph.has_loops:
+        _networks.require_node_mask("EdgeConv", graph)
+    if graph.node_mask is None:
+        return targets_from_one(graph) > 0 if graph.is_padded or graph.has_loops else None
+    return gather_rows(ops.cast(graph.node_mask, ms.int32), targets_from_one(graph) - 1, 0, True) > 0
+
+
+class EdgeConv(Layer):
     """Aggregates `nn([x_i, x_j - x_i])` over each node i's neighbours j. Called as `conv(x, edge_index)`.
-
-    If `nn` is a Dense, or a SequentialCell that starts with one, that Dense is applied to each node and not each edge.
 
     Args:
         nn: A Cell or a function, from [E, 2 * features] to [E, anything].
@@ -50,46 +77,27 @@ class EdgeConv(nn.Cell):
 
     def __init__(self, nn: Any, aggr: str = "max") -> None:
         super().__init__()
-        check_network("EdgeConv", nn)
-        self.nn, self._aggr = nn, to_aggr("EdgeConv", aggr)
-        self._probe, self._is_sequence = Probe(self), first_cell(nn) is not nn
+        _networks.check_network("EdgeConv", nn)
+        self.nn, self._aggr, self._probe = nn, to_aggr("EdgeConv", aggr), _networks.Probe(self)
 
     def reset_parameters(self) -> None:
-        """Resets the parts of `nn` that have a `reset_parameters`."""
-        reset_network(self.nn)
+        """Gives the parameters of `nn` new initial values."""
+        _networks.reset_network("EdgeConv", self.nn)
 
-    def _split_messages(self, x_src: Tensor, x_dst: Tensor, edges: Edges) -> Tensor:
-        """[A, B] @ [x_i, x_j - x_i] is (A - B) @ x_i + B @ x_j."""
-        dense = self.nn[0] if self._is_sequence else self.nn
-        width = dense.weight.shape[1] // 2
-        if differ(2 * x_src.shape[1], dense.weight.shape[1]):
+    def construct(self, x: Sides, edge_index: Tensor | Graph) -> Tensor:
+        x_src, x_dst = enter("EdgeConv", x, None)
+        graph = as_graph("EdgeConv", edge_index, x_src.shape[0], x_dst.shape[0])
+        plan, has_norm = self._probe.plan
+        is_sequence = isinstance(plan, tuple) and len(plan) > 0
+        dense = (self.nn[0] if is_sequence else self.nn) if (plan[0] if is_sequence else plan) == "dense" else None
+        if dense is not None and differ(2 * x_src.shape[1], dense.weight.shape[1]):
             raise ValueError(f"EdgeConv: nn takes {dense.weight.shape[1]} features, not twice those of x {x_src.shape}")
-        rows, halves = working(x_src), _columns(width)
-        weight = to_dtype(dense.weight, rows.dtype)
-        of_target, of_gap = gather_rows(weight, halves[0], 1), gather_rows(weight, halves[1], 1)
-        by_source = matmul(rows, of_gap)
-        by_target = add_bias(matmul(working(x_dst), ops.sub(of_target, of_gap)), dense.bias)
-        messages = result(_sums(by_target, by_source, edges), x_dst)
-        if dense.activation is not None:
-            messages = dense.activation(messages)
-        if self._is_sequence:
-            messages = run_from(1, self.nn, self._probe.plain_maps, messages)
-        return messages
-
-    def _messages(self, x_src: Tensor, x_dst: Tensor, edges: Edges) -> Tensor:
-        """[x_i, x_j - x_i] is [x_i, -x_i] + [0, x_j], exactly."""
-        if not ops.isconstant(x_src.shape[1]):
-            raise ValueError("EdgeConv: a graph must know the number of features while it compiles")
-        halves, own = _columns(x_src.shape[1]), working(x_dst)
-        by_target = ops.sub(gather_rows(own, halves[2], 1, True), gather_rows(own, halves[3], 1, True))
-        by_source = gather_rows(working(x_src), halves[3], 1, True)
-        return self.nn(result(_sums(by_target, by_source, edges), x_dst))
-
-    def construct(self, x: Tensor | tuple[Tensor, Tensor], edge_index: Tensor | Graph) -> Tensor:
-        x_src, x_dst = dense_sides("EdgeConv", x)
-        edges = edges_of("EdgeConv", edge_index, x_src.shape[0], x_dst.shape[0])
-        if self._probe.plain_maps[:1] == (True,):
-            messages = self._split_messages(x_src, x_dst, edges)
+        if dense is not None and _has_wider_type(x_src.dtype):
+            messages = leave(uncast(_mapped_pairs, x_src, x_dst, graph, dense.weight, dense.bias), x)
+            messages = messages if dense.activation is None else dense.activation(messages)
+            plan = ("skip",) + plan[1:] if is_sequence else ()
         else:
-            messages = self._messages(x_src, x_dst, edges)
-        return guarded(segment_csr(messages, edges[0], None, self._aggr))
+            messages = leave(_pairs(x_src, x_dst, graph), x)
+        real, count = _real_edges(graph) if has_norm else None, graph.indices.shape[0]
+        messages = _networks.run_network("EdgeConv", self.nn, plan, messages, real, count)
+        return segment_csr(messages, graph.indptr, None, self._aggr)

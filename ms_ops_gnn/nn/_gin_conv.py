@@ -5,37 +5,44 @@ from __future__ import annotations
 from typing import Any
 
 import mindspore as ms
-from mindspore import Parameter, Tensor, nn, ops
+from mindspore import Parameter, Tensor, ops
 
-from ms_ops_gnn import spmm_csr
+from ms_ops_gnn import _stock, spmm_csr
+from ms_ops_gnn._dtypes import to_dtype
 from ms_ops_gnn._functions.arguments import to_enum
 from ms_ops_gnn._functions.products import by_row, csr_edges
-from ms_ops_gnn.nn._arguments import check_size, dense_sides, differ, to_aggr, to_size
-from ms_ops_gnn.nn._dense import add, add_bias, result, to_dtype, working
-from ms_ops_gnn.nn._edge_features import as_matrix, refuse_loops, sorted_features
-from ms_ops_gnn.nn._edges import edges_of
-from ms_ops_gnn.nn._graph import Graph
-from ms_ops_gnn.nn._linear import Linear, reset
-from ms_ops_gnn.nn._networks import Probe, apply_network, check_network, first_cell, reset_network
+from ms_ops_gnn._shapes import differ
+from ms_ops_gnn.nn import _networks
+from ms_ops_gnn.nn._arguments import to_aggr, to_size
+from ms_ops_gnn.nn._dense import add, add_bias
+from ms_ops_gnn.nn._edge_features import edge_matrix, refuse_loops, sorted_features
+from ms_ops_gnn.nn._graph import Graph, as_graph
+from ms_ops_gnn.nn._layer import Layer, Sides, enter, leave
+from ms_ops_gnn.nn._linear import Linear, fill, reset
 
 
-class _Isomorphism(nn.Cell):
+class _Isomorphism(Layer):
     def __init__(self, caller: str, network: Any, eps: float, train_eps: bool, aggr: str) -> None:
         super().__init__()
-        check_network(caller, network)
-        self.nn, self.initial_eps, self._aggr = network, float(eps), to_aggr(caller, aggr)
+        _networks.check_network(caller, network)
+        self.nn, self.initial_eps, self._aggr, self._caller = network, float(eps), to_aggr(caller, aggr), caller
         self.eps = Parameter(Tensor([self.initial_eps], ms.float32), requires_grad=bool(train_eps))
-        self._probe, self._one = Probe(self), Tensor([1], ms.float32)
+        self._probe, self._one = _networks.Probe(self), Tensor([1], ms.float32)
 
     def reset_parameters(self) -> None:
-        """Sets `eps` back, and resets the parts of `nn` that have a `reset_parameters`."""
-        reset_network(self.nn)
-        self.eps.set_data(Tensor([self.initial_eps], self.eps.dtype))
+        """Gives `eps` and the parameters of `nn` their initial values."""
+        _networks.reset_network(self._caller, self.nn)
+        fill(self.eps, self.initial_eps)
 
-    def _update(self, messages: Tensor, x_dst: Tensor) -> Tensor:
-        own = working(x_dst)
-        share = add(to_dtype(self.eps, own.dtype), to_dtype(self._one, own.dtype))
-        return apply_network(self.nn, self._probe.plain_maps, result(add(messages, ops.mul(own, share)), x_dst))
+
+def _update(layer: _Isomorphism, graph: Any, messages: Tensor, x_dst: Tensor, x: Sides) -> Tensor:
+    share = add(to_dtype(layer.eps, x_dst.dtype), to_dtype(layer._one, x_dst.dtype))
+    rows, count = leave(add(messages, ops.mul(x_dst, share)), x), x_dst.shape[0]
+    plan, has_norm = layer._probe.plan
+    if has_norm:
+        _networks.require_node_mask(layer._caller, graph)
+    out = _networks.run_network(layer._caller, layer.nn, plan, _networks.at_least_one(rows), graph.node_mask, count)
+    return _stock.narrow(out, 0, count) if _networks.may_be_empty(rows) else out
 
 
 class GINConv(_Isomorphism):
@@ -51,13 +58,11 @@ class GINConv(_Isomorphism):
     def __init__(self, nn: Any, eps: float = 0.0, train_eps: bool = False, *, aggr: str = "add") -> None:
         super().__init__("GINConv", nn, eps, train_eps, aggr)
 
-    def construct(
-        self, x: Tensor | tuple[Tensor, Tensor], edge_index: Tensor | Graph, size: tuple[int, int] | None = None
-    ) -> Tensor:
-        x_src, x_dst = dense_sides("GINConv", x)
-        check_size("GINConv", size, x_src.shape[0], x_dst.shape[0])
-        indptr, indices, _, transposed = edges_of("GINConv", edge_index, x_src.shape[0], x_dst.shape[0])[:4]
-        return self._update(spmm_csr(working(x_src), indptr, indices, None, self._aggr, transposed), x_dst)
+    def construct(self, x: Sides, edge_index: Tensor | Graph, size: tuple[int, int] | None = None) -> Tensor:
+        x_src, x_dst = enter("GINConv", x, None, size)
+        graph = as_graph("GINConv", edge_index, x_src.shape[0], x_dst.shape[0])
+        messages = spmm_csr(x_src, graph.indptr, graph.indices, None, self._aggr, graph.sound_transposed)
+        return _update(self, graph, messages, x_dst, x)
 
 
 class GINEConv(_Isomorphism):
@@ -77,7 +82,8 @@ class GINEConv(_Isomorphism):
         super().__init__("GINEConv", nn, eps, train_eps, aggr)
         self._reduce, self.lin = to_enum("GINEConv", "reduce", aggr), None
         if edge_dim is not None:
-            width = getattr(first_cell(nn), "in_channels", getattr(first_cell(nn), "in_features", None))
+            first = _networks.first_cell(nn)
+            width = getattr(first, "in_channels", getattr(first, "in_features", None))
             if width is None:
                 raise ValueError("GINEConv: with edge_dim, nn or its first Cell must have in_channels or in_features")
             self.lin = Linear(to_size("GINEConv", "edge_dim", edge_dim), width, bias=True)
@@ -89,26 +95,20 @@ class GINEConv(_Isomorphism):
         reset(self.lin)
 
     def construct(
-        self,
-        x: Tensor | tuple[Tensor, Tensor],
-        edge_index: Tensor | Graph,
-        edge_attr: Tensor | None = None,
-        size: tuple[int, int] | None = None,
+        self, x: Sides, edge_index: Tensor | Graph, edge_attr: Tensor | None = None, size: tuple[int, int] | None = None
     ) -> Tensor:
-        x_src, x_dst = dense_sides("GINEConv", x)
-        check_size("GINEConv", size, x_src.shape[0], x_dst.shape[0])
-        edges = edges_of("GINEConv", edge_index, x_src.shape[0], x_dst.shape[0], False, edge_attr)
-        rows, width = working(x_src), x_src.shape[1]
-        if edges[5] is None:
-            raise ValueError("GINEConv: edge_attr is needed, and neither the call nor its Graph has one")
+        x_src, x_dst = enter("GINEConv", x, None, size)
+        graph, dtype = as_graph("GINEConv", edge_index, x_src.shape[0], x_dst.shape[0]), x_src.dtype
         if self.lin is None:
-            refuse_loops("GINEConv", edges, "edge_attr")
-            features, perm = as_matrix("GINEConv", edges[5], width, rows.dtype), edges[2]
+            features, perm = edge_matrix("GINEConv", graph, edge_attr, x_src.shape[1], dtype), graph.perm
+            refuse_loops("GINEConv", graph, "edge_attr")
         else:
-            if differ(width, self.lin.weight.shape[0]):
-                raise ValueError(f"GINEConv: x must have shape [nodes, {self.lin.weight.shape[0]}], not {x_src.shape}")
+            width, edge_dim = self.lin.weight.shape
+            if differ(x_src.shape[1], width):
+                raise ValueError(f"GINEConv: x must have shape [nodes, {width}], not {x_src.shape}")
             # The bias costs less on each node than on each edge.
-            features = self.lin.product(sorted_features("GINEConv", edges, self.lin.weight.shape[1], rows.dtype))
-            rows, perm = to_dtype(add_bias(rows, self.lin.bias), rows.dtype), None
-        graph, operands = csr_edges("spmm_csr", edges[0], edges[1], perm, edges[3]), (None, None, rows, features, "")
-        return self._update(by_row("spmm_csr", graph, operands, None, self._reduce, 0.0), x_dst)
+            features = self.lin.product(sorted_features("GINEConv", graph, edge_attr, edge_dim, dtype))
+            x_src, perm = to_dtype(add_bias(x_src, self.lin.bias), dtype), None
+        edges = csr_edges("GINEConv", graph.indptr, graph.indices, perm, graph.sound_transposed)
+        messages = by_row("GINEConv", edges, (None, None, x_src, features, ""), None, self._reduce, 0.0)
+        return _update(self, graph, messages, x_dst, x)

@@ -4,23 +4,28 @@ from __future__ import annotations
 
 import math
 
-from mindspore import CSRTensor, Parameter, Tensor, nn
+from mindspore import CSRTensor, Parameter, Tensor, nn, ops
 from mindspore.common.initializer import Uniform, initializer
 
 from ms_ops_gnn import spmm_csr
-from ms_ops_gnn.nn._arguments import Features
-from ms_ops_gnn.nn._dense import add_bias, matmul, restored, to_dtype, transpose, working
+from ms_ops_gnn._dtypes import restored, to_dtype, working
+from ms_ops_gnn.nn._dense import add_bias, matmul
+from ms_ops_gnn.nn._layer import Features
 
 
 def zeros(*shape: int) -> Parameter:
     return Parameter(initializer("zeros", shape).init_data())
 
 
-def fill_uniform(parameter: Parameter | None, bound: float) -> None:
-    """Draws from [-bound, bound], or with no draw sets to 0. The parameter stays the object that an optimiser holds."""
+def fill(parameter: Parameter | None, value: float) -> None:
+    """The parameter stays the object that an optimiser holds."""
     if parameter is not None:
-        values = initializer(Uniform(bound) if bound else "zeros", parameter.shape).init_data()
-        parameter.set_data(to_dtype(values, parameter.dtype))
+        parameter.set_data(to_dtype(initializer(value, parameter.shape).init_data(), parameter.dtype))
+
+
+def fill_uniform(parameter: Parameter | None, bound: float) -> None:
+    if parameter is not None:
+        parameter.set_data(to_dtype(initializer(Uniform(bound), parameter.shape).init_data(), parameter.dtype))
 
 
 def fill_glorot(parameter: Parameter) -> None:
@@ -50,8 +55,9 @@ class Linear(nn.Cell):
     def product(self, x: Features) -> Tensor:
         if isinstance(x, CSRTensor):
             values = working(x.values)
-            return spmm_csr(transpose(to_dtype(self.weight, values.dtype), (1, 0)), x.indptr, x.indices, values)
+            return spmm_csr(ops.transpose(to_dtype(self.weight, values.dtype), (1, 0)), x.indptr, x.indices, values)
         return matmul(working(x), self.weight)
 
     def construct(self, x: Features) -> Tensor:
-        return restored(add_bias(self.product(x), self.bias), x.dtype)
+        """In the working dtype, and rounded as `x` is, which ms.amp may have cast."""
+        return working(restored(add_bias(self.product(x), self.bias), x.dtype))

@@ -1,17 +1,23 @@
-"""The network `nn` that a user hands to a layer."""
+"""The network `nn` that a user hands to a layer: its Dense maps run on our kernels, and its norms see no padding."""
 
 from __future__ import annotations
 
+import functools
+import inspect
+import math
 from typing import Any
 
 import mindspore as ms
-from mindspore import Tensor, nn, ops
+from mindspore import Tensor, mint, nn, ops
 
 from ms_ops_gnn import _stock, gather_csr
-from ms_ops_gnn.nn._arguments import differ
+from ms_ops_gnn._shapes import differ
+from ms_ops_gnn.nn._batch_norm import batch_norm
 from ms_ops_gnn.nn._dense import add_bias, matmul, takes_own_kernels
+from ms_ops_gnn.nn._linear import fill, fill_uniform
 
 _HOOKS = ("_forward_hook", "_forward_pre_hook", "_backward_hook", "_backward_pre_hook")
+_ADVICE = "Put a MaskedBatchNorm directly in a SequentialCell, or give nn an argument `mask` and pass it to one"
 
 
 def check_network(caller: str, network: Any) -> None:
@@ -23,32 +29,81 @@ def first_cell(network: Any) -> Any:
     return network[0] if isinstance(network, nn.SequentialCell) and len(network) > 0 else network
 
 
-def reset_network(network: Any) -> None:
-    """MindSpore's own Cells, such as Dense, cannot be reset."""
+def _named_by(function: Any) -> list[Any]:
+    """What a function's code names: its closure and its globals or, where it names attributes of one, those."""
+    if isinstance(function, functools.partial):
+        return [function.func, *function.args, *function.keywords.values()]
+    if not hasattr(function, "__code__") or str(function.__module__).startswith(("mindspore.", "ms_ops_gnn.")):
+        return []
+    scope, found = inspect.getclosurevars(function), []
+    for value in getattr(function, "__self__", None), *scope.nonlocals.values(), *scope.globals.values():
+        parts = [] if inspect.ismodule(value) else [getattr(value, name, None) for name in function.__code__.co_names]
+        found += [part for part in parts if callable(part) or isinstance(part, (list, tuple))] or [value]
+    return found
+
+
+def _cells_in(network: Any, seen: dict[int, Any]) -> list[nn.Cell]:
+    """The outermost Cells that a Cell or a function may call."""
+    key = id(getattr(network, "__func__", network))
+    if key in seen:
+        return []
+    seen[key] = network
+    if isinstance(network, nn.Cell):
+        return [network]
+    parts = network if isinstance(network, (list, tuple)) else _named_by(network)
+    return [cell for part in parts for cell in _cells_in(part, seen)]
+
+
+def _reset_stock(caller: str, cell: nn.Cell) -> None:
+    own = {name: parameter for name, parameter in cell._params.items() if parameter is not None}
+    if isinstance(cell, (nn.Dense, mint.nn.Linear)):
+        for parameter in own.values():
+            fill_uniform(parameter, 1 / math.sqrt(cell.weight.shape[1]))
+    elif "Norm" in "".join(kind.__name__ for kind in type(cell).__mro__ if kind.__module__.startswith("mindspore.")):
+        for name, parameter in own.items():
+            fill(parameter, float(name in ("gamma", "weight", "moving_variance", "running_var")))
+    elif isinstance(cell, (nn.PReLU, mint.nn.PReLU)):
+        for parameter in own.values():
+            fill(parameter, 0.25)
+    elif own:
+        raise TypeError(f"{caller}: cannot reset the {type(cell).__name__} in nn. Give its class a reset_parameters()")
+
+
+def reset_network(caller: str, network: Any) -> None:
+    """MindSpore's own Cells have no `reset_parameters`, so they get PyTorch's initial values here."""
     if hasattr(network, "reset_parameters"):
         network.reset_parameters()
-    elif isinstance(network, nn.Cell):
-        for cell in network.cells():
-            reset_network(cell)
+        return
+    if isinstance(network, nn.Cell):
+        _reset_stock(caller, network)
+    for cell in network.cells() if isinstance(network, nn.Cell) else _cells_in(network, {}):
+        reset_network(caller, cell)
 
 
-def may_be_empty(rows: Tensor) -> bool:
-    return not ops.isconstant(rows.shape[0]) or rows.shape[0] == 0
+def _uses_batch(norm: Any) -> bool:
+    choice = norm.use_batch_statistics if hasattr(norm, "use_batch_statistics") else None
+    return norm.training if choice is None else choice
 
 
-def at_least_one(rows: Tensor) -> Tensor:
-    """Given no rows, stock ops fail or leave their parameters' gradients unwritten. So they get one of zeros."""
-    count = rows.shape[0]
-    return gather_csr(rows, _stock.arange(0, count + 1), count + 1 // (count + 1))
+def _has_norm(network: Any) -> bool:
+    """Whether a row's result depends on the other rows now."""
+    cells = (cell for outer in _cells_in(network, {}) for _, cell in outer.cells_and_names())
+    return any("BatchNorm" in str(type(cell).__mro__) and _uses_batch(cell) for cell in cells)
 
 
-def _is_plain(cell: Any, kind: Any, layer: nn.Cell) -> bool:
-    """Whether nothing would miss its call."""
-    if type(cell) is not kind or any(
-        getattr(cell, name, None) for name in (*_HOOKS, "_has_config_recompute", "_recompute_cell")
-    ):
-        return False
-    return bool(cell.get_mixed_precision_type() == layer.get_mixed_precision_type())
+def _plan(network: Any, layer: nn.Cell) -> Any:
+    """How to run it, or a tuple of that for each Cell of a sequence. Only a call that nothing would miss is skipped."""
+    kind = type(network)
+    if kind in (nn.SequentialCell, nn.Dense, nn.BatchNorm1d):
+        is_watched = any(getattr(network, name, None) for name in (*_HOOKS, "_has_config_recompute", "_recompute_cell"))
+        if not is_watched and network.get_mixed_precision_type() == layer.get_mixed_precision_type():
+            if kind is nn.SequentialCell:
+                return tuple(_plan(cell, layer) for cell in network)
+            return "dense" if kind is nn.Dense else "norm" if _uses_batch(network) else "call"
+    if not _has_norm(network):
+        return "call"
+    takes_mask = "mask" in inspect.signature(getattr(network, "construct", network)).parameters
+    return "norm with mask" if takes_mask else "hidden norm"
 
 
 @ms.jit_class
@@ -59,11 +114,20 @@ class Probe:
         self._layer = layer
 
     @property
-    def plain_maps(self) -> tuple[bool, ...]:
-        """For each Cell of a plain SequentialCell, or for `nn` alone, whether it is a plain Dense."""
-        network = self._layer.nn
-        cells = network if _is_plain(network, nn.SequentialCell, self._layer) else (network,)
-        return tuple(_is_plain(cell, nn.Dense, self._layer) for cell in cells)
+    def plan(self) -> tuple[Any, bool]:
+        """The plan, and whether it has a batch norm that counts rows."""
+        plan = _plan(self._layer.nn, self._layer)
+        return plan, "norm" in str(plan)
+
+
+def may_be_empty(rows: Tensor) -> bool:
+    return not ops.isconstant(rows.shape[0]) or rows.shape[0] == 0
+
+
+def at_least_one(rows: Tensor) -> Tensor:
+    """Given no rows, stock ops fail or leave their parameters' gradients unwritten. So they get one of zeros."""
+    count = rows.shape[0]
+    return gather_csr(rows, _stock.arange(0, count + 1), count + 1 // (count + 1)) if may_be_empty(rows) else rows
 
 
 def _mapped(dense: Any, rows: Any) -> Any:
@@ -77,13 +141,45 @@ def _mapped(dense: Any, rows: Any) -> Any:
     return out if dense.activation is None else dense.activation(out)
 
 
-def run_from(first: int, sequence: Any, plain_maps: tuple[bool, ...], rows: Tensor) -> Tensor:
-    for position in range(first, len(plain_maps)):
-        rows = _mapped(sequence[position], rows) if plain_maps[position] else sequence[position](rows)
-    return rows
+def _with_two_rows(caller: str, rows: Tensor, count: int) -> Tensor:
+    """Fewer would leave a stock norm's variance NaN for good."""
+    if ops.isconstant(count):
+        if count < 2:
+            raise ValueError(f"{caller}: a batch norm inside nn cannot train on {count} rows. {_ADVICE}")
+        return rows
+    sign = -ops.cast(ops.reshape(ops.scalar_to_tensor(count, ms.int64), (1,)) < 2, ms.int32)
+    words = caller + ": a batch norm inside nn needs two rows. " + _ADVICE + ". In batch {}, their number less two"
+    return ops.depend(rows, _stock.take(ops.ones((1,), ms.int32), sign, words))
 
 
-def apply_network(network: Any, plain_maps: tuple[bool, ...], rows: Tensor) -> Tensor:
-    given = at_least_one(rows) if may_be_empty(rows) else rows
-    out = run_from(0, network, plain_maps, given) if len(plain_maps) > 1 else network(given)
-    return _stock.narrow(out, 0, rows.shape[0]) if may_be_empty(rows) else out
+def run_network(caller: str, network: Any, plan: Any, rows: Tensor, real: Tensor | None, count: int) -> Tensor:
+    """`rows` are `at_least_one` of `count` rows. Where `real` is given, only those of them count in a norm."""
+    if isinstance(plan, tuple):
+        for position in range(len(plan)):
+            if plan[position] != "skip":
+                rows = run_network(caller, network[position], plan[position], rows, real, count)
+        return rows
+    if plan == "dense":
+        return _mapped(network, rows)
+    if plan == "call":
+        return network(rows)
+    if plan == "hidden norm":
+        if real is not None:
+            raise ValueError(f"{caller}: a batch norm inside nn would count the rows that are padding. {_ADVICE}")
+        return network(_with_two_rows(caller, rows, count))
+    if real is None and ops.isconstant(count) and count > 1:
+        return network(rows)
+    mask = at_least_one(ops.ones((count,), ms.int32) if real is None else ops.cast(real, ms.int32)) > 0
+    if plan == "norm with mask":
+        return network(rows, mask=mask)
+    running = network.moving_mean, network.moving_variance
+    options = network.eps, network.momentum, _uses_batch(network)
+    return batch_norm(rows, mask, network.gamma, network.beta, running, *options)
+
+
+def require_node_mask(caller: str, graph: Any) -> None:
+    if graph.is_padded and graph.node_mask is None:
+        raise ValueError(
+            f"{caller}: the batch norm in nn must know which nodes are padding. Build the Graph with node_mask=, "
+            "all True if only edges are padded"
+        )

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from mindspore import Tensor, int32, ops
 
-from ms_ops_gnn._enums import MAX, MEAN, SUM
+from ms_ops_gnn._dtypes import restored, working
+from ms_ops_gnn._enums import MAX, MEAN, SCATTER, SUM
 from ms_ops_gnn._functions.arguments import INDEX_DTYPES, NUMERIC_DTYPES, checked_size, require_tensor
 from ms_ops_gnn._functions.indexed import scatter_layout
 from ms_ops_gnn._generated import routes
-from ms_ops_gnn.nn import _checked
-from ms_ops_gnn.nn._arguments import differ
-from ms_ops_gnn.nn._dense import reshape, restored, working
+from ms_ops_gnn._shapes import differ
 
 
 def _pool(caller: str, x: Tensor, batch: Tensor | None, size: int | None, reduce: int, ignore_negative: bool) -> Tensor:
@@ -20,13 +19,15 @@ def _pool(caller: str, x: Tensor, batch: Tensor | None, size: int | None, reduce
         raise ValueError(f"{caller}: x must have an axis of nodes")
     dim = max(x.ndim - 2, 0)
     if batch is None:
-        out = _checked.scatter(x, ops.zeros((x.shape[dim],), int32), dim, 1, reduce, caller)
-        return out if x.ndim <= 2 else restored(reshape(working(out), x.shape[:-2] + x.shape[-1:]), x.dtype)
+        one_graph = ops.zeros((x.shape[dim],), int32)
+        out = routes.segment_reduce(caller, x, one_graph, None, dim, 1, layout=SCATTER, reduce=reduce)[0]
+        return out if x.ndim <= 2 else restored(ops.reshape(working(out), x.shape[:-2] + x.shape[-1:]), x.dtype)
     require_tensor(caller, "batch", batch, INDEX_DTYPES, "int32 or int64")
     if batch.ndim == 1 and differ(batch.shape[0], x.shape[dim]):
         raise ValueError(f"{caller}: batch has {batch.shape[0]} entries, but x has {x.shape[dim]} nodes")
     count = routes.index_size(caller, batch, layout=layout) if size is None else checked_size(caller, "size", size)
-    return _checked.scatter(x, batch, dim, count, reduce, caller + ": batch[{}] = {}", layout)
+    words = caller + ": batch[{}] = {}"
+    return routes.segment_reduce(words, x, batch, None, dim, count, layout=layout, reduce=reduce)[0]
 
 
 def global_add_pool(x: Tensor, batch: Tensor | None, size: int | None = None, ignore_negative: bool = False) -> Tensor:

@@ -6,39 +6,18 @@ from typing import Any
 
 import mindspore as ms
 import numpy as np
-from mindspore import Tensor, nn, ops
+from mindspore import Tensor, ops
 
-from ms_ops_gnn import (
-    _stock,
-    gather_csr,
-    gather_rows,
-    ind2ptr,
-    scatter_max,
-    scatter_sum,
-    segment_matmul,
-    segment_sum_csr,
-    spmm_coo,
-)
+from ms_ops_gnn import _stock, gather_rows, ind2ptr, scatter_max, scatter_sum, segment_matmul, segment_sum_csr, spmm_coo
+from ms_ops_gnn._dtypes import to_dtype, working_dtype
 from ms_ops_gnn._functions.arguments import INDEX_DTYPES
 from ms_ops_gnn._generated import routes
-from ms_ops_gnn.nn import _checked
-from ms_ops_gnn.nn._arguments import check_dense, sources_and_targets, to_aggr, to_size, to_sizes
-from ms_ops_gnn.nn._dense import (
-    add,
-    add_bias,
-    guarded,
-    matmul,
-    reshape,
-    result,
-    to_dtype,
-    transpose,
-    working,
-    working_dtype,
-)
-from ms_ops_gnn.nn._edge_features import refuse_loops
-from ms_ops_gnn.nn._edges import Edges, edges_of, without_padding
-from ms_ops_gnn.nn._graph import Graph
-from ms_ops_gnn.nn._linear import fill_glorot, fill_uniform, zeros
+from ms_ops_gnn.nn._arguments import check_per_edge, to_aggr, to_size, to_sizes
+from ms_ops_gnn.nn._dense import add, add_bias, matmul
+from ms_ops_gnn.nn._edge_features import refuse_loops, targets_from_one, without_padding
+from ms_ops_gnn.nn._graph import Graph, as_graph
+from ms_ops_gnn.nn._layer import Layer, enter, leave
+from ms_ops_gnn.nn._linear import fill, fill_glorot, zeros
 
 # The target, the source and the relation of each sorted edge, as int64. Padding has the target and the source -1.
 Triples = tuple[Tensor, Tensor, Tensor]
@@ -47,17 +26,15 @@ Triples = tuple[Tensor, Tensor, Tensor]
 _EDGES_PER_NODE = 8
 
 
-def _triples(edges: Edges, edge_type: Any, relations: int) -> Triples:
-    indptr, indices, perm = edges[0], edges[1], edges[2]
-    refuse_loops("RGCNConv", edges, "edge_type")
-    _checked.check_per_edge("RGCNConv", "edge_type", edge_type, edges[4])
+def _triples(edges: Any, sources: int, targets: int, edge_type: Any, relations: int) -> Triples:
+    graph = as_graph("RGCNConv", edges, sources, targets)
+    refuse_loops("RGCNConv", graph, "edge_type")
+    check_per_edge("RGCNConv", "edge_type", edge_type, graph.edge_index.shape[1])
     if edge_type.dtype not in INDEX_DTYPES or edge_type.ndim != 1:
         raise TypeError(f"RGCNConv: edge_type must be 1-D and int32 or int64, not {edge_type.dtype} {edge_type.shape}")
-    if edges[7]:
-        edge_type = without_padding(edge_type, indptr, perm)
-    kinds = _stock.take(_stock.arange(0, relations), edge_type, "RGCNConv: edge_type[{}] = {}")
-    targets = gather_csr(_stock.arange(1, indptr.shape[0]), indptr, indices.shape[0]) - 1
-    return targets, to_dtype(indices, ms.int64), gather_rows(kinds, perm)
+    kinds = _stock.take(_stock.arange(0, relations), without_padding(graph, edge_type), "RGCNConv: edge_type[{}] = {}")
+    ends = to_dtype(targets_from_one(graph), ms.int64) - 1, to_dtype(graph.indices, ms.int64)
+    return ends + (gather_rows(kinds, graph.perm),)
 
 
 def _of_mapped(table: Tensor, rows: Tensor, triples: Triples, targets: int, relations: int, aggr: str) -> Tensor:
@@ -70,16 +47,16 @@ def _of_mapped(table: Tensor, rows: Tensor, triples: Triples, targets: int, rela
 
 def _mapping_first(x: Tensor, weight: Tensor, triples: Triples, targets: int, aggr: str) -> Tensor:
     relations, depth, width = weight.shape
-    mapped = matmul(x, reshape(transpose(weight, (0, 2, 1)), (relations * width, depth)))
-    table = reshape(mapped, (x.shape[0] * relations, width))
+    mapped = matmul(x, ops.reshape(ops.transpose(weight, (0, 2, 1)), (relations * width, depth)))
+    table = ops.reshape(mapped, (x.shape[0] * relations, width))
     return _of_mapped(table, triples[1] * relations + triples[2], triples, targets, relations, aggr)
 
 
 def _by_every_pair(x: Tensor, weight: Tensor, triples: Triples, targets: int, aggr: str) -> Tensor:
     relations, depth, width = weight.shape
     pairs = spmm_coo(x, triples[0] * relations + triples[2], triples[1], None, targets * relations, aggr, "mul", True)
-    stacked = transpose(reshape(weight, (relations * depth, width)), (1, 0))
-    return matmul(reshape(pairs, (targets, relations * depth)), stacked)
+    stacked = ops.transpose(ops.reshape(weight, (relations * depth, width)), (1, 0))
+    return matmul(ops.reshape(pairs, (targets, relations * depth)), stacked)
 
 
 def _by_occurring_pair(x: Tensor, weight: Tensor, triples: Triples, targets: int, aggr: str) -> Tensor:
@@ -119,7 +96,7 @@ def _block_positions(blocks: int, depth: int, width: int) -> Tensor:
     return Tensor(positions.reshape(-1))
 
 
-class RGCNConv(nn.Cell):
+class RGCNConv(Layer):
     """`x @ root`, plus `aggr(neighbours) @ weight[r]` for each relation r. Called as `conv(x, edge_index, edge_type)`.
 
     `x` may be a pair. For nodes without features it is None, or their numbers below `in_channels`.
@@ -173,19 +150,19 @@ class RGCNConv(nn.Cell):
         for parameter in self.weight, self.comp, self.root:
             if parameter is not None:
                 fill_glorot(parameter)
-        fill_uniform(self.bias, 0)
+        fill(self.bias, 0)
 
     def _matrices(self, dtype: Any) -> Tensor:
         """[relations, in_channels, out_channels]"""
         weight = to_dtype(self.weight, dtype)
         if self.comp is None and self._blocks is None:
             return weight
-        flat = reshape(weight, (weight.shape[0], -1))
+        flat = ops.reshape(weight, (weight.shape[0], -1))
         if self.comp is None:
             flat = gather_rows(flat, self._blocks, 1, True)
         else:
-            flat = to_dtype(matmul(to_dtype(self.comp, dtype), transpose(flat, (1, 0))), dtype)
-        return reshape(flat, (self.num_relations, self._channels[0], self.out_channels))
+            flat = to_dtype(matmul(to_dtype(self.comp, dtype), ops.transpose(flat, (1, 0))), dtype)
+        return ops.reshape(flat, (self.num_relations, self._channels[0], self.out_channels))
 
     def _numbers(self, x: Tensor | None, side: int) -> Tensor:
         every = _stock.arange(0, self._channels[side])
@@ -195,26 +172,22 @@ class RGCNConv(nn.Cell):
 
     def _without_features(self, x_src: Any, x_dst: Any, edge_index: Tensor | Graph, edge_type: Any) -> Tensor:
         sources, targets, (nodes, _) = self._numbers(x_src, 0), self._numbers(x_dst, 1), self._channels
-        triples = _triples(
-            edges_of("RGCNConv", edge_index, sources.shape[0], targets.shape[0]), edge_type, self.num_relations
-        )
+        triples = _triples(edge_index, sources.shape[0], targets.shape[0], edge_type, self.num_relations)
         dtype = working_dtype(self.weight.dtype)
-        table = reshape(self._matrices(dtype), (self.num_relations * nodes, self.out_channels))
+        table = ops.reshape(self._matrices(dtype), (self.num_relations * nodes, self.out_channels))
         rows = triples[2] * nodes + gather_rows(sources, triples[1], 0, True)
         out = _of_mapped(table, rows, triples, targets.shape[0], self.num_relations, self._aggr)
         if self.root is not None:
             out = add(out, gather_rows(to_dtype(self.root, dtype), targets))
-        return guarded(to_dtype(add_bias(out, self.bias), self.weight.dtype))
+        return to_dtype(add_bias(out, self.bias), self.weight.dtype)
 
     def construct(self, x: Any, edge_index: Tensor | Graph, edge_type: Tensor | None = None) -> Tensor:
         sides = x if isinstance(x, (tuple, list)) and len(x) == 2 else (x, x)
         if sides[0] is None or (isinstance(sides[0], Tensor) and sides[0].dtype in INDEX_DTYPES):
             return self._without_features(sides[0], sides[1], edge_index, edge_type)
-        x_src, x_dst = sources_and_targets("RGCNConv", x, self._channels, False)
-        check_dense("RGCNConv", x_src, x_dst)
-        rows, targets = working(x_src), x_dst.shape[0]
-        triples = _triples(edges_of("RGCNConv", edge_index, x_src.shape[0], targets), edge_type, self.num_relations)
-        out = _messages(rows, self._matrices(rows.dtype), triples, targets, self._aggr)
+        x_src, x_dst = enter("RGCNConv", x, self._channels)
+        triples = _triples(edge_index, x_src.shape[0], x_dst.shape[0], edge_type, self.num_relations)
+        out = _messages(x_src, self._matrices(x_src.dtype), triples, x_dst.shape[0], self._aggr)
         if self.root is not None:
-            out = add(out, matmul(working(x_dst), transpose(to_dtype(self.root, rows.dtype), (1, 0))))
-        return result(add_bias(out, self.bias), x_dst)
+            out = add(out, matmul(x_dst, ops.transpose(to_dtype(self.root, x_src.dtype), (1, 0))))
+        return leave(add_bias(out, self.bias), x)

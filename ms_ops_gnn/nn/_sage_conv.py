@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from mindspore import CSRTensor, Tensor, nn, ops
+from mindspore import CSRTensor, Tensor, ops
 
 from ms_ops_gnn import _stock, sddmm_csr, spmm_csr
-from ms_ops_gnn.nn._arguments import Features, sources_and_targets, to_size, to_sizes
-from ms_ops_gnn.nn._dense import add, add_bias, as_rows, by_node, flat, result, to_dtype, working
-from ms_ops_gnn.nn._edges import edges_of
-from ms_ops_gnn.nn._graph import Graph
+from ms_ops_gnn._dtypes import to_dtype, working
+from ms_ops_gnn.nn._arguments import to_aggr, to_size, to_sizes
+from ms_ops_gnn.nn._dense import add, add_bias
+from ms_ops_gnn.nn._graph import Graph, as_graph
+from ms_ops_gnn.nn._layer import Layer, Sides, enter, leave
 from ms_ops_gnn.nn._linear import Linear, reset
 from ms_ops_gnn.nn._modes import uncast
 from ms_ops_gnn.nn._weights import weight_dtype
@@ -18,6 +19,8 @@ _SHORTEST = 1e-12
 
 def _unit_rows(rows: Tensor) -> Tensor:
     """Divides each row by its length, or by _SHORTEST if that is more, which float16 could not hold."""
+    if rows.ndim == 3:
+        return ops.reshape(_unit_rows(ops.reshape(rows, (rows.shape[0] * rows.shape[1], rows.shape[2]))), rows.shape)
     wide, count = to_dtype(rows, weight_dtype(rows.dtype)), rows.shape[0]
     diagonal = _stock.arange(0, count + 1), _stock.arange(0, count)
     squares, ones = sddmm_csr(wide, wide, *diagonal), ops.ones((count,), wide.dtype)
@@ -26,7 +29,7 @@ def _unit_rows(rows: Tensor) -> Tensor:
     return to_dtype(spmm_csr(wide, *diagonal, scale), rows.dtype)
 
 
-class SAGEConv(nn.Cell):
+class SAGEConv(Layer):
     """`lin_l(aggr(neighbours)) + lin_r(x)`, called as `conv(x, edge_index)` or `conv((x_src, x_dst), edge_index)`.
 
     Features are `[N, F]`, or `[..., N, F]` for a batch of signals on one graph.
@@ -53,10 +56,9 @@ class SAGEConv(nn.Cell):
     ) -> None:
         super().__init__()
         source, target = self._channels = to_sizes("SAGEConv", "in_channels", in_channels)
-        if aggr not in ("mean", "sum", "add", "min", "max"):
-            raise ValueError(f"SAGEConv: aggr must be 'mean', 'sum', 'add', 'min' or 'max', not {aggr!r}")
         self.in_channels, self.out_channels = in_channels, to_size("SAGEConv", "out_channels", out_channels)
-        self._aggr, self._normalize, self._is_linear = aggr, bool(normalize), aggr not in ("min", "max")
+        self._aggr, self._is_linear = to_aggr("SAGEConv", aggr), aggr not in ("min", "max")
+        self._normalize = bool(normalize)
         self.lin = Linear(source, source, bias=True) if project else None
         self.lin_l = Linear(source, self.out_channels, bias)
         self.lin_r = Linear(target, self.out_channels) if root_weight else None
@@ -66,21 +68,18 @@ class SAGEConv(nn.Cell):
         """Gives the parameters new initial values."""
         reset(self.lin, self.lin_l, self.lin_r)
 
-    def construct(self, x: Features | tuple[Features, Features], edge_index: Tensor | Graph) -> Tensor:
-        x_src, x_dst = sources_and_targets("SAGEConv", x, self._channels, True)
-        indptr, indices, _, transposed = edges_of("SAGEConv", edge_index, x_src.shape[-2], x_dst.shape[-2])[:4]
-        rows = as_rows(working(x_src))
-        own = as_rows(working(x_dst)) if isinstance(x, (tuple, list)) else rows
+    def construct(self, x: Sides, edge_index: Tensor | Graph) -> Tensor:
+        x_src, x_dst = enter("SAGEConv", x, self._channels, batches=True, sparse=True)
+        graph = as_graph("SAGEConv", edge_index, x_src.shape[0], x_dst.shape[0])
         if self.lin is not None:
-            rows = ops.relu(working(self.lin(rows)))
-        is_sparse = isinstance(rows, CSRTensor)
-        if is_sparse and not self._is_linear:
+            x_src = ops.relu(self.lin(x_src))
+        if isinstance(x_src, CSRTensor) and not self._is_linear:
             raise TypeError(f"SAGEConv: aggr='{self._aggr}' needs dense features, not a CSRTensor")
         # A linear map commutes with a sum or a mean, so aggregate on whichever side is narrower.
-        maps_first = self._is_linear and (is_sparse or self.out_channels < self._channels[0])
-        messages = by_node(self.lin_l.product(rows) if maps_first else rows, x_src.shape)
-        out = flat(spmm_csr(messages, indptr, indices, None, self._aggr, transposed))
-        out = working(add_bias(out, self.lin_l.bias) if maps_first else self.lin_l(out))
+        maps_first = self._is_linear and (isinstance(x_src, CSRTensor) or self.out_channels < self._channels[0])
+        messages = self.lin_l.product(x_src) if maps_first else x_src
+        out = spmm_csr(messages, graph.indptr, graph.indices, None, self._aggr, graph.sound_transposed)
+        out = working(add_bias(out, self.lin_l.bias)) if maps_first else self.lin_l(out)
         if self.lin_r is not None:
-            out = add(out, working(self.lin_r(own)))
-        return result(uncast(_unit_rows, out) if self._normalize else out, x_dst)
+            out = add(out, self.lin_r(x_dst))
+        return leave(uncast(_unit_rows, out) if self._normalize else out, x)

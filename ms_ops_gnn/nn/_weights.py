@@ -8,10 +8,10 @@ import mindspore as ms
 from mindspore import Tensor, ops
 
 from ms_ops_gnn import _stock, gather_rows, sddmm_csr, segment_sum_csr
+from ms_ops_gnn._dtypes import to_dtype
 from ms_ops_gnn._functions.transposed import Transposed
-from ms_ops_gnn.nn import _checked
-from ms_ops_gnn.nn._arguments import differ
-from ms_ops_gnn.nn._dense import reshape, to_dtype
+from ms_ops_gnn._shapes import differ
+from ms_ops_gnn.nn._arguments import check_per_edge
 
 
 def weight_dtype(dtype: Any) -> Any:
@@ -29,13 +29,13 @@ def needs_weights(weight: Tensor | None, loops: int) -> bool:
 
 
 def _listed(caller: str, weight: Tensor, count: int) -> Tensor:
-    _checked.check_per_edge(caller, "edge_weight", weight, count)
+    check_per_edge(caller, "edge_weight", weight, count)
     if weight.ndim > 2 or (weight.ndim == 2 and differ(weight.shape[1], 1)):
         raise ValueError(f"{caller}: edge_weight has shape {weight.shape}, but there are {count} edges")
     weight = to_dtype(weight, weight_dtype(weight.dtype))
     if weight.ndim == 1 and ops.isconstant(weight.shape[0] + count):
         return weight
-    return reshape(weight, (count,))
+    return ops.reshape(weight, (count,))
 
 
 def sorted_weight(caller: str, weight: Tensor | None, count: int, origin: Tensor, loops: int) -> Tensor:
@@ -69,5 +69,5 @@ def normalized(
         scale = _stock.rsqrt(degree) if loops != 0 else _inverse_root(caller, degree, False)
         return sddmm_csr(scale, scale, indptr, indices, "dot", transposed)
     weight = to_dtype(weight, dtype)
-    scale = reshape(_inverse_root(caller, segment_sum_csr(weight, indptr), True), (indptr.shape[0] - 1, 1))
+    scale = ops.reshape(_inverse_root(caller, segment_sum_csr(weight, indptr), True), (indptr.shape[0] - 1, 1))
     return weight * sddmm_csr(scale, scale, indptr, indices, "dot", transposed)

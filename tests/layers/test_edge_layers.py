@@ -339,9 +339,8 @@ def test_nodes_without_features_are_one_hot(numbers):
     assert_near(out.asnumpy(), model.expected(x, model.extra(edges), edges))
 
 
-def test_edge_conv_maps_each_edge_only_when_a_hook_would_miss_it():
+def test_a_hook_in_edge_convs_network_sees_each_edge():
     model, seen = copy.deepcopy(Model("edge_conv")), []
-    assert model.layer._probe.plain_maps[0]
     model.layer.nn[0].register_forward_hook(lambda cell, inputs, out: seen.append(out.shape))
     check_step(model, X, EDGES)
     assert seen == [(EDGES.shape[1], 3)]

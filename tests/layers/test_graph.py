@@ -17,15 +17,16 @@ from layers.layer_reference import (
     parameters_of,
     sage,
     slopes,
+    sparse,
     tensor,
 )
 from support import reference, to_arrays
 from support.graphs import compiled_graphs, nodes_of
 
-import ms_ops_gnn
 from ms_ops_gnn import nn
 from ms_ops_gnn._primitive import GnnPrimitive
-from ms_ops_gnn.nn._edges import edge_list, edges_of, without_padding
+from ms_ops_gnn.nn._edge_features import edge_list, without_padding
+from ms_ops_gnn.nn._graph import as_graph
 
 both_modes = pytest.mark.parametrize("compiled", [False, True], ids=["eager", "compiled"])
 PLACES = [0, 4, 4, 10]
@@ -98,42 +99,61 @@ def test_layers_share_the_sorts(add_self_loops, sorts, compiled, monkeypatch):
 
 
 @both_modes
-def test_a_graph_has_its_class_and_attributes_wherever_it_is_built(compiled):
-    outer = nn.Graph(ms.Tensor(EDGES), NODES)
-
+def test_a_graph_has_its_attributes_wherever_it_is_built(compiled):
     def attributes(edges, weight, attr):
         graph = nn.Graph(edges, (NODES, NODES + 1), edge_weight=weight, edge_attr=attr)
-        kinds = isinstance(graph, nn.Graph), isinstance(outer, nn.Graph), isinstance(edges, nn.Graph)
-        facts = *kinds, graph.num_sources, graph.num_targets
+        facts = graph.num_sources, graph.num_targets
         return facts, (graph.indptr, graph.indices, graph.perm, *graph.transposed, graph.weight, graph.edge_attr)
 
     attr = tensor(normal(1, len(WEIGHT), 2))
     facts, arrays = (ms.jit(attributes) if compiled else attributes)(ms.Tensor(EDGES), tensor(WEIGHT), attr)
     indptr, indices, perm = reference.edge_index_to_csr(EDGES, (NODES, NODES + 1))
     expected = indptr, indices, perm, *reference.csr_transpose(indptr, indices, NODES), WEIGHT[perm], attr.asnumpy()
-    assert facts == (True, True, False, NODES, NODES + 1)
+    assert facts == (NODES, NODES + 1)
     for actual, right in zip(to_arrays(arrays), expected):
         np.testing.assert_allclose(actual, right, 1e-6)
 
 
-def test_compiled_code_warns_that_it_freezes_a_learned_weight():
-    @ms.jit
-    def convolve(x, graph):
-        return ms_ops_gnn.spmm_csr(x, graph.indptr, graph.indices, graph.weight)
+def test_compiled_code_builds_a_graph_by_any_name_but_no_subclass():
+    class Named(nn.Graph):
+        name = "mine"
 
-    with pytest.warns(UserWarning, match="its edge_weight gets no gradient"):
-        ms.grad(lambda weight: convolve(tensor(X), nn.Graph(ms.Tensor(EDGES), NODES, weight)))(tensor(WEIGHT))
+    layer, kind, outside = nn.GCNConv(CHANNELS, 3), nn.Graph, Named(ms.Tensor(EDGES), NODES)
+
+    def loss(weight, edges):
+        build = kind
+        return (layer(tensor(X), build(edges, NODES, weight)) + layer(tensor(X), outside) * len(outside.name)).sum()
+
+    def subclassed(edges):
+        return Named(edges, NODES).indptr
+
+    wanted = slopes(lambda v: gcn(parameters_of(layer), X, v[0]).sum(), [WEIGHT])[0]
+    np.testing.assert_allclose(ms.jit(ms.grad(loss))(tensor(WEIGHT), ms.Tensor(EDGES)).asnumpy(), wanted, atol=1e-5)
+    with pytest.raises(TypeError, match="cannot build a subclass. Build it outside"):
+        ms.jit(subclassed)(ms.Tensor(EDGES))
+
+
+def test_sparse_features_as_an_argument_of_a_compiled_step():
+    layer, x = nn.GCNConv(CHANNELS, 3), np.maximum(X, 0)
+    differentiate = ms.value_and_grad(layer, None, layer.lin.weight)
+
+    @ms.jit
+    def step(x, edges):
+        return differentiate(x, edges)
+
+    out, gradient = to_arrays(step(sparse(x), ms.Tensor(EDGES)))
+    np.testing.assert_allclose(out, gcn(parameters_of(layer), x), atol=1e-5)
+    np.testing.assert_allclose(gradient, np.tile(gcn({"lin.weight": np.eye(CHANNELS)}, x).sum(0), (3, 1)), atol=1e-5)
 
 
 @both_modes
 def test_edges_and_attributes_return_to_the_callers_order(compiled):
     def restore(edges, attr):
         graph = nn.Graph(edges, NODES, edge_attr=attr, ignore_negative=True)
-        indptr, indices, perm, _, count, attr, _, _ = edges_of("Layer", graph, NODES, NODES, True)
-        return count, edge_list(indptr, indices, perm), without_padding(attr, indptr, perm)
+        graph = as_graph("Layer", graph, NODES, NODES, True)
+        return edge_list(graph), without_padding(graph, graph.edge_attr)
 
-    count, edges, attr = (ms.jit(restore) if compiled else restore)(ms.Tensor(PADDED), tensor(PADDED_WEIGHT))
+    edges, attr = (ms.jit(restore) if compiled else restore)(ms.Tensor(PADDED), tensor(PADDED_WEIGHT))
     is_kept = IS_REAL & (PADDED[0] != PADDED[1])
-    assert count == PADDED.shape[1]
     np.testing.assert_array_equal(edges.asnumpy(), np.hstack([np.where(is_kept, PADDED, -1), [range(NODES)] * 2]))
     np.testing.assert_allclose(attr.asnumpy(), np.where(is_kept, PADDED_WEIGHT, 0), 1e-6)

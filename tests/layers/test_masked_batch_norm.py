@@ -117,7 +117,11 @@ def test_a_reset_forgets_everything():
     ("call", "kind", "words"),
     [
         (lambda: make()(tensor(np.ones((7, 2)))), ValueError, "x must have shape [nodes, 3], not (7, 2)"),
-        (lambda: make()(tensor(np.ones((6, 3))), ms.Tensor(MASK)), ValueError, "mask has shape (7,), but x has 6 rows"),
+        (
+            lambda: make()(tensor(np.ones((6, 3))), ms.Tensor(MASK)),
+            ValueError,
+            "mask has shape (7,), but there are 6 rows",
+        ),
         (lambda: make()(tensor(np.ones((7, 3))), tensor(MASK)), TypeError, "mask must be a Tensor of bools"),
         (lambda: make(momentum=2), ValueError, "momentum must be from 0 to 1, not 2"),
         (lambda: make(momentum=None), TypeError, "momentum must be a number, not None"),
