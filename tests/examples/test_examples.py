@@ -106,6 +106,26 @@ def test_the_fused_edge_block_has_the_results_and_gradients_of_the_stock_one(run
     assert all(float(difference) < 1e-4 for difference in differences.values())
 
 
+@pytest.mark.parametrize("size", [12, 3000])
+def test_the_fused_layer_norm_does_not_overflow_in_float16(size):
+    signs = np.tile(np.float16([1, -1]), (3, 256))
+    np.testing.assert_allclose(edge_blocks.CentredNorm((512,))(ms.Tensor(signs * size)).asnumpy(), signs, atol=1e-3)
+
+
+@pytest.mark.parametrize("kind", [edge_blocks.SplitBlock, edge_blocks.FusedBlock])
+@pytest.mark.parametrize("compiled", [False, True], ids=["eager", "jit"])
+def test_the_edge_blocks_train_in_mixed_precision(kind, compiled):
+    ms.set_seed(0)
+    rng, stock, block = np.random.default_rng(0), edge_blocks.StockBlock(8), kind(8)
+    ms.load_param_into_net(block, stock.parameters_dict(), strict_load=True)
+    inputs = [ms.Tensor(rng.standard_normal((count, 8), np.float32)) for count in (4, 9)]
+    inputs.append(ms.Tensor(rng.integers(0, 4, (2, 9))))
+    wanted = edge_mlp.make_step(stock, inputs, False)()
+    found = edge_mlp.make_step(ms.amp.auto_mixed_precision(block, "O2"), inputs, compiled)()
+    for ours, theirs in zip(found.values(), wanted.values()):
+        assert np.linalg.norm(ours - theirs) < 0.02 * np.linalg.norm(theirs)
+
+
 def test_an_edge_block_that_swaps_the_ends_is_caught(run, monkeypatch):
     class Swapped(edge_blocks.FusedBlock):
         def construct(self, x, e, edge_index):
