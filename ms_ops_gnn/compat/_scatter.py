@@ -6,7 +6,9 @@ from typing import Any
 
 from mindspore import Tensor, bool_, int32, ops
 
+from .. import _stock
 from .._generated import exports as _gnn
+from ._out import takes_out, write
 
 
 def _check_is_tensor(caller: str, out: Tensor) -> None:
@@ -40,11 +42,7 @@ def _write(caller: str, out: Tensor | None, result: Tensor) -> Tensor:
     if out is None:
         return result
     _check_fits(caller, out, result)
-    if ops.isconstant(result):  # PyNative, where on CPU copy_ into a view does nothing
-        out[...] = result
-    else:  # a graph, where an item assignment only rebinds the name
-        out.copy_(result)
-    return out
+    return write(caller, out, result)
 
 
 def _write_pair(caller: str, out: Tensor | None, result: tuple[Tensor, Tensor]) -> tuple[Tensor, Tensor]:
@@ -82,6 +80,7 @@ def _offsets(indptr: Tensor) -> Tensor:
     return zeros if ops.isconstant(missing) else ops.concat((indptr, zeros), -1)
 
 
+@takes_out
 def scatter(
     src: Tensor,
     index: Tensor,
@@ -96,6 +95,7 @@ def scatter(
     return _write("scatter", out, _gnn.scatter(src, index, dim, _start(out), dim_size, reduce=reduce))
 
 
+@takes_out
 def scatter_sum(
     src: Tensor, index: Tensor, dim: int = -1, out: Tensor | None = None, dim_size: int | None = None
 ) -> Tensor:
@@ -103,6 +103,7 @@ def scatter_sum(
     return _sum("scatter_sum", _gnn.scatter_sum, src, index, dim, out, dim_size)
 
 
+@takes_out
 def scatter_add(
     src: Tensor, index: Tensor, dim: int = -1, out: Tensor | None = None, dim_size: int | None = None
 ) -> Tensor:
@@ -110,6 +111,7 @@ def scatter_add(
     return _sum("scatter_add", _gnn.scatter_add, src, index, dim, out, dim_size)
 
 
+@takes_out
 def scatter_mean(
     src: Tensor, index: Tensor, dim: int = -1, out: Tensor | None = None, dim_size: int | None = None
 ) -> Tensor:
@@ -117,6 +119,7 @@ def scatter_mean(
     return _write("scatter_mean", out, _gnn.scatter_mean(src, index, dim, _start(out), dim_size))
 
 
+@takes_out
 def scatter_mul(
     src: Tensor, index: Tensor, dim: int = -1, out: Tensor | None = None, dim_size: int | None = None
 ) -> Tensor:
@@ -124,6 +127,7 @@ def scatter_mul(
     return _write("scatter_mul", out, _gnn.scatter_mul(src, index, dim, _start(out), dim_size))
 
 
+@takes_out
 def scatter_min(
     src: Tensor, index: Tensor, dim: int = -1, out: Tensor | None = None, dim_size: int | None = None
 ) -> tuple[Tensor, Tensor]:
@@ -131,6 +135,7 @@ def scatter_min(
     return _write_pair("scatter_min", out, _gnn.scatter_min(src, index, dim, _start(out), dim_size, return_arg=True))
 
 
+@takes_out
 def scatter_max(
     src: Tensor, index: Tensor, dim: int = -1, out: Tensor | None = None, dim_size: int | None = None
 ) -> tuple[Tensor, Tensor]:
@@ -138,6 +143,7 @@ def scatter_max(
     return _write_pair("scatter_max", out, _gnn.scatter_max(src, index, dim, _start(out), dim_size, return_arg=True))
 
 
+@takes_out
 def segment_coo(
     src: Tensor, index: Tensor, out: Tensor | None = None, dim_size: int | None = None, reduce: str = "sum"
 ) -> Tensor:
@@ -145,21 +151,25 @@ def segment_coo(
     return _write("segment_coo", out, _gnn.segment_coo(src, index, _start(out), dim_size, reduce=reduce))
 
 
+@takes_out
 def segment_sum_coo(src: Tensor, index: Tensor, out: Tensor | None = None, dim_size: int | None = None) -> Tensor:
     """Sums each run of a sorted ``index``, starting from ``out``."""
     return _write("segment_sum_coo", out, _gnn.segment_sum_coo(src, index, _start(out), dim_size))
 
 
+@takes_out
 def segment_add_coo(src: Tensor, index: Tensor, out: Tensor | None = None, dim_size: int | None = None) -> Tensor:
     """Sums each run of a sorted ``index``, starting from ``out``."""
     return _write("segment_add_coo", out, _gnn.segment_add_coo(src, index, _start(out), dim_size))
 
 
+@takes_out
 def segment_mean_coo(src: Tensor, index: Tensor, out: Tensor | None = None, dim_size: int | None = None) -> Tensor:
     """Averages each run of a sorted ``index``, starting from ``out``."""
     return _write("segment_mean_coo", out, _gnn.segment_mean_coo(src, index, _start(out), dim_size))
 
 
+@takes_out
 def segment_min_coo(
     src: Tensor, index: Tensor, out: Tensor | None = None, dim_size: int | None = None
 ) -> tuple[Tensor, Tensor]:
@@ -167,6 +177,7 @@ def segment_min_coo(
     return _write_pair("segment_min_coo", out, _gnn.segment_min_coo(src, index, _start(out), dim_size, return_arg=True))
 
 
+@takes_out
 def segment_max_coo(
     src: Tensor, index: Tensor, out: Tensor | None = None, dim_size: int | None = None
 ) -> tuple[Tensor, Tensor]:
@@ -174,47 +185,56 @@ def segment_max_coo(
     return _write_pair("segment_max_coo", out, _gnn.segment_max_coo(src, index, _start(out), dim_size, return_arg=True))
 
 
+@takes_out
 def segment_csr(src: Tensor, indptr: Tensor, out: Tensor | None = None, reduce: str = "sum") -> Tensor:
     """Reduces each range of ``indptr``, overwriting ``out``."""
     return _write("segment_csr", out, _gnn.segment_csr(src, _offsets(indptr), reduce=reduce))
 
 
+@takes_out
 def segment_sum_csr(src: Tensor, indptr: Tensor, out: Tensor | None = None) -> Tensor:
     """Sums each range of ``indptr``, overwriting ``out``."""
     return _write("segment_sum_csr", out, _gnn.segment_sum_csr(src, _offsets(indptr)))
 
 
+@takes_out
 def segment_add_csr(src: Tensor, indptr: Tensor, out: Tensor | None = None) -> Tensor:
     """Sums each range of ``indptr``, overwriting ``out``."""
     return _write("segment_add_csr", out, _gnn.segment_add_csr(src, _offsets(indptr)))
 
 
+@takes_out
 def segment_mean_csr(src: Tensor, indptr: Tensor, out: Tensor | None = None) -> Tensor:
     """Averages each range of ``indptr``, overwriting ``out``."""
     return _write("segment_mean_csr", out, _gnn.segment_mean_csr(src, _offsets(indptr)))
 
 
+@takes_out
 def segment_min_csr(src: Tensor, indptr: Tensor, out: Tensor | None = None) -> tuple[Tensor, Tensor]:
     """The least of each range of ``indptr``, overwriting ``out``; and its position."""
     return _write_pair("segment_min_csr", out, _gnn.segment_min_csr(src, _offsets(indptr), return_arg=True))
 
 
+@takes_out
 def segment_max_csr(src: Tensor, indptr: Tensor, out: Tensor | None = None) -> tuple[Tensor, Tensor]:
     """The greatest of each range of ``indptr``, overwriting ``out``; and its position."""
     return _write_pair("segment_max_csr", out, _gnn.segment_max_csr(src, _offsets(indptr), return_arg=True))
 
 
+@takes_out
 def gather_coo(src: Tensor, index: Tensor, out: Tensor | None = None) -> Tensor:
     """The rows of ``src`` that a sorted ``index`` names."""
     return _write("gather_coo", out, _gnn.gather_coo(src, index))
 
 
+@takes_out
 def gather_csr(src: Tensor, indptr: Tensor, out: Tensor | None = None) -> Tensor:
     """Repeats each row of ``src`` over its range of ``indptr``."""
     size = _length("gather_csr", out, indptr.ndim - 1, None) if out is not None and isinstance(indptr, Tensor) else None
     return _write("gather_csr", out, _gnn.gather_csr(src, _offsets(indptr), size))
 
 
+@takes_out
 def scatter_std(
     src: Tensor,
     index: Tensor,
@@ -228,6 +248,7 @@ def scatter_std(
     return _write("scatter_std", out, _gnn.scatter_std(src, index, dim, size, unbiased))
 
 
+@takes_out
 def scatter_logsumexp(
     src: Tensor,
     index: Tensor,
@@ -241,7 +262,7 @@ def scatter_logsumexp(
     if out is None:
         return result
     _check_fits("scatter_logsumexp", out, result)
-    both = _gnn.segment_logsumexp_csr(ops.stack((out, result)), Tensor([0, 2]))
+    both = _gnn.segment_logsumexp_csr(_stock.cat(ops.expand_dims(out, 0), ops.expand_dims(result, 0)), Tensor([0, 2]))
     return _write("scatter_logsumexp", out, both[0])
 
 

@@ -98,12 +98,71 @@ def test_out_sets_the_length_of_gather_csr():
     assert_close(to_arrays(compat.gather_csr(ms.Tensor([1.0, 2.0]), ms.Tensor([0, 1, 3]), out)), [1, 2, 2, 0])
 
 
-@pytest.mark.parametrize("view", [lambda x: x[1], lambda x: x[:, 1], lambda x: x.reshape(-1)[:4:2]])
-def test_out_may_be_a_view(view):
-    base, expected = ms.Tensor(array([[1, 2], [3, 4]])), array([[1, 2], [3, 4]])
-    compat.scatter_sum(ms.Tensor([10.0, 20.0]), ms.Tensor([1, 0]), out=view(base))
-    view(expected)[:] += [20, 10]
-    assert_close(to_arrays(base), expected)
+# As MindSpore writes it, and as NumPy does if that differs.
+VIEWS = {
+    **dict.fromkeys(["x[1]", "x[:, 1]", "x.reshape(-1)", "x.reshape(-1)[:4:2]", "x.reshape(3, 2)[:, 1]"]),
+    **dict.fromkeys(["x.T", "x.T[1:]"]),
+    "x.narrow(1, 0, 2)": "x[:, :2]",
+    "x.narrow(0, 0, 1)": "x[:1]",
+    "x.narrow(1, 1, 2)[1]": "x[1, 1:]",
+    "x.select(1, 2)": "x[:, 2]",
+}
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float16", "int64"])
+@pytest.mark.parametrize("view", VIEWS)
+def test_out_may_be_a_view(view, dtype):
+    expected = array([[1, 2, 3], [4, 5, 6]], dtype)
+    base, part = to_tensors(expected.copy()), eval(VIEWS[view] or view, {"x": expected})
+    out, src = eval(view, {"x": base}), array(np.arange(part.size).reshape(part.shape) + 10, dtype)
+    assert compat.scatter_sum(*to_tensors((src, np.arange(part.shape[-1]))), out=out) is out
+    part += src
+    assert (base.asnumpy() == expected).all() and (out.asnumpy() == part).all()
+
+
+def test_a_gradient_reaches_the_base_of_a_view_or_is_refused():
+    def total(src, start, view):
+        base = start * 1
+        compat.scatter_mul(src, ms.Tensor([1, 0]), out=eval(view, {"x": base}))
+        return (base * ms.Tensor([[1.0, 2], [3, 4]])).sum()
+
+    arguments = ms.Tensor([5.0, 7.0]), ms.ops.ones((2, 2))
+    assert_close(to_arrays(ms.grad(total, (0, 1))(*arguments, "x[0]")), ([2, 1], [[7, 10], [3, 4]]))
+    for view in "x.select(1, 0)", "x.reshape(-1)", "x.reshape(-1)[:2]":
+        with raises(ValueError, "scatter_mul", "must come from indexing"):
+            ms.grad(total, (0, 1))(*arguments, view)
+
+
+def test_a_gradient_passes_through_a_view_of_zeros_or_is_refused():
+    def total(src, view):
+        base = ms.ops.zeros((1, 2))
+        out = compat.scatter_sum(src, ms.Tensor([1, 0]), out=eval(view, {"x": base}))
+        return (base * ms.Tensor([1.0, 2])).sum() + 10 * out.sum()
+
+    assert_close(to_arrays(ms.value_and_grad(total)(ms.Tensor([5.0, 7.0]), "x[0]")), (137, [12, 11]))
+    for view in "x.reshape(-1)", "x.reshape(-1)[:2]":
+        with raises(ValueError, "scatter_sum", "must come from indexing"):
+            ms.grad(total)(ms.Tensor([5.0, 7.0]), view)
+
+
+def _constant_by_position(src, index):
+    out = ms.ops.zeros(2)
+    compat.scatter_add(src, index, -1, out)
+    return out
+
+
+def _constant_by_keyword(src, index):
+    out = ms.ops.zeros(2)
+    compat.scatter_add(src, index, out=out)
+    return out
+
+
+def test_a_constant_out_is_written_or_refused():
+    arguments = ms.Tensor([1.0, 2, 4]), ms.Tensor([0, 0, 1])
+    for function in _constant_by_keyword, ms.jit(_constant_by_position):
+        assert_close(to_arrays(ms.value_and_grad(function)(*arguments)), ([3, 4], [1, 1, 1]))
+    with raises(TypeError, "scatter_add", "Pass out by position"):
+        ms.jit(_constant_by_keyword)(*arguments)
 
 
 def _product(src, start, index):
@@ -122,8 +181,8 @@ def test_gradients_pass_through_out(wrap):
 def _each_kind_of_out(src, index, indptr, outs):
     compat.segment_max_csr(src, indptr, outs[0])
     compat.gather_csr(src, indptr, outs[1])
-    compat.scatter_std(src, index, out=outs[2])
-    compat.scatter_logsumexp(src, index, out=outs[3])
+    compat.scatter_std(src, index, -1, outs[2])
+    compat.scatter_logsumexp(src, index, -1, outs[3])
     return outs
 
 
