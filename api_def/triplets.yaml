@@ -1,5 +1,5 @@
 triplets:
-  op_yaml: triplets_op.yaml
+  op_yaml: shifted_triplets_op.yaml
   Ascend: pyboost
   CPU: pyboost
   GPU: host

@@ -3,17 +3,21 @@
 The CPU lacks most `mint` kernels. On Ascend the `ops` spellings here are legacy kernels, forward or backward, which
 are compiled at run time, start the graph engine and cannot be captured. Floats are moved by our own operators,
 because the stock gradients of a gather, a slice and a cat fail on empty tensors or have no gradient themselves.
+On CPU an eager range, fill, zeros_like, ones_like or bias_add keeps 30 to 45 kB for ever for each new shape.
 """
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Any
 
 import mindspore as ms
+import numpy as np
 from mindspore import Tensor, mint, ops
 from mindspore.ops.primitive import constexpr
 
 from . import _C
+from ._compiling import is_compiling
 from ._enums import CSR, SCATTER
 from ._functions.arguments import FLOAT_DTYPES
 from ._generated import routes
@@ -24,22 +28,35 @@ def _on_ascend() -> bool:
     return _C.device() == "Ascend"
 
 
+@cache
+def _numpy(dtype: Any) -> Any:
+    return ops.zeros((1,), dtype).asnumpy().dtype
+
+
 def zeros_like(tensor: Tensor) -> Tensor:
-    return mint.zeros_like(tensor) if _on_ascend() else ops.zeros_like(tensor)
+    if _on_ascend():
+        return mint.zeros_like(tensor)
+    return ops.zeros_like(tensor) if is_compiling() else full(tensor.shape, 0, tensor.dtype)
 
 
 def ones_like(tensor: Tensor) -> Tensor:
-    return mint.ones_like(tensor) if _on_ascend() else ops.ones_like(tensor)
+    if _on_ascend():
+        return mint.ones_like(tensor)
+    return ops.ones_like(tensor) if is_compiling() else full(tensor.shape, 1, tensor.dtype)
 
 
 def full(shape: tuple[int, ...], value: float, dtype: Any) -> Tensor:
-    return mint.full(shape, value, dtype=dtype) if _on_ascend() else ops.fill(dtype, shape, value)
+    if _on_ascend():
+        return mint.full(shape, value, dtype=dtype)
+    return ops.fill(dtype, shape, value) if is_compiling() else Tensor.from_numpy(np.full(shape, value, _numpy(dtype)))
 
 
 def arange(start: int, stop: int, dtype: Any = ms.int64) -> Tensor:
     """start, start + 1, ... up to but without `stop`, which may equal `start`."""
     if _on_ascend():
         return mint.arange(start, stop, 1, dtype=dtype)
+    if not is_compiling():
+        return Tensor.from_numpy(np.arange(start, stop, dtype=_numpy(dtype)))
     # The CPU's range cannot be empty, and its last argument bounds a length that a graph leaves open.
     numbers = ops.slice(ops.range(start, stop + 1, 1, 1 << 40), (0,), (stop - start,))
     return numbers if dtype == ms.int64 else ops.cast(numbers, dtype)
@@ -76,7 +93,7 @@ def cat(first: Tensor, second: Tensor) -> Tensor:
 
 def add_bias(rows: Tensor, bias: Tensor) -> Tensor:
     """Adds a vector to each row of a matrix. On CPU, bias_add is several times faster than a broadcast sum."""
-    return ops.add(rows, bias) if _on_ascend() else ops.bias_add(rows, bias)
+    return ops.add(rows, bias) if _on_ascend() or not is_compiling() else ops.bias_add(rows, bias)
 
 
 def rsqrt(tensor: Tensor) -> Tensor:

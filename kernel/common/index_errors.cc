@@ -1,5 +1,6 @@
 #include "kernel/common/index_errors.h"
 
+#include <cctype>
 #include <cmath>
 #include <cstdio>
 
@@ -27,9 +28,24 @@ std::string Quote(const IndexEntry &entry) {
   return entry.name + ToString(coordinates) + " = " + std::to_string(entry.value);
 }
 
+// ms_ops_gnn/_fallback/checks.py says the same. A function is named in full, since compat and utils share its name.
+std::string AdviceOnPadding(const std::string &caller, const std::string &quote) {
+  const std::string name = caller.substr(0, caller.find(": ")), start = ". If that is padding, ";
+  const auto starts = [](const std::string &text, const char *prefix) { return text.rfind(prefix, 0) == 0; };
+  const bool is_of_class = std::isupper(static_cast<unsigned char>(name[0])) && starts(quote, "edge_index");
+  if (is_of_class && name != "Graph") return start + "give the layer a Graph(..., ignore_negative=True)";
+  if (is_of_class || starts(name, "global_")) return start + "pass ignore_negative=True";
+  for (const char *prefix : {"scatter", "gather_rows", "spmm_coo", "sddmm_coo", "edge_index_to_csr", "triplets"}) {
+    if (starts(name, prefix)) return start + "call ms_ops_gnn." + name + " with ignore_negative=True";
+  }
+  return "";
+}
+
 }  // namespace
 
-void FailNegative(const IndexEntry &entry) { FailValue(entry.caller, Quote(entry), " is negative"); }
+void FailNegative(const IndexEntry &entry) {
+  FailValue(entry.caller, Quote(entry), " is negative", AdviceOnPadding(entry.caller, Quote(entry)));
+}
 
 void FailUnsorted(const IndexEntry &entry, int64_t previous) {
   FailValue(entry.caller, Quote(entry), " is below the ", previous, " before it: ", entry.name, " must be sorted");
@@ -45,6 +61,10 @@ void FailOutOfRange(const IndexEntry &entry, int64_t size) {
 }
 
 void FailRepeated(const IndexEntry &entry) {
+  if (entry.name == "edge_index") {
+    FailValue(entry.caller, "edge_index[:, ", entry.position, "] is there twice. Pass the shifts of radius_graph_pbc ",
+              "to tell periodic images apart, or shifts of 0 if the edges are the same");
+  }
   const char *rule = entry.name == "seeds" ? " must be distinct" : " must be a permutation";
   FailValue(entry.caller, Quote(entry), " repeats an earlier entry: ", entry.name, rule);
 }

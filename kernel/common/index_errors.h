@@ -17,7 +17,7 @@ struct IndexEntry {
   int64_t value;
 };
 
-// "indptr[0] = -1 is negative"
+// "indptr[0] = -1 is negative", and how to pad where the caller can
 [[noreturn]] void FailNegative(const IndexEntry &entry);
 // "indptr[2] = 1 is below the 3 before it: indptr must be sorted"
 [[noreturn]] void FailUnsorted(const IndexEntry &entry, int64_t previous);
@@ -25,7 +25,7 @@ struct IndexEntry {
 [[noreturn]] void FailPastEnd(const IndexEntry &entry, int64_t length, const std::string &rows);
 // "index[4] = 5 is out of range for size 5"; FailNegative when the value is below 0
 [[noreturn]] void FailOutOfRange(const IndexEntry &entry, int64_t size);
-// "perm[2] = 0 repeats an earlier entry: perm must be a permutation"
+// "perm[2] = 0 repeats an earlier entry: perm must be a permutation", or for edge_index that it needs shifts
 [[noreturn]] void FailRepeated(const IndexEntry &entry);
 // "weight[3] = -1 is not a finite number of at least 0"
 [[noreturn]] void FailBadWeight(const std::string &caller, int64_t position, DType dtype, uint64_t bits);

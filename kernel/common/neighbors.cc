@@ -27,8 +27,6 @@ double SquareOfRadius(double r, double scale) {
   return square;
 }
 
-double StepsToImages(int64_t k, int64_t periodic) {
-  return periodic == 0 ? 0 : std::ceil((std::pow(k + 1.0, 1.0 / __builtin_popcountll(periodic)) - 1) / 2);
-}
+double StepsToImages(int64_t k, int axes) { return std::ceil((std::pow(k + 1.0, 1.0 / axes) - 1) / 2); }
 
 }  // namespace gnn

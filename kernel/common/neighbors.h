@@ -30,8 +30,9 @@ double RadiusOf(int64_t bits);
 // The least square whose root is not below r * scale, so that comparing squares agrees with `sqrt(square) < r`.
 double SquareOfRadius(double r, double scale);
 
-// How many steps either way along each periodic vector give an atom `k` images of its own. Its nearest are no farther.
-double StepsToImages(int64_t k, int64_t periodic);
+// How many steps either way along so many periodic vectors give an atom `k` images of its own. Its nearest are no
+// farther, whichever vectors are chosen.
+double StepsToImages(int64_t k, int axes);
 
 // A cell is singular if its volume is below this part of the product of its edges: what rounding could make of 0.
 constexpr double FlattestCell(DType dtype) { return dtype == DType::kFloat64 ? 1e-12 : 5e-7; }

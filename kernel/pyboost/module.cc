@@ -3,6 +3,7 @@
 #include "include/runtime/utils/runtime_conf/runtime_conf.h"
 #include "kernel/cpu/runtime/isa.h"
 #include "kernel/cpu/runtime/threads.h"
+#include "kernel/pyboost/hooks/float_identity.h"
 #include "kernel/pyboost/hooks/fresh_weights.h"
 #include "kernel/pyboost/hooks/method_table.h"
 #include "kernel/pyboost/hooks/view_history.h"
@@ -44,6 +45,7 @@ PYBIND11_MODULE(_C, module) {
     FindOp(primitive).SetCustomize(device, reinterpret_cast<Customize>(kernel.get_pointer()));
   });
   py::class_<cpu::Hubs>(module, "Hubs", py::module_local()).def(py::init<int64_t>());
+  module.def("tell_floats_apart", TellFloatsApart);
   module.def("sample_arrays", SampleArrays);
   module.def("get_num_threads", cpu::NumThreads);
   module.def("set_num_threads", cpu::SetNumThreads);

@@ -38,6 +38,18 @@ def _quote(caller: str, name: str, coordinates: list[int], value: int) -> str:
     return f"{function}: " + words.replace("{}", str(coordinates[-1]), 1).replace("{}", str(value), 1)
 
 
+def _advice_on_padding(entry: str) -> str:
+    name, _, quote = entry.partition(": ")
+    start, is_of_class = ". If that is padding, ", name[:1].isupper() and quote.startswith("edge_index")
+    if is_of_class and name != "Graph":
+        return start + "give the layer a Graph(..., ignore_negative=True)"
+    if is_of_class or name.startswith("global_"):
+        return start + "pass ignore_negative=True"
+    if name.startswith(("scatter", "gather_rows", "spmm_coo", "sddmm_coo", "edge_index_to_csr", "triplets")):
+        return f"{start}call ms_ops_gnn.{name} with ignore_negative=True"
+    return ""
+
+
 @ops.constexpr
 @cache
 def _reporter(caller: str, name: str, rows: str) -> ops.Custom:
@@ -47,7 +59,7 @@ def _reporter(caller: str, name: str, rows: str) -> ops.Custom:
             return np.zeros(1, np.int64)
         entry = _quote(caller, name, list(map(int, np.unravel_index(position, shape))), value)
         if value < 0:
-            raise ValueError(f"{entry} is negative")
+            raise ValueError(f"{entry} is negative{_advice_on_padding(entry)}")
         if rows and value > limit:
             raise ValueError(f"{entry} is past the {limit} {rows}")
         if not rows and value >= limit:

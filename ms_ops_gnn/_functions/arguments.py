@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import struct
 from typing import Any, Optional, Union
 
 import mindspore as ms
@@ -10,6 +11,7 @@ from mindspore.ops.primitive import constexpr
 
 from .. import _enums
 from .._generated import routes
+from .._hooks.floats import exact_constexpr
 
 Size = Optional[Union[int, Tensor]]
 
@@ -99,3 +101,11 @@ def required_size(caller: str, name: str, size: int | Tensor) -> Size:
 def size_or_implied(caller: str, name: str, size: Size, index: Tensor, layout: int) -> Size:
     """`size`, or when that is None the length that the index implies, as a scalar Tensor."""
     return routes.index_size(caller, index, layout=layout) if size is None else checked_size(caller, name, size)
+
+
+@exact_constexpr
+def float_bits(caller: str, name: str, value: Any) -> int:
+    """A graph would round a float to 32 bits, which moves a radius past a lattice's distances. Adding 0 clears -0."""
+    if isinstance(value, (bool, str, Tensor)) or not hasattr(value, "__float__"):
+        raise TypeError(f"{caller}: {name} must be a number, and constant in a graph; got {value!r}")
+    return int(struct.unpack("q", struct.pack("d", float(value) + 0.0))[0])

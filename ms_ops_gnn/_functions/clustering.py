@@ -10,9 +10,9 @@ from typing import Any, Union
 import mindspore as ms
 import numpy as np
 from mindspore import Tensor
-from mindspore.ops.primitive import constexpr
 
 from .._generated import routes
+from .._hooks.floats import exact_constexpr
 from .._seeds import Seed, seed_tensor
 from .arguments import Size, checked_size, to_flag
 
@@ -32,7 +32,7 @@ def _simple_fraction(ratio: float, precision: float) -> tuple[int, int]:
     return (near.numerator, near.denominator) if near else (1, _LARGEST_TERM)
 
 
-@constexpr(reuse_result=False)
+@exact_constexpr
 def _to_fraction(ratio: Any) -> tuple[int, int]:
     value = np.asarray(ratio.asnumpy() if isinstance(ratio, Tensor) else ratio)
     if value.dtype.kind not in "fiu" or value.size != 1:
@@ -70,7 +70,7 @@ def fps(
     return routes.fps("fps", x, batch, start, fraction[0], fraction[1], each, length)
 
 
-@constexpr(reuse_result=False)
+@exact_constexpr
 def _numbers_to_tensor(name: str, numbers: Any, is_double: bool) -> Tensor:
     try:
         values = np.asarray(numbers)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import struct
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,17 +9,9 @@ from mindspore import Tensor
 from mindspore.ops.primitive import constexpr
 
 from .._generated import routes
-from .arguments import FLOAT_DTYPES, Size, checked_size, require_tensor, required_size, to_flag
+from .arguments import FLOAT_DTYPES, Size, checked_size, float_bits, require_tensor, required_size, to_flag
 
 _FLOATS = "float32, float16, bfloat16 or float64"
-
-
-@constexpr(reuse_result=False)
-def _radius_bits(caller: str, r: Any) -> int:
-    """A graph would round a float to 32 bits, which moves it past the distances of a lattice. Adding 0 clears -0."""
-    if isinstance(r, (bool, str, Tensor)) or not hasattr(r, "__float__"):
-        raise TypeError(f"{caller}: r must be a number, and constant in a graph; got {r!r}")
-    return int(struct.unpack("q", struct.pack("d", float(r) + 0.0))[0])
 
 
 @constexpr
@@ -96,7 +87,7 @@ def radius(
     r: float,
     batch_x: Tensor | None = None,
     batch_y: Tensor | None = None,
-    max_num_neighbors: Size = 32,
+    max_num_neighbors: Size = None,
     size: Size = None,
 ) -> Tensor:
     """Finds the points of `x` that are nearer than `r` to each point of `y`. Returns [2, E], as `knn` does.
@@ -106,7 +97,7 @@ def radius(
     caller = "radius"
     require_tensor(caller, "y", y, FLOAT_DTYPES, _FLOATS)
     cap, length = checked_size(caller, "max_num_neighbors", max_num_neighbors), checked_size(caller, "size", size)
-    return routes.neighbor_search(caller, x, y, batch_x, batch_y, cap, _radius_bits(caller, r), length, loop=True)
+    return routes.neighbor_search(caller, x, y, batch_x, batch_y, cap, float_bits(caller, "r", r), length, loop=True)
 
 
 def radius_graph(
@@ -114,7 +105,7 @@ def radius_graph(
     r: float,
     batch: Tensor | None = None,
     loop: bool = False,
-    max_num_neighbors: Size = 32,
+    max_num_neighbors: Size = None,
     flow: str = "source_to_target",
     size: Size = None,
 ) -> Tensor:
@@ -126,7 +117,7 @@ def radius_graph(
     cap, length = checked_size(caller, "max_num_neighbors", max_num_neighbors), checked_size(caller, "size", size)
     loops, flip = to_flag(caller, "loop", loop), _neighbors_first(caller, flow)
     return routes.neighbor_search(
-        caller, x, None, batch, None, cap, _radius_bits(caller, r), length, loop=loops, flip=flip
+        caller, x, None, batch, None, cap, float_bits(caller, "r", r), length, loop=loops, flip=flip
     )
 
 
@@ -141,8 +132,8 @@ def radius_graph_pbc(
 ) -> tuple[Tensor, Tensor]:
     """Joins each atom to the periodic images that are nearer than `r`, its own too. Returns (edge_index, shifts).
 
-    `edge_index` is (source, target), and an edge's vector is `pos[source] + shifts @ cell - pos[target]`. The edges are
-    ordered by target, then by source, then by shift.
+    `edge_index` is (source, target), and an edge's vector is
+    `pos[source] + shifts.astype(cell.dtype) @ cell - pos[target]`. The order is by target, source and shift.
 
     Args:
         pos: The atoms, [N, 3], inside the cell or not.
@@ -155,7 +146,9 @@ def radius_graph_pbc(
     """
     caller = "radius_graph_pbc"
     cap, length = checked_size(caller, "max_num_neighbors", max_num_neighbors), checked_size(caller, "size", size)
-    return routes.periodic_search(caller, pos, cell, batch, _radius_bits(caller, r), _periodic_axes(pbc), cap, length)
+    return routes.periodic_search(
+        caller, pos, cell, batch, float_bits(caller, "r", r), _periodic_axes(pbc), cap, length
+    )
 
 
 def nearest(x: Tensor, y: Tensor, batch_x: Tensor | None = None, batch_y: Tensor | None = None) -> Tensor:

@@ -2,25 +2,15 @@
 
 from __future__ import annotations
 
-import struct
 from typing import Any, Union
 
 from mindspore import Tensor
-from mindspore.ops.primitive import constexpr
 
 from .._generated import routes
 from .._seeds import Seed, seed_tensor
-from .arguments import Size, checked_size, required_size
+from .arguments import Size, checked_size, float_bits, required_size
 
 Count = Union[int, Tensor]
-
-
-@constexpr(reuse_result=False)
-def _parameter_bits(name: str, value: Any) -> int:
-    """A graph would round a float to 32 bits, and so walk otherwise than an eager call. Adding 0 clears -0."""
-    if isinstance(value, (bool, str, Tensor)) or not hasattr(value, "__float__"):
-        raise TypeError(f"random_walk: {name} must be a number, and constant in a graph; got {value!r}")
-    return int(struct.unpack("q", struct.pack("d", float(value) + 0.0))[0])
 
 
 def random_walk(
@@ -46,7 +36,7 @@ def random_walk(
         seed: An int or a one-element integer Tensor. None draws afresh on every call.
     """
     steps = required_size("random_walk", "walk_length", walk_length)
-    p_bits, q_bits = _parameter_bits("p", p), _parameter_bits("q", q)
+    p_bits, q_bits = float_bits("random_walk", "p", p), float_bits("random_walk", "q", q)
     return routes.random_walk(
         "random_walk", indptr, indices, start, seed_tensor("random_walk", seed), steps, p_bits, q_bits
     )

@@ -53,9 +53,15 @@ def graclus_cluster(
     return _each(primitives.graclus_cluster, batch, (row, col, seed, weight, num_nodes, caller))
 
 
-@batching("triplets")
-def triplets(
-    batch: int, edge_index: Mapped, num_nodes: Mapped, size: Mapped, ignore_negative: Mapped, caller: Mapped
+@batching("shifted_triplets")
+def shifted_triplets(
+    batch: int,
+    edge_index: Mapped,
+    shifts: Mapped,
+    num_nodes: Mapped,
+    size: Mapped,
+    ignore_negative: Mapped,
+    caller: Mapped,
 ) -> Any:
     _require(size[0] is not None, "size", caller)
-    return _each(primitives.triplets, batch, (edge_index, num_nodes, size, ignore_negative, caller))
+    return _each(primitives.shifted_triplets, batch, (edge_index, shifts, num_nodes, size, ignore_negative, caller))

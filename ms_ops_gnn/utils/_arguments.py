@@ -11,9 +11,9 @@ from mindspore import Tensor, ops
 
 from .. import _stock
 from .._enums import SCATTER, SUM
-from .._functions.arguments import INDEX_DTYPES, NUMERIC_DTYPES, Size, require_tensor
-from .._shapes import differ
-from ._steps import add, line, positions, reduce_rows, take, zeros
+from .._functions.arguments import FLOAT_DTYPES, INDEX_DTYPES, NUMERIC_DTYPES, Size, require_tensor
+from .._shapes import differ, is_empty
+from ._steps import add, line, normalize, positions, reduce_rows, take, zeros
 
 # PyG's mark of an `edge_attr` that was left out, which unlike None makes a function return edge_index alone.
 MISSING = "???"
@@ -40,6 +40,12 @@ def to_optional_size(caller: str, name: str, size: Size) -> Any:
             raise ValueError(f"{caller}: {name} must have one element, not shape {size.shape}")
         return size
     return to_count(caller, name, size) if size is not None and ops.isconstant(size) else size
+
+
+def as_index(index: Any) -> Any:
+    """`Tensor([])` holds floats, but no bad index."""
+    is_blank = isinstance(index, Tensor) and index.dtype in FLOAT_DTYPES and is_empty(index.shape)
+    return ops.zeros(index.shape, ms.int64) if is_blank else index
 
 
 def check_index(caller: str, name: str, index: Tensor) -> None:
@@ -81,7 +87,10 @@ def in_range(index: Tensor, size: Size, words: str) -> Tensor:
     """
     if size is None:
         return add(index, take(zeros(1, index.dtype, words), ops.minimum(index, _stock.zeros_like(index)), words))
-    return take(positions(zeros(size, index.dtype, words).shape[0], index), index, words)
+    if not isinstance(size, Tensor) and ops.isconstant(size + index.shape[0]) and size <= 4 * index.shape[0]:
+        return take(positions(size, index), index, words)
+    # Slower than a table of the numbers, but a softmax costs nothing for an empty group.
+    return ops.depend(index, normalize(ops.cast(index, ms.float32), index, SCATTER, 0, size, words))
 
 
 def check_edge_index(caller: str, edge_index: Tensor) -> None:
@@ -107,7 +116,7 @@ def _numbers_to_index(caller: str, name: str, numbers: Any) -> Tensor:
 
 def to_index(caller: str, name: str, nodes: Any) -> Tensor:
     """A 1-D index from one, from a list of ints, or from a single number."""
-    index = nodes if isinstance(nodes, Tensor) else _numbers_to_index(caller, name, nodes)
+    index = as_index(nodes) if isinstance(nodes, Tensor) else _numbers_to_index(caller, name, nodes)
     index = ops.reshape(index, (1,)) if index.ndim == 0 else index
     check_index(caller, name, index)
     return index

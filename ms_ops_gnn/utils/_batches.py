@@ -10,7 +10,7 @@ from .._dtypes import restored, to_dtype, working
 from .._enums import PADDED_SCATTER, SCATTER, SUM
 from .._fallback.tensors import as_scalar
 from .._functions.arguments import Size
-from ._arguments import check_data, check_index, check_length, to_optional_size
+from ._arguments import as_index, check_data, check_index, check_length, to_optional_size
 from ._fill import filled_rows
 from ._steps import (
     bucket,
@@ -20,9 +20,7 @@ from ._steps import (
     less_one,
     positions,
     reduce_rows,
-    reshape,
     take,
-    take_from_one,
     to_length,
 )
 
@@ -64,6 +62,7 @@ def to_dense_batch(
         size = 1 if size is None or most is None else size
         most = x.shape[0] if most is None else most
     else:
+        batch = as_index(batch)
         check_index(caller, "batch", batch)
         check_length(caller, "batch", batch, "x", x, 0)
         graphs = to_dtype(batch, ms.int64)
@@ -72,11 +71,14 @@ def to_dense_batch(
     height = offsets.shape[0] - 1
     width = largest(count_each(graphs, size, words)) if most is None else to_length(most)
     slots = _slots(graphs, offsets, order, width, words)
-    taken = reduce_rows(_stock.ones_like(slots), slots, None, height * width, SUM, caller, 0, PADDED_SCATTER)
 
+    # Only our primitives make what is as large as the result, since they say so if it does not fit in memory.
     values = ops.cast(x, ms.int32) if x.dtype == ms.bool_ else x
     fill = to_dtype(filled_rows(caller, fill_value, 1, x), values.dtype)
-    start = take_from_one(fill, _stock.ones_like(taken) - taken, caller)
-    rows = reduce_rows(values, slots, start, None, SUM, caller, 0, PADDED_SCATTER)
-    dense = restored(reshape(working(rows), (height, width) + x.shape[1:]), rows.dtype)
-    return dense > 0 if x.dtype == ms.bool_ else dense, ops.reshape(taken, (height, width)) > 0
+    marks = _stock.full((slots.shape[0],), -1, ms.int32)
+    taken = reduce_rows(marks, slots, None, height * width, SUM, caller, 0, PADDED_SCATTER)
+    is_zero = not isinstance(fill_value, Tensor) and fill_value == 0
+    start = None if is_zero else take(fill, taken, caller, 0, PADDED_SCATTER)
+    rows = reduce_rows(values, slots, start, taken.shape[0], SUM, caller, 0, PADDED_SCATTER)
+    dense = restored(ops.reshape(working(rows), (height, width) + x.shape[1:]), rows.dtype)
+    return dense > 0 if x.dtype == ms.bool_ else dense, ops.reshape(taken, (height, width)) < 0

@@ -11,12 +11,13 @@ from mindspore import Tensor, ops
 from .. import _stock
 from .._dtypes import to_dtype, working, working_dtype
 from .._functions.arguments import FLOAT_DTYPES
+from .._hooks.floats import exact_constexpr
 from .._shapes import differ
 from ._arguments import check_data
-from ._steps import reshape, take
+from ._steps import take
 
 
-@ops.constexpr(reuse_result=False)
+@exact_constexpr
 def _number_to_tensor(caller: str, number: Any, dtype: Any, rank: int) -> Tensor:
     value = np.asarray(number)
     if value.ndim or value.dtype.kind not in "biuf":
@@ -40,12 +41,8 @@ def filled_rows(caller: str, fill_value: Any, count: int, like: Tensor) -> Tenso
         if fill_value.ndim > like.ndim:
             raise ValueError(f"{caller}: fill_value of shape {fill_value.shape} does not broadcast to {shape}")
         rows = to_dtype(working(fill_value), working_dtype(like.dtype))
-        if rows.ndim == 0:
-            # Unlike a stock reshape, the sum keeps an eager second derivative.
-            is_float = rows.dtype in FLOAT_DTYPES
-            rows = ops.add(rows, _stock.full((1,), 0, rows.dtype)) if is_float else ops.reshape(rows, (1,))
         if rows.ndim < like.ndim:
-            rows = reshape(rows, (1,) * (like.ndim - rows.ndim) + rows.shape)
+            rows = ops.reshape(rows, (1,) * (like.ndim - rows.ndim) + rows.shape)
         rows = to_dtype(rows, like.dtype)
     else:
         rows = _number_to_tensor(caller, fill_value, like.dtype, like.ndim)

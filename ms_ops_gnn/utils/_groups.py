@@ -10,7 +10,7 @@ from mindspore import Tensor, ops
 from .._dtypes import to_dtype
 from .._enums import CSR, MAX, MEAN, MIN, MUL, SCATTER, SUM
 from .._functions.arguments import FLOAT_DTYPES, Size, require_tensor
-from ._arguments import check_data, check_index, check_length, to_optional_size
+from ._arguments import as_index, check_data, check_index, check_length, to_optional_size
 from ._steps import count_each, implied_size, last_from_one, normalize, reduce_rows, take_from_one
 
 _ANY = -1
@@ -58,6 +58,7 @@ def scatter(src: Tensor, index: Tensor, dim: int = 0, dim_size: Size = None, red
     caller = "scatter"
     kind = to_kind(caller, "reduce", reduce)
     check_data(caller, "src", src)
+    index = as_index(index)
     check_index(caller, "index", index)
     check_length(caller, "index", index, "src", src, dim)
     size = implied_size(index, to_optional_size(caller, "dim_size", dim_size))
@@ -79,6 +80,7 @@ def softmax(
         return normalize(src, offsets, CSR, 0, None, caller + ": ptr[{}] = {}")
     if index is None:
         raise ValueError(f"{caller}: give index or ptr")
+    index = as_index(index)
     check_index(caller, "index", index)
     check_length(caller, "index", index, "src", src, dim)
     return normalize(
@@ -89,6 +91,7 @@ def softmax(
 def degree(index: Tensor, num_nodes: Size = None, dtype: Any = None) -> Tensor:
     """How often each node is in the 1-D `index`: counted exactly, then cast to `dtype`, by default float32."""
     caller = "degree"
+    index = as_index(index)
     check_index(caller, "index", index)
     counts = count_each(index, implied_size(index, to_optional_size(caller, "num_nodes", num_nodes)), caller)
     return to_dtype(counts, ms.float32 if dtype is None else dtype)

@@ -9,7 +9,7 @@ from mindspore import Tensor, ops
 from .. import _stock
 from .._enums import MAX, SCATTER
 from .._functions.arguments import Size
-from ._arguments import check_edge_index, ends, per_edge, to_optional_size
+from ._arguments import as_index, check_edge_index, ends, per_edge, to_optional_size
 from ._fill import filled_rows
 from ._groups import reduce_groups, to_kind
 from ._steps import cat, implied_size, join, positions, reduce_rows, take, true_positions, zeros
@@ -39,6 +39,7 @@ def _followed_by(edge_attr: Tensor, loop_attr: Tensor) -> Tensor:
 def remove_self_loops(edge_index: Tensor, edge_attr: Tensor | None = None) -> tuple[Tensor, Tensor | None]:
     """The edges between two different nodes, in their order, and their rows of `edge_attr`."""
     caller = "remove_self_loops"
+    edge_index = as_index(edge_index)
     row, col = ends(caller, edge_index, None, None)
     kept = true_positions(ops.not_equal(row, col), row.dtype, caller)
     edges = join(take(row, kept, caller), take(col, kept, caller))
@@ -64,6 +65,7 @@ def add_self_loops(
         num_nodes: By default the largest end + 1. With a pair, (sources, targets), the smaller number get loops.
     """
     caller = "add_self_loops"
+    edge_index = as_index(edge_index)
     check_edge_index(caller, edge_index)
     if isinstance(num_nodes, (tuple, list)):
         if len(num_nodes) != 2:
@@ -91,6 +93,7 @@ def add_remaining_self_loops(
     A node that had loops keeps the row of `edge_attr` of its last.
     """
     caller = "add_remaining_self_loops"
+    edge_index = as_index(edge_index)
     check_edge_index(caller, edge_index)
     count = _node_count(caller, edge_index, num_nodes)
     row, col = ends(caller, edge_index, count, count)

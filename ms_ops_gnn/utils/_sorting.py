@@ -10,14 +10,14 @@ from .. import _stock
 from .._enums import MAX, SCATTER, SUM
 from .._functions.arguments import NUMERIC_DTYPES, Size, require_tensor, to_flag
 from .._functions.segment_topk import segment_topk_csr
-from ._arguments import MISSING, check_index, check_length, ends, of_length, per_edge, to_optional_size
+from ._arguments import MISSING, as_index, check_index, check_length, ends, of_length, per_edge, to_optional_size
 from ._groups import reduce_groups, to_kind
 from ._steps import bucket, cat, implied_size, join, positions, rank, reduce_rows, take
 
 
 def _checked_ends(caller: str, edge_index: Tensor, num_nodes: Size) -> tuple[Tensor, Tensor]:
     size = to_optional_size(caller, "num_nodes", num_nodes)
-    return ends(caller, edge_index, size, size)
+    return ends(caller, as_index(edge_index), size, size)
 
 
 def _rank_edges(caller: str, row: Tensor, col: Tensor, sort_by_row: bool) -> Tensor:
@@ -95,6 +95,7 @@ def to_undirected(edge_index: Tensor, edge_attr: Any = MISSING, num_nodes: Size 
 def index_sort(inputs: Tensor, max_value: int | None = None, stable: bool = False) -> tuple[Tensor, Tensor]:
     """Sorts 1-D integers that are not negative. Returns (values, perm). `max_value` and `stable` change nothing."""
     caller = "index_sort"
+    inputs = as_index(inputs)
     check_index(caller, "inputs", inputs)
     ranks = rank(inputs, _stock.zeros_like(inputs), caller + ": inputs[{}] = {}")
     _, values, order = bucket(ranks, inputs, inputs.shape[0], caller + ": inputs[{}] = {}")
@@ -123,6 +124,7 @@ def group_argsort(
     """
     caller = "group_argsort"
     require_tensor(caller, "src", src, NUMERIC_DTYPES, "floats or integers")
+    index = as_index(index)
     check_index(caller, "index", index)
     if src.ndim != 1:
         raise ValueError(f"{caller}: src must have 1 axis, not shape {src.shape}")

@@ -15,11 +15,8 @@ from .. import _stock
 from .._compiling import is_compiling
 from .._dtypes import to_dtype
 from .._enums import CSR, MAX, PADDED_SCATTER, SCATTER, SOFTMAX, SUM
-from .._fallback.devices import before_view
 from .._functions.arguments import Size
 from .._generated import routes
-from .._hooks import tape
-from .._routing import is_native
 from .._stock import add, take
 
 _to_scalar = TensorToScalar()
@@ -103,14 +100,6 @@ def true_positions(mask: Tensor, dtype: Any, words: str) -> Tensor:
 
 def cat(first: Tensor, second: Tensor) -> Tensor:
     return _stock.cat(first, to_dtype(second, first.dtype))
-
-
-def reshape(tensor: Tensor, shape: tuple[int, ...]) -> Tensor:
-    """In an eager second derivative, a stock op drops the history of a gradient that is a view. Ours do not."""
-    if not is_compiling() and tape.is_nested():
-        is_ours = is_native("segment_gather", "gather_rows")
-        tensor = _stock.take(tensor, _stock.arange(0, tensor.shape[0])) if is_ours else before_view(tensor)
-    return ops.reshape(tensor, shape)
 
 
 def join(row: Tensor, col: Tensor) -> Tensor:

@@ -13,7 +13,7 @@ from .._dtypes import to_dtype
 from .._enums import MAX, SCATTER
 from .._functions.arguments import Size, to_flag
 from .._functions.search import _neighbors_first
-from ._arguments import check_edge_index, ends, per_edge, to_count, to_index, to_optional_size
+from ._arguments import as_index, check_edge_index, ends, per_edge, to_count, to_index, to_optional_size
 from ._steps import implied_size, join, last_from_one, less_one, reduce_rows, take, true_positions
 
 
@@ -56,6 +56,7 @@ def subgraph(
         return_edge_mask: Whether a third result says which edges were kept.
     """
     caller = "subgraph"
+    edge_index = as_index(edge_index)
     check_edge_index(caller, edge_index)
     if isinstance(subset, Tensor) and subset.dtype == ms.bool_:
         if subset.ndim != 1:
@@ -98,6 +99,7 @@ def k_hop_subgraph(
         The nodes, sorted; their edge_index; the places of `node_idx` among them; and a bool for each of the E edges.
     """
     caller = "k_hop_subgraph"
+    edge_index = as_index(edge_index)
     check_edge_index(caller, edge_index)
     seeds = to_index(caller, "node_idx", node_idx)
     count = _node_count(caller, edge_index, seeds, num_nodes)

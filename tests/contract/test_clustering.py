@@ -203,20 +203,33 @@ def test_graclus_of_a_path_whose_weights_rise():
     seed=SEEDS,
 )
 def test_triplets_of_any_graph(nodes, edges, dtype, is_padded, spare, seed):
-    edge_index = np.random.default_rng(seed).integers(-is_padded, nodes, (2, edges)).astype(dtype)
-    (source, target), is_real = edge_index, (edge_index >= 0).all(0)
-    follows = (source[:, None] == target) & (target[:, None] != source) & is_real[:, None] & is_real
-    expected = np.stack(np.nonzero(follows)[::-1])
-    size = None if spare is None else expected.shape[1] + spare
-    padded = np.pad(expected, ((0, 0), (0, spare or 0)), constant_values=-1)
-    assert_equal(run("triplets", edge_index, nodes, size, is_padded), padded, dtype)
+    rng = np.random.default_rng(seed)
+    edge_index = rng.integers(-is_padded, nodes, (2, edges)).astype(dtype)
+    distinct = edge_index[:, np.sort(np.unique(edge_index, axis=1, return_index=True)[1])].copy()
+    for graph, shifts in (distinct, None), (edge_index, rng.integers(-1, 2, (edges, 3)) * rng.integers(0, 2, 3)):
+        size = None if spare is None else reference.triplets(graph, nodes, shifts=shifts).shape[1] + spare
+        arguments = graph, nodes, size, is_padded, shifts
+        assert_equal(run("triplets", *arguments), reference.triplets(*arguments), dtype)
+
+
+@eager
+@pytest.mark.parametrize("cells", [None, (1, 1, 1), (2, 1, 1), (2, 2, 2)], ids=str)
+def test_copper_has_132_angles_an_atom_in_any_cell(cells):
+    corners = np.r_[np.zeros((1, 3)), (1 - np.eye(3)) / 2]
+    pos = corners[:1] if cells is None else np.concatenate([corners + cell for cell in np.ndindex(cells)])
+    cell = corners[1:] if cells is None else np.diag(cells)
+    edge_index, shifts = run("radius_graph_pbc", array(3.61 * pos), 3.0, array(3.61 * cell))
+    assert run("triplets", edge_index, len(pos), shifts=shifts).shape == (2, 132 * len(pos))
+    if len(pos) < 32:
+        with raises(ValueError, "triplets", "is there twice", "shifts"):
+            run("triplets", edge_index, len(pos))
 
 
 @cpu_only
 def test_triplets_cost_what_they_return():
     half = np.arange(1_000_000) % 2
     there_and_back = np.c_[np.stack([half, 1 - half]), [2, 0], [2, 1]]
-    assert run("triplets", there_and_back, 3).shape == (2, 1_000_000)
+    assert run("triplets", there_and_back, 3, shifts=np.zeros((1_000_002, 3), np.int32)).shape == (2, 1_000_000)
     leaves = np.arange(1, 1_000_001)
     with raises(ValueError, "triplets", "999999000000"):
         run("triplets", np.c_[np.stack([leaves, 0 * leaves]), np.stack([0 * leaves, leaves])], 1_000_001)
@@ -247,6 +260,9 @@ BAD = [
     ("triplets", (PATH, 3), {}, ValueError, "edge_index[1, 2] = 3 is out of range for size 3"),
     ("triplets", (PATH - 1, 4), {}, ValueError, "edge_index[0, 0] = -1 is negative"),
     ("triplets", (PATH.T.copy(), 4), {}, ValueError, "2 rows, got shape [3, 2]"),
+    ("triplets", (PATH[:, [0, 2, 1, 2]].copy(), 4), {}, ValueError, "edge_index[:, 1] is there twice"),
+    ("triplets", (PATH, 4), {"shifts": PATH}, ValueError, "shifts"),
+    ("triplets", (PATH, 4), {"shifts": np.eye(3, dtype=np.float32)}, TypeError, "shifts"),
     ("triplets", (PATH, 4, 1), {}, ValueError, "there are 2 results, more than size = 1"),
 ]
 
@@ -274,7 +290,7 @@ def unsized(x, batch):
 
 def example(seed):
     rng = np.random.default_rng(seed)
-    edge_index = rng.integers(0, 9, (2, 20))
+    edge_index = np.stack(np.divmod(rng.permutation(81)[:20], 9))
     return lattice(seed, 40, 2), np.sort(rng.integers(0, 4, 40)), edge_index, *edge_index, ints([seed])
 
 

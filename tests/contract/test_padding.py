@@ -1,11 +1,13 @@
 """With ignore_negative, a position whose index is negative is left out. Also gather_rows, which takes it too."""
 
+import inspect
+
 import mindspore as ms
 import numpy as np
 import pytest
 from numpy import inf, nan
 from support import INDEX_DTYPES, REDUCTIONS, array, assert_equal, bits, ints, raises, run, to_arrays, to_tensors
-from support.calls import Call
+from support.calls import RECIPES, Call, make_call
 from support.derivatives import (
     as_function,
     check_gradients,
@@ -14,6 +16,9 @@ from support.derivatives import (
     directions,
     float_result,
 )
+
+import ms_ops_gnn
+from ms_ops_gnn import nn
 
 pytestmark = pytest.mark.eager
 
@@ -150,3 +155,24 @@ def test_many_rows(width):
         call.check()
         dirty = call.replace(src=poisoned(call.arguments["src"], inf, index < 0))
         assert bits(float_result(dirty.run())) == bits(float_result(call.run()))
+
+
+def test_the_error_for_padding_says_how_to_pad_wherever_that_can_be_done():
+    seen = set()
+    for call in map(make_call, RECIPES):
+        takes_padding = "ignore_negative" in inspect.signature(getattr(ms_ops_gnn, call.name)).parameters
+        key = next((key for key in ("index", "row", "edge_index", "indices") if key in call.arguments), None)
+        if key and call.name not in seen and not call.arguments.get("ignore_negative"):
+            seen.add(call.name)
+            with pytest.raises(ValueError, match="= -1 is negative") as error:
+                call.replace(**{key: np.full_like(call.arguments[key], -1)}).run()
+            assert ("ignore_negative=True" in str(error.value)) == takes_padding, call.name
+    assert len(seen) > 30
+
+    x, edge_index = ms.ops.ones((2, 1)), ms.Tensor([[0], [-1]])
+    with raises(ValueError, "GCNConv", "give the layer a Graph(..., ignore_negative=True)"):
+        nn.GCNConv(1, 1)(x, edge_index).asnumpy()
+    with raises(ValueError, "Graph", "pass ignore_negative=True"):
+        nn.GCNConv(1, 1)(x, nn.Graph(edge_index, 2)).asnumpy()
+    with raises(ValueError, "global_add_pool", "pass ignore_negative=True"):
+        nn.global_add_pool(x, ms.Tensor([0, -1]), 1).asnumpy()

@@ -70,7 +70,7 @@ def test_large_clouds(kind, dims, count):
     check("radius", x, y[240:], r, max_num_neighbors=None)
     # A graph's first lists are those of its first points, less themselves.
     first = {"x": x, "y": x[:60], "batch_x": None, "batch_y": None, "size": None, "loop": False}
-    for edges, k, reach in ((run("knn_graph", x, 16), 16, None), (run("radius_graph", x, r), 32, r)):
+    for edges, k, reach in ((run("knn_graph", x, 16), 16, None), (run("radius_graph", x, r, None, False, 32), 32, r)):
         assert_close(edges[::-1, edges[1] < 60], search(k=k, r=reach, **first))
 
 
@@ -211,7 +211,9 @@ def test_the_same_edges_on_any_number_of_threads(restore_threads):
     for threads in (1, 2, 7):
         ms_ops_gnn.set_num_threads(threads)
         periodic = run("radius_graph_pbc", x, 0.1, CUBE, batch=batch, max_num_neighbors=9)
-        results.add(bits((run("knn", x, x + 0.01, 5, batch, batch), run("radius_graph", x, 0.1, batch), periodic)))
+        results.add(
+            bits((run("knn", x, x + 0.01, 5, batch, batch), run("radius_graph", x, 0.1, batch, False, 32), periodic))
+        )
     assert len(results) == 1
 
 
@@ -262,7 +264,7 @@ def test_too_many_edges_are_counted_and_not_stored():
         run("radius_graph", x[:3000], 2.0, max_num_neighbors=None, size=10)
     with raises(ValueError, "radius_graph", "an output of about 39999800000 edges is too large"):
         run("radius_graph", x, 2.0, max_num_neighbors=None)
-    with raises(ValueError, "radius_graph_pbc", "a part of the output of size [61730997000, 5]"):
+    with raises(ValueError, "radius_graph_pbc", "a part of the output of size [870870079500, 5]"):
         run("radius_graph_pbc", x[:3000], 30.0, CUBE)
 
 
@@ -293,3 +295,44 @@ def test_vmap():
     assert_close(to_arrays(mapped), tuple(map(np.stack, zip(*(searches(reference, one, CUBE * 2) for one in x)))))
     with raises(ValueError, "radius_graph", "under vmap it needs size"):
         ms.vmap(unsized)(ms.Tensor(x))
+
+
+@eager
+def test_there_is_no_cap_unless_one_is_given():
+    x = line(*range(40))
+    assert run("radius_graph", x, 99.0).shape == (2, 40 * 39) and run("radius", x, x, 99.0).shape == (2, 40 * 40)
+
+
+@on_cpu
+@pytest.mark.parametrize(("atoms", "cap"), [(2, None), (5, 99), (70, None), (70, 999)])
+def test_every_edge_has_its_reverse_when_r_is_the_lattice_constant(atoms, cap):
+    for seed in range(60 if atoms < 9 else 3):
+        rng = np.random.default_rng(seed)
+        a = rng.uniform(2, 6)
+        pos = a * (rng.integers(-4, 8, (atoms, 3)) / 4 + rng.random(3))
+        edges, shifts = run("radius_graph_pbc", pos, a, a * np.eye(3), max_num_neighbors=cap)
+        forth, back = np.c_[edges.T, shifts], np.c_[edges[::-1].T, -shifts]
+        assert set(map(tuple, forth)) == set(map(tuple, back))
+        assert_close((edges, shifts), reference.radius_graph_pbc(pos, a, a * np.eye(3)))
+
+
+@eager
+def test_a_cap_bounds_the_images_of_a_short_axis():
+    _, shifts = run("radius_graph_pbc", array([[1, 2, 0]]), 5.0, array(np.diag([64, 64, 2**-22])), True, None, 4)
+    assert shifts.tolist() == [[0, 0, step] for step in (-2, -1, 1, 2)]
+
+
+@on_cpu
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize(("dims", "kind"), [(2, "line"), (3, "line"), (4, "line"), (3, "sphere"), (3, "centre")])
+def test_slanted_and_curved_clouds_from_afar(dims, kind, dtype):
+    """There are enough long descents for the tree to turn its boxes."""
+    rng = np.random.default_rng(0)
+    if kind == "line":
+        x, y = rng.random((2, 6000, 1)).repeat(dims, 2)
+        y[:, :2] += [40, -40]
+    else:
+        x, y = spread("surface", 6000, dims, rng), rng.normal(size=(2000, dims)) * (1e-3 if kind == "sphere" else 1e-7)
+    x, y = x.astype(dtype), y.astype(dtype)
+    for k in (1, 5):
+        assert_close(run("knn", x, y, k)[1].reshape(-1, k)[::40].ravel(), reference.knn(x, y[::40], k)[1])

@@ -226,3 +226,11 @@ def test_bad_input(name, arguments, kind, message):
         pytest.skip("only the host's memory is known")
     with raises(kind, name, message):
         run(name, *arguments)
+
+
+def test_an_empty_index_may_hold_floats():
+    blank, no_edges = ms.Tensor([]), ms.Tensor([[], []])
+    assert utils.group_argsort(blank, blank).tolist() == utils.softmax(blank, blank).tolist() == []
+    assert utils.degree(blank, 2).tolist() == utils.scatter(blank, blank, 0, 2).tolist() == [0, 0]
+    assert utils.add_self_loops(no_edges, num_nodes=1)[0].tolist() == [[0], [0]]
+    assert utils.to_undirected(no_edges).shape == utils.subgraph(blank, no_edges)[0].shape == (2, 0)

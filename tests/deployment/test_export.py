@@ -7,6 +7,7 @@ import exported_messages
 import exported_model
 import exported_points
 import exported_sampling
+import exported_triplets
 from support import run_python
 
 from ms_ops_gnn._generated.tables import PRIMITIVES
@@ -43,6 +44,10 @@ def test_released_message_passing_still_runs():
 
 def test_released_operators_on_points_still_run():
     exported_points.check(RELEASED.with_name("release_0_2_points.mindir"))
+
+
+def test_released_triplets_still_run():
+    exported_triplets.check(RELEASED.with_name("release_0_3_triplets.mindir"))
 
 
 def test_released_sampling_and_sparse_products_still_run():

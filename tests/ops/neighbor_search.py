@@ -44,11 +44,11 @@ def knn_graph(x, k, batch=None, loop=False, flow="source_to_target", cosine=Fals
     return search(x, x, k, None, batch, batch, size, cosine, loop)[:: -1 if flow == "source_to_target" else 1]
 
 
-def radius(x, y, r, batch_x=None, batch_y=None, max_num_neighbors=32, size=None):
+def radius(x, y, r, batch_x=None, batch_y=None, max_num_neighbors=None, size=None):
     return search(x, y, max_num_neighbors, r, batch_x, batch_y, size)
 
 
-def radius_graph(x, r, batch=None, loop=False, max_num_neighbors=32, flow="source_to_target", size=None):
+def radius_graph(x, r, batch=None, loop=False, max_num_neighbors=None, flow="source_to_target", size=None):
     edges = search(x, x, max_num_neighbors, r, batch, batch, size, loop=loop)
     return edges[:: -1 if flow == "source_to_target" else 1]
 

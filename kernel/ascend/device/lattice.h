@@ -53,7 +53,7 @@ class Lattice {
  public:
   GNN_INLINE Lattice(const Cells &cells, float scale) : cells_(cells), scale_(scale) {}
 
-  __aicore__ inline void SetCloud(int64_t cloud) {
+  GNN_INLINE void SetCloud(int64_t cloud) {
     if (cells_.periodic == 0 || (cells_.is_shared ? 0 : cloud) == cloud_) return;
     cloud_ = cells_.is_shared ? 0 : cloud;
     for (int32_t i = 0; i < 9; ++i) {
@@ -92,8 +92,17 @@ class Lattice {
   }
 
   GNN_INLINE Fault Measure() {
-    const float enough = 1.001f * cells_.steps * (rows_[0].Length() + rows_[1].Length() + rows_[2].Length());
-    const float r = cells_.r * scale_ < enough ? cells_.r * scale_ : enough;
+    const float lengths[3] = {rows_[0].Length(), rows_[1].Length(), rows_[2].Length()};
+    float r = cells_.r * scale_;
+    for (int64_t chosen = cells_.periodic; chosen != 0; chosen = (chosen - 1) & cells_.periodic) {
+      float edges = 0;
+      int32_t axes = 0;
+      for (int32_t a = 0; a < 3; ++a) {
+        if ((chosen >> a & 1) != 0) edges += lengths[a], ++axes;
+      }
+      const float enough = 1.001f * cells_.steps[axes - 1] * edges;
+      r = r < enough ? r : enough;
+    }
     float reach[3] = {0, 0, 0};
     for (int32_t a = 0; a < 3; ++a) {
       if (!IsPeriodic(a)) continue;

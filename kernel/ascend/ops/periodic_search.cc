@@ -22,12 +22,13 @@ void Enqueue(const PeriodicSearch &op, Job &job) {
   SetRadius(search, r);
   search.k = op.k.value_or(kNoCap);
   search.is_by_index = search.drops_self = true;
+  const auto steps = [&](int axes) { return static_cast<float>(StepsToImages(search.k, axes)); };
   search.cells = {MatrixOf(op.cell, cells, 1, 9),
                   is_shared,
                   op.periodic,
                   static_cast<float>(std::min<double>(r, std::numeric_limits<float>::max())),
                   static_cast<float>(FlattestCell(op.cell.dtype)),
-                  static_cast<float>(StepsToImages(search.k, op.periodic)),
+                  {steps(1), steps(2), steps(3)},
                   job.NewIndex({3, atoms})};
   search.queries = search.points = ToColumns(job, search, op.pos, clouds);
 

@@ -25,8 +25,8 @@ struct Cells {
   bool is_shared;
   int64_t periodic;
   float r, flattest;
-  // How many steps along each vector give an atom as many images of its own as it may have neighbours.
-  float steps;
+  // How many steps along one, two or three vectors give an atom as many images of its own as it may have neighbours.
+  float steps[3];
   // For each axis and atom, how many cells it was moved back.
   IndexArray wraps;
 };

@@ -8,7 +8,7 @@ namespace gnn {
 
 // Each column of `out` numbers two edges of edge_index, k -> j and j -> i with k != i. They are ordered by the
 // second, then the first. With ignore_negative, an edge with a negative end is in none. With `size`, `out` has that
-// many columns and ends in -1. It has edge_index's dtype.
+// many columns and ends in -1. It has edge_index's dtype. Stored MindIR runs it; `triplets` calls ShiftedTriplets.
 struct Triplets {
   Array edge_index;
   int64_t num_nodes{};

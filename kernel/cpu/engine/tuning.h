@@ -194,6 +194,10 @@ constexpr int64_t kMostSureDims = 4, kMostProbedDims = 128, kFewestProbedPoints 
 // How many blocks a sweep covers in the time that a descent takes for one leaf.
 constexpr int64_t kLeafCost = 6;
 
+// A descent is long once it has opened this many leaves more than it seeks points. Turning a tree's boxes costs as much
+// as opening the second number for each point.
+constexpr int64_t kLongDescent = 64, kLeavesToTurnPoint = 16;
+
 // Queries that are not the points are worth putting in order once the tree outgrows the first-level cache.
 constexpr int64_t kFewestPointsToOrderQueries = 8192;
 

@@ -36,6 +36,8 @@ GNN_CPU_KERNEL(PeriodicSearch, op) {
   rules.r = RadiusOf(op.r_bits);
   rules.is_by_index = rules.drops_self = true;
   rules.query_of = all.atom_at_home.get();
+  rules.blur = all.blur;
+  rules.is_in_reach = [&](int32_t query, int32_t point) { return all.IsInReach(query, point); };
   for (const Cloud &cloud : all.clouds) {
     rules.clouds.push_back({all.first[cloud.begin], all.first[cloud.end], cloud.begin, cloud.size()});
   }

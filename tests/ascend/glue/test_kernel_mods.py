@@ -8,6 +8,7 @@ from support.calls import make_call
 from support.inputs import Inputs
 
 import ms_ops_gnn
+from ms_ops_gnn._generated import primitives
 from ms_ops_gnn._generated.tables import PRIMITIVES
 
 SRC, INDPTR = ms.Tensor(np.arange(14, dtype=np.float32).reshape(7, 2)), ms.Tensor([0, 2, 7])
@@ -50,7 +51,8 @@ def every_primitive(edges, nodes, scores, row, col, indptr, matrices, edge_index
         gnn.fps(edges, seed=0),
         gnn.grid_cluster(edges, 0.5),
         gnn.graclus_cluster(row, col, seed=0),
-        gnn.triplets(edge_index, 5),
+        gnn.triplets(edge_index, 5, shifts=gnn.gather_rows(ms.ops.ones((5, 3), ms.int64), row)),
+        primitives.triplets(edge_index, 5, None, False, "triplets"),
         gnn.random_walk(indptr, col, row, 3, 0.5, 2.0, seed=0),
         gnn.negative_sampling(edge_index, 9, seed=0),
     )

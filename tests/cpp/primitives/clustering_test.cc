@@ -5,6 +5,7 @@
 #include "kernel/common/ops/fps.h"
 #include "kernel/common/ops/graclus_cluster.h"
 #include "kernel/common/ops/grid_cluster.h"
+#include "kernel/common/ops/shifted_triplets.h"
 #include "kernel/common/ops/triplets.h"
 #include "tests/cpp/primitives/trial.h"
 
@@ -141,6 +142,32 @@ KERNEL_TEST(EdgeTriplets, 16) {
   if (edges == 0) return;
   trial.Corrupt(op.edge_index, nodes, op.ignore_negative);
   ExpectText(trial.Error(op, &Triplets::out), "triplets: edge_index[");
+}
+
+KERNEL_TEST(TripletsOfImages, 12) {
+  const int64_t edges = trial.Pick<int64_t>({0, 20, 300}), nodes = trial.Pick<int64_t>({1, 2, 4});
+  const Numbers ends = trial.Keys(2 * edges, nodes);
+  Numbers shifts(3 * edges, 0), first, second;
+  for (int64_t i = 0; i < 3 * edges; ++i) shifts[i] = trial.OneIn(3) ? trial.Below(3) - 1 : 0;
+  for (int64_t b = 0; b < edges; ++b) {
+    for (int64_t a = 0; a < edges; ++a) {
+      bool turns_back = ends[a] == ends[edges + b];
+      for (int d = 0; d < 3; ++d) turns_back &= shifts[3 * a + d] == -shifts[3 * b + d];
+      if (ends[edges + a] == ends[b] && !turns_back) first.push_back(a), second.push_back(b);
+    }
+  }
+  ShiftedTriplets op;
+  op.caller = "triplets";
+  op.edge_index = trial.Make(trial.IndexType(), {2, edges}, ends);
+  op.shifts = trial.Make(trial.IndexType(), {edges, 3}, shifts);
+  op.num_nodes = nodes;
+  op.size = first.size();
+  first.insert(first.end(), second.begin(), second.end());
+  trial.Run(op, &ShiftedTriplets::out);
+  ExpectEqual("out", op.out, first);
+
+  op.shifts.reset();
+  if (edges > 0) ExpectText(trial.Error(op, &ShiftedTriplets::out), "triplets: edge_index[:, ");
 }
 
 }  // namespace gnn::test

@@ -1,6 +1,7 @@
 #include "kernel/cpu/engine/clouds/images.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 #include "kernel/common/error.h"
@@ -20,17 +21,40 @@ Lattice::Vector VectorAt(const Coordinates &values, int64_t row) {
   return {values.As<float>()[3 * row], values.As<float>()[3 * row + 1], values.As<float>()[3 * row + 2]};
 }
 
+// Rows that do not repeat are 0.
+Lattice::Matrix CellOf(const PeriodicSearch &op, const Coordinates &cells, int64_t cloud) {
+  Lattice::Matrix cell{};
+  for (int a = 0; a < 3; ++a) {
+    if (op.periodic >> a & 1) cell[a] = VectorAt(cells, (op.cell.Rank() == 3 ? 3 * cloud : 0) + a);
+  }
+  return cell;
+}
+
 Lattice LatticeOf(const PeriodicSearch &op, const Coordinates &cells, const Cloud &cloud) {
-  const int64_t number = op.cell.Rank() == 3 ? cloud.number : -1, row = 3 * std::max<int64_t>(number, 0);
-  const Lattice::Matrix cell{VectorAt(cells, row), VectorAt(cells, row + 1), VectorAt(cells, row + 2)};
-  return {op.caller, number, cell, op.cell.dtype, op.periodic, RadiusOf(op.r_bits), op.k.value_or(kNoCap)};
+  const int64_t number = op.cell.Rank() == 3 ? cloud.number : -1;
+  return {op.caller,
+          number,
+          CellOf(op, cells, number),
+          op.cell.dtype,
+          op.periodic,
+          RadiusOf(op.r_bits),
+          op.k.value_or(kNoCap)};
 }
 
 // Refuses a radius that is far too long before its images are listed, which would be slow.
-void CheckFewestEdges(const PeriodicSearch &op, const Coordinates &cells, const std::vector<Cloud> &clouds) {
+void CheckFewestEdges(const PeriodicSearch &op, const Coordinates &pos, const Coordinates &cells,
+                      const std::vector<Cloud> &clouds) {
+  const double r = RadiusOf(op.r_bits);
   double edges = 0;
   for (const Cloud &cloud : clouds) {
-    const double each = cloud.size() * LatticeOf(op, cells, cloud).FewestInReach() - 1;
+    const Lattice lattice = LatticeOf(op, cells, cloud);
+    const Lattice::Vector origin = VectorAt(pos, cloud.begin);
+    double spread = 0;
+    for (int64_t atom = cloud.begin; atom < cloud.end; ++atom) {
+      const Lattice::Vector at = VectorAt(pos, atom);
+      spread = std::max(spread, 2 * std::hypot(at[0] - origin[0], at[1] - origin[1], at[2] - origin[2]));
+    }
+    const double each = std::max(cloud.size() * lattice.FewestWithin(r, spread), lattice.FewestWithin(r, 0)) - 1;
     edges += cloud.size() * std::clamp<double>(each, 0, op.k.value_or(kNoCap));
   }
   const auto fewest = static_cast<int64_t>(std::min(edges, 0x1p62));
@@ -62,22 +86,32 @@ bool HasLowerShift(const Image &a, const Image &b) {
 
 }  // namespace
 
-PeriodicImages::PeriodicImages(const PeriodicSearch &op) : first(op.pos.shape[0] + 1), home(op.pos.shape[0]) {
-  const Coordinates pos(op.caller, "pos", op.pos), cells(op.caller, "cell", op.cell);
+PeriodicImages::PeriodicImages(const PeriodicSearch &op)
+    : first(op.pos.shape[0] + 1),
+      home(op.pos.shape[0]),
+      op_(op),
+      pos_(op.caller, "pos", op.pos),
+      cells_(op.caller, "cell", op.cell) {
+  const Coordinates &pos = pos_, &cells = cells_;
   if (op.batch && op.cell.Rank() == 3) Indices(*op.batch, op.caller, "batch").CheckSortedBelow(op.cell.shape[0]);
   clouds = CloudsOf(op.caller, "batch", op.batch, pos.points);
 
   first[0] = 0;
+  std::atomic<double> largest{0};
   ForEachAtom(op, cells, clouds, 256, [&](int64_t atom, const Lattice &lattice) {
     const Lattice::Images range = lattice.ImagesOf(VectorAt(pos, atom));
     for (const double cells_away : lattice.ShiftOf(range.home)) {
       if (std::abs(cells_away) > kMostCellsAway) FailFarAtom(op.caller, atom, kMostCellsAway);
     }
     first[atom + 1] = range.Count();
+    const double own = lattice.LargestSum(VectorAt(pos, atom), range);
+    for (double seen = largest; own > seen && !largest.compare_exchange_weak(seen, own);) {
+    }
   });
+  blur = 32 * std::numeric_limits<double>::epsilon() * largest;
   for (int64_t atom = 0; atom < pos.points; ++atom) first[atom + 1] += first[atom];
   const int64_t total = first[pos.points];
-  if (total > 64 * pos.points + (1 << 20)) CheckFewestEdges(op, cells, clouds);
+  if (total > 64 * pos.points + (1 << 20)) CheckFewestEdges(op, pos, cells, clouds);
   // The search copies them, and needs scratch as well.
   CheckAllocation(op.caller, "a list of periodic images", {total},
                   2 * (sizeof(Image) + 3 * sizeof(double) + sizeof(int32_t)));
@@ -106,6 +140,21 @@ PeriodicImages::PeriodicImages(const PeriodicSearch &op) : first(op.pos.shape[0]
           if (shift == home_shift) home[atom] = images[i];
         }
       });
+}
+
+bool PeriodicImages::IsInReach(int32_t target, int32_t image) const {
+  const Image &from = images[image], &to = images[target];
+  const Lattice::Matrix cell = CellOf(op_, cells_, op_.batch ? Indices(*op_.batch)[to.atom] : 0);
+  const Lattice::Vector source = VectorAt(pos_, from.atom), centre = VectorAt(pos_, to.atom);
+  const double r = RadiusOf(op_.r_bits), scale = std::ldexp(1, -std::clamp(std::ilogb(r), -1000, 1000));
+  double squares = 0;
+  for (int d = 0; d < 3; ++d) {
+    double offset = 0;
+    for (int a = 0; a < 3; ++a) offset += (from.shift[a] - to.shift[a]) * cell[a][d];
+    const double along = (source[d] - centre[d] + offset) * scale;
+    squares += along * along;
+  }
+  return std::sqrt(squares) < r * scale;
 }
 
 }  // namespace gnn::cpu

@@ -39,10 +39,22 @@ double Floor(double value) {
   return whole - (whole > value);
 }
 
+// body(how many, the sum of their lengths, their bits) for each choice of periodic rows.
+template <class Body>
+void ForEachSublattice(const Lattice::Matrix &basis, int64_t periodic, const Body &body) {
+  const Vector3 lengths{Length(basis[0]), Length(basis[1]), Length(basis[2])};
+  for (int64_t chosen = periodic; chosen != 0; chosen = (chosen - 1) & periodic) {
+    double edges = 0;
+    for (int a = 0; a < 3; ++a) edges += chosen >> a & 1 ? lengths[a] : 0;
+    body(__builtin_popcountll(chosen), edges, chosen);
+  }
+}
+
 }  // namespace
 
 Lattice::Lattice(const std::string &caller, int64_t number, const Matrix &cell, DType dtype, int64_t periodic, double r,
-                 int64_t k) {
+                 int64_t k)
+    : periodic_(periodic) {
   for (int a = 0; a < 3; ++a) {
     if ((periodic >> a & 1) == 0) continue;
     if (!(std::abs(Dot(Unit(cell[a]), NormalOf(cell, periodic, a))) > FlattestCell(dtype)))
@@ -50,19 +62,21 @@ Lattice::Lattice(const std::string &caller, int64_t number, const Matrix &cell, 
     cell_[a] = cell[a];
   }
   if (periodic == 0) return;
-  Matrix basis = cell_;
-  Shorten(basis);
+  Shorten(basis_ = cell_);
 
-  const double edges = Length(basis[0]) + Length(basis[1]) + Length(basis[2]);
-  r = std::min(r, 1.001 * StepsToImages(k, periodic) * edges);
-  if (periodic == 7) fewest_in_reach_ = std::pow(Floor(1.99 * r / edges), 3);
+  if (k != kNoCap) {
+    ForEachSublattice(basis_, periodic, [&](int axes, double edges, int64_t) {
+      r = std::min(r, 1.001 * StepsToImages(k, axes) * edges);
+    });
+  }
   double images = 1;
   for (int a = 0; a < 3; ++a) {
     if ((periodic >> a & 1) == 0) continue;
-    const Vector normal = NormalOf(basis, periodic, a);
-    reciprocal_[a] = Over(normal, Dot(normal, basis[a]));
+    const Vector normal = NormalOf(basis_, periodic, a);
+    reciprocal_[a] = Over(normal, Dot(normal, basis_[a]));
     // The margin is for the rounding of an atom's place in the cell.
     reach_[a] = r * Length(reciprocal_[a]) * (1 + 1e-6) + 1e-6;
+    for (int b = 0; b < 3; ++b) stride_[a] += std::abs(to_cell_[a][b]) * Length(cell_[b]);
     images *= 2 * reach_[a] + 1;
   }
   if (!(images <= kMostImages)) FailManyImages(caller, number, kMostImages);
@@ -92,6 +106,23 @@ void Lattice::Shorten(Matrix &basis) {
   }
 }
 
+// The cells centred on the images within r cover the ball that is smaller by half a cell's diagonal.
+double Lattice::FewestWithin(double r, double spread) const {
+  constexpr double kUnitBalls[] = {2, 3.14, 4.18};
+  double fewest = 0;
+  ForEachSublattice(basis_, periodic_, [&](int axes, double edges, int64_t chosen) {
+    const double inner = (axes == 3 ? r : r - spread) - edges / 2;
+    double count = inner > 0 ? kUnitBalls[axes - 1] : 0;
+    for (int a = 0; a < 3 && count > 0; ++a) {
+      // Its height above the chosen vectors that come before it.
+      if (chosen >> a & 1)
+        count *= inner / std::abs(Dot(basis_[a], Unit(NormalOf(basis_, chosen & ((2 << a) - 1), a))));
+    }
+    fewest = std::max(fewest, count);
+  });
+  return fewest;
+}
+
 Lattice::Images Lattice::ImagesOf(const Vector &pos) const {
   Images images{};
   for (int a = 0; a < 3; ++a) {
@@ -106,6 +137,15 @@ Lattice::Images Lattice::ImagesOf(const Vector &pos) const {
 
 Lattice::Vector Lattice::Moved(const Vector &pos, const Vector &shift) const {
   return PlusTimes(pos, 1, Times(shift, cell_));
+}
+
+double Lattice::LargestSum(const Vector &pos, const Images &images) const {
+  double sum = 0;
+  for (int a = 0; a < 3; ++a) {
+    sum += (std::abs(images.home[a]) + reach_[a] + 1) * stride_[a];
+    if (cell_[0][a] != 0 || cell_[1][a] != 0 || cell_[2][a] != 0) sum += std::abs(pos[a]);
+  }
+  return sum;
 }
 
 }  // namespace gnn::cpu

@@ -28,12 +28,14 @@ class Lattice {
   // Those that may be in reach of an atom in the cell. `home` takes the atom into the cell.
   Images ImagesOf(const Vector &pos) const;
 
-  // How many images of any atom are sure to be within r of any other.
-  double FewestInReach() const { return fewest_in_reach_; }
+  // How many images of an atom are sure to be within r of a place that is at most `spread` from the atom.
+  double FewestWithin(double r, double spread) const;
 
   // From steps along the short vectors to the caller's.
   Vector ShiftOf(const Vector &steps) const { return Times(steps, to_cell_); }
   Vector Moved(const Vector &pos, const Vector &shift) const;
+  // Above every partial sum that Moved rounds for these images.
+  double LargestSum(const Vector &pos, const Images &images) const;
   // Whether the short vectors are the caller's.
   bool IsAsGiven() const { return is_as_given_; }
 
@@ -46,11 +48,13 @@ class Lattice {
   void Shorten(Matrix &basis);
 
   // Rows that do not repeat are 0 in these.
-  Matrix cell_{}, reciprocal_{};
+  Matrix cell_{}, basis_{}, reciprocal_{};
   Matrix to_cell_{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
   // r, in cells.
   Vector reach_{};
-  double fewest_in_reach_ = 0;
+  // What one step along each short vector can add to a partial sum.
+  Vector stride_{};
+  int64_t periodic_;
   bool is_as_given_ = true;
 };
 

@@ -64,8 +64,8 @@ class Candidates {
   GNN_INLINE T last() const { return last_; }
 
   // These write the neighbours to `out`, which has room for a block more than count(), and return their number.
-  int64_t ListByDistance(const T *query, int32_t *out) {
-    DropOutOfReach(query);
+  int64_t ListByDistance(const T *query, int32_t self, int32_t *out) {
+    DropOutOfReach(query, self);
     if (count_ > k_ + 2 * kBlock) DropBeyondNearest();
     const int64_t listed = std::min(count_, k_);
     if (count_ <= kMostKeyed) {
@@ -78,8 +78,8 @@ class Candidates {
     return listed;
   }
 
-  int64_t ListByIndex(const T *query, int32_t *out, bool needs_order) {
-    DropOutOfReach(query);
+  int64_t ListByIndex(const T *query, int32_t self, int32_t *out, bool needs_order) {
+    DropOutOfReach(query, self);
     last_ = bound_;
     if (!needs_order) return std::min(count_, k_);
     if (count_ > k_) DropBeyondNearest();
@@ -105,7 +105,7 @@ class Candidates {
     Keep([&](const Block<T> &block, int64_t) GNN_LAMBDA { return block.AtMost(bound); });
   }
 
-  GNN_INLINE void DropOutOfReach(const T *query) {
+  GNN_INLINE void DropOutOfReach(const T *query, int32_t self) {
     const T inner = metric_->inner;
     if (bound_ < inner) return;
     Mask doubtful = 0;
@@ -116,7 +116,8 @@ class Candidates {
     Keep([&](const Block<T> &block, int64_t at) {
       Mask kept = block.Below(inner);
       for (Mask rest = ~kept & FirstOf(count_ - at); rest != 0; rest &= rest - 1) {
-        if (metric_->ExactTo(query, ids_[at + __builtin_ctz(rest)]) < metric_->reach) kept |= rest & -rest;
+        const int32_t id = ids_[at + __builtin_ctz(rest)];
+        if (metric_->Reaches(metric_->ExactTo(query, id), self, id)) kept |= rest & -rest;
       }
       return kept;
     });

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernel/cpu/engine/search/candidates.h"
-#include "kernel/cpu/engine/search/tree.h"
+#include "kernel/cpu/engine/search/turned.h"
 
 namespace gnn::cpu::GNN_ISA {
 
@@ -10,8 +10,9 @@ namespace gnn::cpu::GNN_ISA {
 template <class T, int kDims>
 class Descent {
  public:
-  Descent(const Columns<T> &points, const Boxes<T> &boxes, const T *query, int64_t k, Candidates<T> &candidates)
-      : points_(points), boxes_(boxes), query_(query), k_(k), candidates_(candidates) {}
+  Descent(const Columns<T> &points, const Boxes<T> &boxes, const TurnedBoxes<T> &turned, const T *query, int64_t k,
+          Candidates<T> &candidates)
+      : points_(points), boxes_(boxes), turned_(turned), query_(query), k_(k), candidates_(candidates) {}
 
   // False if it gave up, because too many points are about as far as the k-th nearest.
   GNN_INLINE bool Run() { return Visit(boxes_.top(), 0); }
@@ -35,12 +36,13 @@ class Descent {
   bool Visit(int level, int64_t node) {
     const T *const ends = boxes_[level].column(0) + node * kBlock;
     const int64_t stride = boxes_[level].stride();
-    const Block<T> gaps = SumOfSquares([&](int64_t d, const Block<T> &query) GNN_LAMBDA {
+    Block<T> gaps = SumOfSquares([&](int64_t d, const Block<T> &query) GNN_LAMBDA {
       const auto low = Block<T>::Load(ends + 2 * d * stride), high = Block<T>::Load(ends + (2 * d + 1) * stride);
       return Block<T>::Of([&](int p) GNN_LAMBDA {
         return LessOr(GreaterOr(query.part[p], low.part[p]), high.part[p]) - query.part[p];
       });
     });
+    if (turned_.IsReady()) gaps = gaps.Max(TurnedGaps(level, node));
     Mask left = gaps.AtMost(candidates_.bound());
     if (level == 0) return VisitLeaves(node, gaps, left);
     for (; left != 0; left &= gaps.AtMost(candidates_.bound())) {
@@ -50,6 +52,14 @@ class Descent {
       if (!Visit(level - 1, node * kBlock + child)) return false;
     }
     return true;
+  }
+
+  __attribute__((noinline)) Block<T> TurnedGaps(int level, int64_t node) const {
+    double wide[kBlock];
+    T gaps[kBlock];
+    turned_.Gaps(level, node, query_).Store(wide);
+    std::copy_n(wide, kBlock, gaps);
+    return Block<T>::Load(gaps);
   }
 
   GNN_INLINE static Mask Nearest(const Block<T> &gaps, Mask left) {
@@ -99,6 +109,7 @@ class Descent {
 
   const Columns<T> &points_;
   const Boxes<T> &boxes_;
+  const TurnedBoxes<T> &turned_;
   const T *const query_;
   const int64_t k_;
   Candidates<T> &candidates_;
@@ -110,56 +121,84 @@ class Descent {
 template <class T>
 class ExactDescent {
  public:
-  // Returns how many it found. `nearest` has room for k, and gets them in order.
-  static int64_t Run(const Columns<T> &points, const Boxes<T> &boxes, const Metric<T> &metric, const T *query,
-                     int64_t k, Neighbor *nearest) {
-    ExactDescent descent{points, boxes, metric, query, k, nearest};
-    descent.Visit(boxes.top(), 0);
-    std::sort(nearest, nearest + descent.found);
-    return descent.found;
+  // `heap` has room for k, and gets the `found` nearest in order.
+  void Run() {
+    Visit(boxes.top(), 0);
+    std::sort(heap, heap + found);
   }
 
   const Columns<T> &points;
   const Boxes<T> &boxes;
+  const TurnedBoxes<T> &turned;
   const Metric<T> &metric;
   const T *const query;
+  const int32_t self;
   const int64_t k;
   Neighbor *const heap;
-  int64_t found = 0;
+  int64_t found = 0, leaves = 0;
 
  private:
   bool Admits(const Neighbor &neighbor) const {
     return found < k ? neighbor.distance < metric.reach : neighbor < heap[0];
   }
 
+  double Bound() const { return found < k ? metric.reach : heap[0].distance; }
+
+  // Those points of a leaf that vectors do not rule out. Their sums may be rounded in another order than Exact's.
+  Mask MayBeNear(int64_t first) const {
+    using Narrow = typename VectorOf<T, kLanes<double>>::Type;
+    auto sum = Block<double>::All(0);
+    for (int64_t d = 0; d < points.dims(); ++d) {
+      sum = Block<double>::Of([&](int p) GNN_LAMBDA {
+        const auto values = LoadAs<Narrow>(points.column(d) + first + p * kLanes<double>);
+        const Vec<double> gap = __builtin_convertvector(values, Vec<double>) - double{query[d]};
+        return sum.part[p] + gap * gap;
+      });
+    }
+    return sum.AtMost(Bound() * (1 + 1e-12) + std::numeric_limits<double>::min());
+  }
+
   void Visit(int level, int64_t node) {
     const Columns<T> &own = level < 0 ? points : boxes[level];
-    const int64_t first = node * kBlock, count = std::min<int64_t>(kBlock, own.count() - first);
+    const int64_t first = node * kBlock;
+    Mask open = level < 0 ? MayBeNear(first) : FirstOf(own.count() - first), left = 0;
+    double gaps[kBlock] = {};
+    if (level >= 0 && turned.IsReady()) {
+      const Block<double> block = turned.Gaps(level, node, query);
+      block.Store(gaps);
+      open &= block.AtMost(Bound());
+    }
+    leaves += level < 0;
     Neighbor parts[kBlock];
-    Mask left = 0;
-    for (int64_t i = 0, at = first; i < count; ++i, ++at) {
+    for (; open != 0; open &= open - 1) {
+      const int64_t i = __builtin_ctz(open), at = first + i;
       const auto nearest = [&](int64_t d) GNN_LAMBDA {
         return level < 0 ? own.column(d)[at]
                          : std::min(std::max(query[d], own.column(2 * d)[at]), own.column(2 * d + 1)[at]);
       };
-      parts[i] = {metric.Exact(query, nearest), own.ids()[at]};
+      parts[i] = {std::max(metric.Exact(query, nearest), gaps[i]), own.ids()[at]};
       if (!Admits(parts[i])) continue;
       if (level >= 0) {
         left |= 1 << i;
         continue;
       }
+      if (!metric.Reaches(parts[i].distance, self, parts[i].id)) continue;
       if (found == k) std::pop_heap(heap, heap + found--);
       heap[found++] = parts[i];
       std::push_heap(heap, heap + found);
     }
-    while (left != 0) {
+    // A leaf costs less than finding the nearest, so only the first is chosen.
+    for (bool chooses = true; left != 0; chooses = level > 0) {
       int best = __builtin_ctz(left);
-      for (Mask rest = left; (rest &= rest - 1) != 0;) {
+      for (Mask rest = left; chooses && (rest &= rest - 1) != 0;) {
         if (parts[__builtin_ctz(rest)] < parts[best]) best = __builtin_ctz(rest);
       }
-      if (!Admits(parts[best])) return;
       left ^= 1 << best;
-      Visit(level - 1, first + best);
+      if (Admits(parts[best])) {
+        Visit(level - 1, first + best);
+      } else if (chooses) {
+        return;
+      }
     }
   }
 };

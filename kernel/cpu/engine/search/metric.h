@@ -26,17 +26,25 @@ struct Metric {
   static constexpr T kFarthest = std::numeric_limits<T>::max(), kTiny = std::numeric_limits<T>::min();
 
   Metric(const SearchRules &rules, const T *rows, double scale)
-      : rows(rows),
+      : rules(rules),
+        rows(rows),
         dims(rules.dims),
         scale(scale),
-        reach(SquareOfRadius(rules.r, scale)),
+        reach(SquareOfRadius(rules.r + rules.blur, scale)),
+        sure(SquareOfRadius(std::max(0.0, rules.r - rules.blur), scale)),
         right_angle(rules.is_on_sphere ? 2 * scale * scale : 0),
         doubt(static_cast<T>(1 + 2 * (dims + 4.0) * std::numeric_limits<T>::epsilon() + 4 * kRightAngleError)),
         outer(static_cast<T>(std::min<double>(reach * doubt + kTiny, kFarthest))),
-        inner(static_cast<T>(std::min<double>(reach / doubt - kTiny, kFarthest))) {}
+        inner(static_cast<T>(std::min<double>(sure / doubt - kTiny, kFarthest))) {}
 
-  // A point whose estimate is above this is farther than one whose estimate is `estimate`.
-  GNN_INLINE T Beyond(T estimate) const { return estimate * doubt + kTiny; }
+  // A point whose estimate is above this is farther than one whose estimate is `estimate`, or that one may be out of
+  // reach.
+  GNN_INLINE T Beyond(T estimate) const { return std::max(estimate * doubt + kTiny, estimate < inner ? 0 : outer); }
+
+  // `self` is the query's id.
+  GNN_INLINE bool Reaches(double distance, int32_t self, int32_t id) const {
+    return distance < sure || (distance < reach && rules.is_in_reach(self, id));
+  }
 
   // To the point whose coordinate d is at(d). It grows with each difference, so it bounds a box too.
   template <class At>
@@ -60,9 +68,10 @@ struct Metric {
     return Exact(query, [&](int64_t d) GNN_LAMBDA { return row[d] * scale; });
   }
 
+  const SearchRules &rules;
   const T *const rows;
   const int64_t dims;
-  const double scale, reach, right_angle;
+  const double scale, reach, sure, right_angle;
   const T doubt;
   // A point is out of reach with an estimate above the one, and within it with one below the other.
   const T outer, inner;

@@ -37,6 +37,7 @@ class Prepared {
       Load(points, problem_.points, cloud.begin, nullptr, count);
       order_.Arrange(points);
       boxes.Enclose(points);
+      turned.Reset();
       LoadQueries(cloud, true);
       has_tree = is_sure || IsTreeFaster();
       if (has_tree) return;
@@ -59,13 +60,18 @@ class Prepared {
   template <int kDims>
   GNN_INLINE Descent<T, kDims> Start(const T *query, T bound, Candidates<T> &candidates) const {
     candidates.Start(problem_.metric, k, bound, bound == Metric<T>::kFarthest && k > 1 ? std::min(k, Room()) : Room());
-    return {points, boxes, query, k, candidates};
+    return {points, boxes, turned, query, k, candidates};
+  }
+
+  GNN_INLINE void Charge(int64_t leaves) const {
+    if (leaves > kLongDescent + k) turned.Charge(leaves, points, boxes);
   }
 
   Columns<T> points;
   // The one with a tree, and the other without.
   Boxes<T> boxes;
   PointPanels<T> panels;
+  mutable TurnedBoxes<T> turned;
   const Columns<T> *queries = nullptr;
   // Which query each of `queries` is.
   const int32_t *numbers = nullptr;
@@ -156,20 +162,25 @@ class Searcher {
     T guess = metric_.outer;
     for (int64_t at = begin; at < end; ++at) {
       writer_.Expect(cloud.numbers[std::min(at + 4, end - 1)]);
-      bool is_repeat = at > begin;
+      // Atoms that are rounded to one place may still differ in what they reach.
+      bool is_repeat = at > begin && rules_.blur == 0;
       for (int64_t d = 0; d < dims; ++d) {
         const T value = cloud.queries->column(d)[at];
         is_repeat &= at > begin && value == query[d];
         query[d] = value;
       }
       if (!is_repeat) {
-        bool is_done = cloud.template Start<kDims>(query, guess, candidates).Run();
-        if (is_done && guess < metric_.outer && !candidates.HasNearest(guess)) {
-          is_done = cloud.template Start<kDims>(query, metric_.outer, candidates).Run();
-        }
-        is_done ? List(candidates) : ListExactly(cloud);
+        const auto descend = [&](T bound) GNN_LAMBDA {
+          auto descent = cloud.template Start<kDims>(query, bound, candidates);
+          const bool is_whole = descent.Run();
+          cloud.Charge(descent.leaves());
+          return is_whole;
+        };
+        bool is_done = descend(guess);
+        if (is_done && guess < metric_.outer && !candidates.HasNearest(guess)) is_done = descend(metric_.outer);
+        is_done ? List(cloud, at, candidates) : ListExactly(cloud, at);
         const bool is_full = is_done && found_ == cloud.k && cloud.k > 1 && candidates.last() > metric_.kTiny;
-        guess = is_full ? std::min(candidates.last() * margin, metric_.outer) : metric_.outer;
+        guess = is_full && candidates.last() * margin < metric_.inner ? candidates.last() * margin : metric_.outer;
       }
       Record(cloud, at);
     }
@@ -192,21 +203,26 @@ class Searcher {
         OfferRow(row, cloud.points.ids() + first, count, candidates);
         if (first + count < total) continue;
         cloud.ReadQuery(first_query + q, query_.get());
-        List(candidates);
+        List(cloud, first_query + q, candidates);
         Record(cloud, first_query + q);
       }
     }
   }
 
-  GNN_INLINE void List(Candidates<T> &candidates) {
+  GNN_INLINE void List(const Prepared<T> &cloud, int64_t at, Candidates<T> &candidates) {
+    const int32_t self = cloud.queries->ids()[at];
     int32_t *const out = neighbors_.Reserve(candidates.count() + kBlock);
-    found_ = rules_.is_by_index ? candidates.ListByIndex(query_.get(), out, writer_.IsStoring())
-                                : candidates.ListByDistance(query_.get(), out);
+    found_ = rules_.is_by_index ? candidates.ListByIndex(query_.get(), self, out, writer_.IsStoring())
+                                : candidates.ListByDistance(query_.get(), self, out);
   }
 
-  void ListExactly(const Prepared<T> &cloud) {
+  void ListExactly(const Prepared<T> &cloud, int64_t at) {
     Neighbor *const nearest = nearest_.Reserve(cloud.k);
-    found_ = ExactDescent<T>::Run(cloud.points, cloud.boxes, metric_, query_.get(), cloud.k, nearest);
+    const int32_t self = cloud.queries->ids()[at];
+    ExactDescent<T> descent{cloud.points, cloud.boxes, cloud.turned, metric_, query_.get(), self, cloud.k, nearest};
+    descent.Run();
+    cloud.Charge(2 * descent.leaves);
+    found_ = descent.found;
     int32_t *const out = neighbors_.Reserve(found_ + kBlock);
     for (int64_t i = 0; i < found_; ++i) out[i] = nearest[i].id;
     if (rules_.is_by_index) std::sort(out, out + found_);

@@ -4,6 +4,7 @@
 // known error, and only points too close to call are computed again. So no result depends on the path that found it.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "kernel/common/neighbors.h"
@@ -21,6 +22,9 @@ struct SearchRules {
   // At most `k` neighbours, at distances below `r`.
   int64_t k = kNoCap;
   double r = std::numeric_limits<double>::infinity();
+  // Where the points' coordinates are rounded, this decides for those within `blur` of r. The queries are points then.
+  double blur = 0;
+  std::function<bool(int32_t query, int32_t point)> is_in_reach;
   // Otherwise they are listed by distance.
   bool is_by_index = false;
   // Whether a query that is one of the points is left out of its own list.

@@ -103,6 +103,9 @@ class TreeOrder {
   Scratch<Mask> masks_;
 };
 
+// Enough for 2^32 points.
+constexpr int kMostLevels = 7;
+
 // Box i of level 0 holds block i of the points, and box i of a higher level holds block i of the level below. The top
 // level is one block. Columns 2d and 2d + 1 are the boxes' ends in dimension d, and a box's id is its points' lowest.
 template <class T>
@@ -131,8 +134,7 @@ class Boxes {
   GNN_INLINE const Columns<T> &operator[](int level) const { return levels_[level]; }
 
  private:
-  // Enough for 2^32 points.
-  Columns<T> levels_[7];
+  Columns<T> levels_[kMostLevels];
   int top_ = 0;
 };
 

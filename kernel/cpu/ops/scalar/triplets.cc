@@ -1,8 +1,10 @@
 #include "kernel/common/ops/triplets.h"
 
 #include <algorithm>
+#include <array>
 
 #include "kernel/common/drawing/sampling.h"
+#include "kernel/common/ops/shifted_triplets.h"
 #include "kernel/common/system/memory.h"
 #include "kernel/cpu/engine/index/sort.h"
 #include "kernel/cpu/engine/kernel.h"
@@ -15,33 +17,35 @@ constexpr int64_t kBytesEach = 64;
 // A longer row is searched, not scanned, so that counting costs little even where the result is too large to make.
 constexpr int64_t kLongestScanned = 64;
 
-// The edges that end at each node, in order.
+// The edges that end at each node, in order. A Source says where one comes from: a node, or an image of one.
+template <class Source>
 class Arrivals {
  public:
-  Arrivals(const Indices &sources, const Indices &targets, int64_t nodes)
+  template <class SourceOf>
+  Arrivals(const SourceOf &source_of, const Indices &targets, int64_t nodes)
       : offsets_(nodes + 1),
-        edge_(sources.count),
-        source_(sources.count),
-        run_end_(sources.count),
-        sorted_(sources.count) {
+        edge_(targets.count),
+        source_(targets.count),
+        run_end_(targets.count),
+        sorted_(targets.count) {
     CountingSort(targets, {offsets_.get(), true, nodes + 1}, [&](int64_t first, int64_t count, const int64_t *slots) {
-      for (int64_t i = 0; i < count; ++i) edge_[slots[i]] = first + i, source_[slots[i]] = sources[first + i];
+      for (int64_t i = 0; i < count; ++i) edge_[slots[i]] = first + i, source_[slots[i]] = source_of(first + i);
     });
-    ParallelRanges(nodes, 8 + 32 * sources.count / nodes, [&](int64_t first, int64_t last) {
+    ParallelRanges(nodes, 8 + 32 * targets.count / nodes, [&](int64_t first, int64_t last) {
       for (int64_t node = first; node < last; ++node) Prepare(offsets_[node], offsets_[node + 1]);
     });
   }
 
-  // How many reach `node` from anywhere but `except`.
-  int64_t Count(int64_t node, int64_t except) const {
+  int64_t Count(int64_t node) const { return offsets_[node + 1] - offsets_[node]; }
+  int64_t CountFrom(int64_t node, const Source &source) const {
     const int64_t begin = offsets_[node], end = offsets_[node + 1];
-    if (end - begin <= kLongestScanned) return end - begin - std::count(&source_[begin], &source_[end], except);
-    const auto [first, last] = std::equal_range(&sorted_[begin], &sorted_[end], except);
-    return end - begin - (last - first);
+    if (end - begin <= kLongestScanned) return std::count(&source_[begin], &source_[end], source);
+    const auto [first, last] = std::equal_range(&sorted_[begin], &sorted_[end], source);
+    return last - first;
   }
 
   template <class T>
-  void List(int64_t node, int64_t except, T *out) const {
+  void List(int64_t node, const Source &except, T *out) const {
     for (int64_t at = offsets_[node], end = offsets_[node + 1]; at < end;) {
       if (source_[at] == except) {
         at = run_end_[at];
@@ -60,16 +64,18 @@ class Arrivals {
       std::sort(&sorted_[begin], std::copy(&source_[begin], &source_[end], &sorted_[begin]));
   }
 
-  Buffer<int64_t> offsets_, edge_, source_;
+  Buffer<int64_t> offsets_, edge_;
+  Buffer<Source> source_;
   // Past the repeats of an edge, which are thus left out in one step.
   Buffer<int64_t> run_end_;
   // The sources of each long row.
-  Buffer<int64_t> sorted_;
+  Buffer<Source> sorted_;
 };
 
-}  // namespace
-
-GNN_SCALAR_KERNEL(Triplets, op) {
+// place(node, edge, sign) is the Source at one end of an edge, seen from the other: its source for 1, its target for
+// -1.
+template <class Op, class Place>
+void ListTriplets(const Op &op, bool refuses_repeats, const Place &place) {
   const int64_t edges = op.edge_index.shape[1];
   const Indices ends(op.edge_index, op.caller, "edge_index");
   ParallelRanges(ends.count, 8, [&](int64_t begin, int64_t end) {
@@ -85,11 +91,16 @@ GNN_SCALAR_KERNEL(Triplets, op) {
   targets.is_padded = true;
   const int64_t nodes = std::max<int64_t>(op.num_nodes, 1);
   CheckAllocation(op.caller, "a table of the nodes", {nodes + 1}, 2 * sizeof(int64_t));
-  const Arrivals arrivals(sources, targets, nodes);
+  const auto source_of = [&](int64_t edge) { return place(sources[edge], edge, 1); };
+  const auto way_back = [&](int64_t edge) { return place(target[edge], edge, -1); };
+  const Arrivals<decltype(source_of(0))> arrivals(source_of, targets, nodes);
 
   ParallelRanges(edges, kBytesEach, [&](int64_t begin, int64_t end) {
     for (int64_t edge = begin; edge < end; ++edge) {
-      first[edge + 1] = target[edge] < 0 ? 0 : arrivals.Count(sources[edge], target[edge]);
+      first[edge + 1] = 0;
+      if (target[edge] < 0) continue;
+      if (refuses_repeats && arrivals.CountFrom(target[edge], source_of(edge)) > 1) FailRepeated(ends.Entry(edge));
+      first[edge + 1] = arrivals.Count(sources[edge]) - arrivals.CountFrom(sources[edge], way_back(edge));
     }
   });
   first[0] = 0;
@@ -103,11 +114,28 @@ GNN_SCALAR_KERNEL(Triplets, op) {
     ParallelRanges(total, 2 * sizeof(*earlier), [&](int64_t begin, int64_t end) {
       for (int64_t edge = std::lower_bound(&first[0], &first[edges], begin) - &first[0]; first[edge] < end; ++edge) {
         if (first[edge] == first[edge + 1]) continue;
-        arrivals.List(sources[edge], target[edge], earlier + first[edge]);
+        arrivals.List(sources[edge], way_back(edge), earlier + first[edge]);
         std::fill(later + first[edge], later + first[edge + 1], edge);
       }
     });
     for (auto *row : {earlier, later}) std::fill(row + total, row + out.shape[1], -1);
+  });
+}
+
+int64_t NodeAlone(int64_t node, int64_t, int) { return node; }
+
+}  // namespace
+
+GNN_SCALAR_KERNEL(Triplets, op) { ListTriplets(op, false, NodeAlone); }
+
+GNN_SCALAR_KERNEL(ShiftedTriplets, op) {
+  if (!op.shifts) return ListTriplets(op, true, NodeAlone);
+  const Indices shifts(*op.shifts);
+  ListTriplets(op, false, [&](int64_t node, int64_t edge, int sign) {
+    // Unsigned, so that any shift has an opposite.
+    std::array<uint64_t, 4> image{static_cast<uint64_t>(node)};
+    for (int a = 0; a < 3; ++a) image[a + 1] = static_cast<uint64_t>(shifts[3 * edge + a]) * sign;
+    return image;
   });
 }
 
