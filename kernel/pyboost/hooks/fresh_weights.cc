@@ -78,8 +78,11 @@ void ForEachStaleWeightOfBranches(const ActorSet &graph, Visit visit) {
 void RunGraph(void *scheduler, ActorSet *graph, const GraphInputs &inputs, const mindspore::VectorRef &args,
               mindspore::runtime::GraphExecutionStrategy strategy) {
   ForEachStaleWeightOfBranches(*graph, [](const auto &weight, const auto &copies) {
-    if (copies.size() > 1 || copies[0]->device_address()->GetDeviceType() != weight.device_address()->GetDeviceType())
-      return;
+    // Bringing it from the host to the graph's device is left to MindSpore, which does so for the weights of kernels.
+    const auto is_on_host = [](const auto &storage) {
+      return storage->GetDeviceType() == mindspore::device::DeviceType::kCPU;
+    };
+    if (copies.size() > 1 || (is_on_host(weight.device_address()) && !is_on_host(copies[0]->device_address()))) return;
     copies[0]->set_device_address(weight.device_address());
     copies[0]->set_tensor_storage_info(weight.storage_info());
     copies[0]->set_new_ref_count(SIZE_MAX);
