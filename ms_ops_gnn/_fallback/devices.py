@@ -127,17 +127,6 @@ def unsorted_max(rows: Tensor, ids: Tensor, count: int) -> Tensor:
     return best_high * as_scalar(2 * _HALF_WORD) + best_low
 
 
-def before_view(data: Tensor) -> Tensor:
-    """Goes before each op whose gradient is a view: reshape, transpose and concat.
-
-    In PyNative most ops take such a gradient for a constant, which silently zeroes the second derivative. A slice
-    does not.
-    """
-    if is_compiling() or not data.is_floating_point() or not data.ndim or is_empty(data.shape):
-        return data
-    return data[:]
-
-
 def pad_rows(matrix: Tensor, count: int, at_start: bool = False) -> Tensor:
     """Adds one or more rows of zeros. In a CPU graph, the gradient of ops.pad loses one more row on every run."""
     length = matrix.shape[0]
