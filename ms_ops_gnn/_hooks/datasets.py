@@ -26,13 +26,19 @@ def adapt_sources(is_ours: Callable[[Any], bool], adapt: Callable[..., dict[str,
     GeneratorDataset.__init__ = init
 
 
-def _samplers(dataset: Any) -> Iterator[Any]:
-    sampler = getattr(dataset, "sampler", None)
+def _samplers(dataset: Any, kind: type) -> Iterator[Any]:
+    sampler = outermost = getattr(dataset, "sampler", None)
     while sampler is not None:
-        yield getattr(sampler, "sampler", None)
+        if isinstance(ours := getattr(sampler, "sampler", None), kind):
+            if sampler is not outermost:
+                raise ValueError(
+                    "split() and add_sampler() pick batches, which hold other items in each epoch. Make a loader of "
+                    "each part of the data, or write loader.dataset(num_shards=..., shard_id=...)"
+                )
+            yield ours
         sampler = getattr(sampler, "child_sampler", None)
     for child in getattr(dataset, "children", ()):
-        yield from _samplers(child)
+        yield from _samplers(child, kind)
 
 
 @cache
@@ -43,7 +49,7 @@ def report_reading(kind: type) -> None:
     @wraps(original)
     def read(self: Any) -> Any:
         if not hasattr(self, "_gnn_samplers"):
-            self._gnn_samplers = [s for s in _samplers(getattr(self, "dataset", None)) if isinstance(s, kind)]
+            self._gnn_samplers = list(_samplers(getattr(self, "dataset", None), kind))
             for sampler in self._gnn_samplers:
                 sampler.on_open()
         try:

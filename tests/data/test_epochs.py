@@ -257,6 +257,7 @@ def test_indexing_in_a_worker_is_refused(monkeypatch):
         (lambda d: GeneratorDataset(d, d.column_names, num_samples=2), ".take(count)"),
         (lambda d: GeneratorDataset(d, d.column_names, shuffle=True), "Give shuffle=True to the loader"),
         (lambda d: GeneratorDataset(iter(d), d.column_names), "Write loader.dataset()"),
+        (lambda d: read(d.dataset().split([3, 2])[0]), "Make a loader of each part"),
         (lambda d: d.dataset(0), "num_workers must be at least 1, not 0"),
         (lambda d: d.dataset(1, 2, 2), "shard_id = 2 is out of range for 2 shards"),
         (lambda d: d.set_epoch(2**40), "epoch must be at most"),
