@@ -25,8 +25,8 @@ class Block(nn.Cell):
         self.conv = GINConv(nn.SequentialCell(nn.Dense(inputs, width), nn.ReLU(), nn.Dense(width, width)))
         self.norm = MaskedBatchNorm(width)
 
-    def construct(self, x: Tensor, graph: Graph, node_mask: Tensor) -> Tensor:
-        return ops.relu(self.norm(self.conv(x, graph), node_mask))
+    def construct(self, x: Tensor, graph: Graph) -> Tensor:
+        return ops.relu(self.norm(self.conv(x, graph), graph.node_mask))
 
 
 class Classifier(nn.Cell):
@@ -36,9 +36,9 @@ class Classifier(nn.Cell):
         self.head = nn.Dense(width, len(FAMILIES))
 
     def construct(self, x: Tensor, edge_index: Tensor, batch: Tensor, node_mask: Tensor, graphs: int) -> Tensor:
-        graph = Graph(edge_index, x.shape[0], ignore_negative=True)
+        graph = Graph(edge_index, x.shape[0], ignore_negative=True, node_mask=node_mask)
         for block in self.blocks:
-            x = block(x, graph, node_mask)
+            x = block(x, graph)
         return self.head(global_add_pool(x, batch, graphs, ignore_negative=True))
 
 
