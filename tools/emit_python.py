@@ -50,10 +50,15 @@ def _bprop(op: Op) -> str:
         f"or_zeros(grads[{tensors.index(arg.name)}], {arg.name})" if arg.name in tensors else f"zeros({arg.name})"
         for arg in op.args
     )
+    # A graph cannot know, going forward, that it will be differentiated.
+    with_winners = f"""        if reduce in (MIN, MAX) and not with_arg:
+            out = primitives.{op.name}({_names(op).replace("with_arg", "True")}, caller)
+"""
     return f"""
 
 def {op.name}(rule):
     def bprop({_names(op)}, caller, out, dout):
+{with_winners if Arg("with_arg", "bool") in op.args else ""}\
         grads = rule({(True,) * len(tensors)}, {_names(op)}, caller, out, dout) if rule else {(None,) * len(tensors)}
         return {grads}
 
@@ -63,7 +68,53 @@ def {op.name}(rule):
 
 def bprops(ops: list[Op]) -> str:
     """For each op, the adapter from a gradient rule to the signature that MindSpore's graph autodiff calls."""
-    return f"{HEADER}from .._gradients.zeros import or_zeros, zeros\n" + "".join(map(_bprop, ops))
+    imports = (
+        "from .._enums import MAX, MIN\nfrom .._gradients.zeros import or_zeros, zeros\nfrom . import primitives\n"
+    )
+    return HEADER + imports + "".join(map(_bprop, ops))
+
+
+def _batched(op: Op) -> str:
+    """What a call does when some argument is batched."""
+    names, tensors = [arg.name for arg in op.args], [arg.name for arg in op.args if arg.dtype == "tensor"]
+    if op.vmap is None:
+        sizes = [name for name in names if name.endswith("size")]
+        absent = " or ".join(f"{name}[0] is None" for name in sizes or {"num_nodes"} & {*names}) or "False"
+        unsized = f'"{"size" if sizes else "num_nodes"}" if {absent} else ""'
+        return f"return for_each_example(batch, primitive, ({', '.join(names)}), {unsized})"
+    named = op.vmap.parameters[2:]
+    changed = [name for name in named if name != "caller"]
+    values = ", ".join(f"new_{name}" if name in changed else f"{name}[0]" for name in names)
+    given = ", ".join(name if name in tensors else f"{name}[0]" for name in named)
+    transposed = "t_indptr, t_indices, t_perm"
+    keep = f"{transposed} = kept_transposed({transposed}, ({', '.join(tensors)}))\n        " * ("t_perm" in names)
+    return f"""{keep}def run({", ".join(f"new_{name}" for name in changed)}):
+            return primitive({values})
+
+        return _{op.name}(batch, run, {given})"""
+
+
+def _vmap(op: Op) -> str:
+    return f"""
+
+def {op.name}(primitive, batch):
+    def call({_names(op)}, caller):
+        if is_unbatched(({"".join(f"{arg.name}[1], " for arg in op.args)})):
+            return vmap_bind_all_none(primitive({", ".join(f"{arg.name}[0]" for arg in op.args)}))
+        {_batched(op)}
+
+    return call
+"""
+
+
+def vmaps(ops: list[Op]) -> str:
+    """For each op, the adapter from its vmap rule to what MindSpore calls. A loop over arguments compiles slowly."""
+    rules = "".join(f"from .._vmap.{op.vmap.module} import {op.name} as _{op.name}\n" for op in ops if op.vmap)
+    return f"""{HEADER}from mindspore.ops._vmap.vmap_base import vmap_bind_all_none
+
+{rules}from .._vmap.each import for_each_example
+from .._vmap.rule import is_unbatched, kept_transposed
+{"".join(map(_vmap, ops))}"""
 
 
 def _route(op: Op) -> str:

@@ -47,6 +47,7 @@ def generate(root: Path, output: Path) -> None:
         "_generated/primitives.py": emit_python.primitives(ops),
         "_generated/bprops.py": emit_python.bprops(ops),
         "_generated/routes.py": emit_python.routes(ops),
+        "_generated/vmaps.py": emit_python.vmaps(ops),
         "_generated/exports.py": emit_python.exports(apis),
         "_generated/tables.py": emit_python.tables(ops, apis),
     }

@@ -52,6 +52,7 @@ class Op:
     serves: tuple[str, ...]
     grouped: bool
     twin: Function | None  # the function of ms_ops_gnn/_fallback that has the op's name
+    vmap: Function | None  # and that of ms_ops_gnn/_vmap
     routes: dict[str, str]
 
     @property
@@ -97,7 +98,7 @@ def _read_result(name: str, node: Node) -> Result:
     return Result(name, node.flag("differentiable"), node.flag("sized_by_kernel"))
 
 
-def _read_op(path: Path, root: Path, py_methods: dict[str, Function]) -> Op:
+def _read_op(path: Path, root: Path, py_methods: dict[str, Function], vmaps: dict[str, Function]) -> Op:
     name = path.name.removesuffix("_op.yaml")
     node = load(path, name)
     node.has_keys(["description", "serves", "args", "returns", "class", "dispatch"], ["grouped"])
@@ -120,10 +121,10 @@ def _read_op(path: Path, root: Path, py_methods: dict[str, Function]) -> Op:
     for needed in (f"infer/rules/{name}.cc", f"infer/{name}_func_impl.cc"):
         if not (root / needed).exists():
             node.fail(f"{needed} is missing")
-    twin = py_methods.get(name)
-    for parameter in twin.parameters if twin else ():
+    twin, vmap = py_methods.get(name), vmaps.get(name)
+    for parameter in (twin.parameters if twin else ()) + (vmap.parameters[2:] if vmap else ()):
         if parameter not in node["args"].value:
-            node["args"].fail(f"there is no {parameter}, which its py_method takes")
+            node["args"].fail(f"there is no {parameter}, which its py_method or vmap rule takes")
     substitute = "py_method" if twin else "host"
     return Op(
         name,
@@ -135,6 +136,7 @@ def _read_op(path: Path, root: Path, py_methods: dict[str, Function]) -> Op:
         serves=node["serves"].names(),
         grouped=node.flag("grouped"),
         twin=twin,
+        vmap=vmap,
         routes={"Ascend": substitute if ascend == "None" else "pyboost", "CPU": "pyboost", "GPU": substitute},
     )
 
@@ -185,11 +187,12 @@ def read_definitions(root: Path) -> tuple[list[Op], list[Api]]:
     """Every primitive and public function defined under `root`, sorted by name."""
     functions = _find_functions(root / "ms_ops_gnn/_functions")
     py_methods = _find_functions(root / "ms_ops_gnn/_fallback")
+    vmaps = _find_functions(root / "ms_ops_gnn/_vmap")
     ops: dict[str, Op] = {}
     for path in sorted((root / "op_def").glob("*.yaml")):
         if not path.name.endswith("_op.yaml"):
             raise SchemaError(f"op_def/{path.name}: the file name must end in _op.yaml")
-        op = _read_op(path, root, py_methods)
+        op = _read_op(path, root, py_methods, vmaps)
         if any(other.primitive == op.primitive for other in ops.values()):
             raise SchemaError(f"op_def/{path.name}: {op.name}.class.name: {op.primitive} is taken")
         for served in op.serves:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from mindspore import Tensor, ops
 
-from .._enums import EDGE_ADD, EDGE_DOT, EDGE_SUB, SOFTMAX, SUM
+from .._dtypes import float_type
+from .._enums import EDGE, EDGE_ADD, EDGE_DOT, EDGE_SUB, ROW, SOFTMAX, SUM
 from .._shapes import is_empty
-from .products import by_head, leaky_relu, sum_groups
+from .products import by_head, edge_product, leaky_relu
 from .reductions import reduce_rows
 from .segments import clear_outside, from_rows, spread, to_rows
 from .statistics import exponential_statistic
@@ -14,54 +17,16 @@ from .structure import edge_ids
 from .tensors import filled
 
 
-def spmm(
-    x: Tensor,
-    indptr: Tensor,
-    indices: Tensor,
-    weight: Tensor | None,
-    t_indptr: Tensor | None,
-    t_indices: Tensor | None,
-    t_perm: Tensor | None,
-    transpose_to: None,
-    reduce: int,
-    with_arg: bool,
-    caller: str,
-) -> tuple[Tensor, Tensor]:
-    rows = indptr.shape[0] - 1
-    row, col = edge_ids(caller, indptr, indices, x.shape[0])
-    shape = (rows,) + x.shape[1:]
-    if is_empty(shape):
-        return ops.depend(filled(shape, 0, x.dtype), col), filled(shape if with_arg else (0,), 0, indptr.dtype)
-    messages = spread(to_rows(x, 0), col)
-    if weight is not None:
-        messages = by_head(ops.mul, messages, clear_outside(to_rows(weight, 0), row, rows))
-    out, arg = reduce_rows(messages, row, rows, None, reduce)
-    arg = from_rows(arg, shape, 0, indptr.dtype) if with_arg else filled((0,), 0, indptr.dtype)
-    return from_rows(out, shape, 0, x.dtype), arg
+def spmm(x: Tensor, indptr: Tensor, indices: Tensor, weight: Tensor | None, reduce: int, caller: str) -> Any:
+    return edge_product(caller, indptr, indices, weight, None, x, reduce=reduce, dtype=float_type(x))
 
 
-def sddmm(
-    a: Tensor,
-    b: Tensor,
-    indptr: Tensor,
-    indices: Tensor,
-    edge_scale: None,
-    t_indptr: Tensor | None,
-    t_indices: Tensor | None,
-    t_perm: Tensor | None,
-    op: int,
-    negative_slope: float,
-    caller: str,
-) -> Tensor:
-    row, col = edge_ids(caller, indptr, indices, b.shape[0])
-    shape = indices.shape + (a.shape[1:-1] if op == EDGE_DOT else a.shape[1:])
-    if is_empty(shape + a.shape[1:]):
-        return ops.depend(filled(shape, 0, a.dtype), col)
-    left, right = spread(to_rows(a, 0), row), spread(to_rows(b, 0), col)
-    out = left + right if op == EDGE_ADD else left - right if op == EDGE_SUB else left * right
-    if op == EDGE_DOT:
-        out = sum_groups(out, a.shape[-1])
-    return from_rows(out, shape, 0, a.dtype)
+def sddmm(a: Tensor, b: Tensor, indptr: Tensor, indices: Tensor, op: int, caller: str) -> Tensor:
+    factor, own = (None, a) if op in (EDGE_ADD, EDGE_SUB) else (a, None)
+    rank, subtract, dtype = -1 if op == EDGE_DOT else None, op == EDGE_SUB, float_type(a)
+    return edge_product(
+        caller, indptr, indices, factor, own, b, factor_by=ROW, subtract=subtract, target=EDGE, rank=rank, dtype=dtype
+    )[0]
 
 
 def gat_attention(
@@ -71,9 +36,6 @@ def gat_attention(
     indptr: Tensor,
     indices: Tensor,
     edge_scale: Tensor | None,
-    t_indptr: Tensor | None,
-    t_indices: Tensor | None,
-    t_perm: Tensor | None,
     negative_slope: float,
     caller: str,
 ) -> Tensor:

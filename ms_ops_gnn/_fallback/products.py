@@ -7,7 +7,7 @@ from typing import Any
 import mindspore as ms
 from mindspore import Tensor, ops
 
-from .._enums import CSR, EDGE, ROW, SHARED
+from .._enums import CSR, EDGE, ROW, SHARED, SUM
 from .._shapes import is_empty, shape_of
 from .checks import checked_index, checked_indptr, checked_permutation, checked_size
 from .devices import take, unsorted_sum, widen
@@ -26,7 +26,7 @@ def by_head(op: Any, messages: Tensor, operand: Tensor) -> Tensor:
     return reshape(op(heads_apart, reshape(operand, (edges, heads, 1))), shape_of(messages))
 
 
-def sum_groups(terms: Tensor, group: int) -> Tensor:
+def _sum_groups(terms: Tensor, group: int) -> Tensor:
     """Sums each `group` columns. Not by a sum over an axis, whose second derivative PyNative loses."""
     edges, heads = terms.shape[0], terms.shape[1] // group
     sums = ops.matmul(reshape(terms, (edges * heads, group)), filled((group, 1), 1, terms.dtype))
@@ -66,35 +66,25 @@ def _in_position(by_edge: Tensor, numbers: Tensor | None, row: Tensor, rows: int
 
 
 def edge_product(
+    caller: str,
     rows: Tensor,
     columns: Tensor,
-    perm: Tensor | None,
-    t_indptr: Tensor | None,
-    t_indices: Tensor | None,
-    t_perm: Tensor | None,
     factor: Any,
     by_row: Any,
     by_column: Any,
-    by_edge: Any,
-    gate_row: None,
-    gate_column: None,
-    gate_edge: None,
-    winners: None,
-    is_csr: bool,
-    ignore_negative: bool,
-    factor_by: int,
-    subtract: bool,
-    scale: float,
-    by_root: bool,
-    negative_slope: float | None,
-    target: int,
-    size: Any,
-    rank: int | None,
-    reduce: int,
-    with_arg: bool,
-    dtype: int,
-    names: str,
-    caller: str,
+    by_edge: Any = None,
+    perm: Tensor | None = None,
+    size: Any = None,
+    negative_slope: float | None = None,
+    is_csr: bool = True,
+    ignore_negative: bool = False,
+    factor_by: int = EDGE,
+    subtract: bool = False,
+    by_root: bool = False,
+    target: int = ROW,
+    rank: int | None = None,
+    reduce: int = SUM,
+    dtype: int = 0,
 ) -> tuple[Tensor, Tensor]:
     if is_csr:
         count = rows.shape[0] - 1
@@ -133,6 +123,6 @@ def edge_product(
     if target == ROW:
         terms = reduce_rows(terms, row, count, None, reduce)[0]
     else:
-        terms = terms if rank is None else sum_groups(terms, features[-1])
+        terms = terms if rank is None else _sum_groups(terms, features[-1])
         terms = terms if numbers is None else combine(unsorted_sum, terms, numbers.reshape((-1, 1)), edges)
     return from_rows(terms, shape, 0, _FLOAT_TYPES[dtype]), no_arg

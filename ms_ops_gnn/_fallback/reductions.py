@@ -116,9 +116,7 @@ def segment_reduce(
     return from_rows(out, shape, axis, src.dtype), arg
 
 
-def segment_gather(
-    src: Tensor, index: Tensor, arg: None, layout: int, dim: int, size: int | Tensor | None, mean: bool, caller: str
-) -> Tensor:
+def segment_gather(src: Tensor, index: Tensor, layout: int, dim: int, size: int | Tensor | None, caller: str) -> Tensor:
     axis = reduced_axis(src, index, layout, dim)
     length = index.shape[-1] if size is None else checked_size(caller, "output_size", size)
     segments = src.shape[axis]

@@ -17,9 +17,7 @@ def _owners(starts: Tensor, count: int) -> Tensor:
     return replace_by_size(reached == 0, starts.shape[0], reached) - 1
 
 
-def segment_matmul(
-    x: Tensor, indptr: Tensor, weight: Tensor, transpose_x: bool, transpose_weight: bool, caller: str
-) -> Tensor:
+def segment_matmul(x: Tensor, indptr: Tensor, weight: Tensor, caller: str) -> Tensor:
     rows, segments, depth, width = x.shape[0], weight.shape[0], weight.shape[1], weight.shape[2]
     indptr = checked_indptr(caller, indptr, rows, "rows of x")
     if is_empty(shape_of(x)) or is_empty(shape_of(weight)):

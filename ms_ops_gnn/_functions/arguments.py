@@ -76,15 +76,6 @@ def require_same_floats(caller: str, names: tuple[str, ...], tensors: tuple[Any,
             require_tensor(caller, names[i], tensors[i], (), f"{_dtype_name(tensors[0].dtype)}, like {names[0]}")
 
 
-def float_type(tensor: Tensor) -> int:
-    """The FloatType of a float tensor."""
-    if tensor.dtype == ms.float32:
-        return _enums.FLOAT32
-    if tensor.dtype == ms.float64:
-        return _enums.FLOAT64
-    return _enums.FLOAT16 if tensor.dtype == ms.float16 else _enums.BFLOAT16
-
-
 def checked_size(caller: str, name: str, size: Size) -> Size:
     """A graph would refuse these types before the shape rule could name the argument."""
     if isinstance(size, (bool, float, str, tuple, list)):

@@ -7,12 +7,12 @@ from typing import Any
 from mindspore import Tensor
 from mindspore.ops.primitive import constexpr
 
+from .._dtypes import float_type
 from .._enums import EDGE, EDGE_ADD, EDGE_DOT, EDGE_SUB, ROW, SCATTER, SUM
 from .._generated import routes
 from .arguments import (
     INDEX_DTYPES,
     Size,
-    float_type,
     require_same_floats,
     require_tensor,
     size_or_implied,
@@ -25,6 +25,8 @@ from .transposed import Transposed, split_transposed
 Edges = tuple[Tensor, Tensor, Any, Any, Any, Any, bool, bool]
 # (factor, by_row, by_column, by_edge, what messages call these)
 Operands = tuple[Any, Any, Any, Any, str]
+# The gates and the winners are for gradients.
+_NO_MASKS = (None, None, None, None)
 
 
 def csr_edges(caller: str, indptr: Tensor, indices: Tensor, perm: Tensor | None, transposed: Transposed) -> Edges:
@@ -53,23 +55,11 @@ def by_edge(
     negative_slope: float | None = None,
 ) -> Tensor:
     """Each edge's terms. A `rank` of -1 sums their last axis away."""
-    tensors = edges[:6] + operands[:4] + (None, None, None, None)
     return routes.edge_product(
-        caller,
-        *tensors,
-        1.0,
-        negative_slope,
-        None,
-        rank,
-        is_csr=edges[6],
-        ignore_negative=edges[7],
-        factor_by=factor_by,
-        subtract=subtract,
-        by_root=by_root,
-        target=EDGE,
-        dtype=dtype,
-        names=operands[4],
-    )[0]
+        caller, *edges[:6], *operands[:4], *_NO_MASKS, 1.0, negative_slope, None, rank,
+        is_csr=edges[6], ignore_negative=edges[7], factor_by=factor_by, subtract=subtract, by_root=by_root,
+        target=EDGE, dtype=dtype, names=operands[4],
+    )[0]  # fmt: skip
 
 
 def by_row(
@@ -81,21 +71,11 @@ def by_row(
     negative_slope: float | None = None,
 ) -> Tensor:
     """Each row's terms, reduced, in the dtype of by_column. The factor is by edge."""
-    tensors = edges[:6] + operands[:4] + (None, None, None, None)
     return routes.edge_product(
-        caller,
-        *tensors,
-        1.0,
-        negative_slope,
-        size,
-        is_csr=edges[6],
-        ignore_negative=edges[7],
-        factor_by=EDGE,
-        target=ROW,
-        reduce=reduce,
-        dtype=float_type(operands[2]),
-        names=operands[4],
-    )[0]
+        caller, *edges[:6], *operands[:4], *_NO_MASKS, 1.0, negative_slope, size,
+        is_csr=edges[6], ignore_negative=edges[7], factor_by=EDGE,
+        target=ROW, reduce=reduce, dtype=float_type(operands[2]), names=operands[4],
+    )[0]  # fmt: skip
 
 
 @constexpr

@@ -1,6 +1,8 @@
 """Gradient rules, one per differentiable primitive, shared by PyNative and graph mode.
 
-A rule is written in other primitives, so higher derivatives need no more code.
+A rule is written in other primitives, so higher derivatives need no more code. Only a kernel leads to the rule of an op
+that has a py_method, so that rule calls the bare primitives, by position: a graph compiles routes there three times as
+slowly, and keywords a third more slowly. The rule of an op that has none calls routes, and so follows it to the host.
 """
 
 import importlib

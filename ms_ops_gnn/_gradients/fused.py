@@ -6,42 +6,26 @@ from typing import Any
 
 from mindspore import Tensor, ops
 
-from .._enums import (
-    COLUMN,
-    CSR,
-    EDGE,
-    EDGE_DOT,
-    EDGE_LEAKY_ADD,
-    EDGE_LEAKY_SLOPE,
-    EDGE_MUL,
-    EDGE_SUB,
-    MAX,
-    MIN,
-    ROW,
-    SOFTMAX,
-    SUM,
-)
-from .._functions.arguments import float_type
+from .. import _enums
+from .._dtypes import float_type
+from .._enums import COLUMN, CSR, EDGE, EDGE_DOT, EDGE_MUL, EDGE_SUB, MAX, MIN, ROW, SOFTMAX, SUM
+from .._functions.transposed import vouched
 from .._generated import primitives
 from .._shapes import shape_of
 from .dtypes import cast_like, is_float, reshape, widen
 from .products import Product, edge_product, product_like
-from .rule import Grads, Needs, Prepared, gradient, unread
+from .rule import Grads, Needs, gradient
 
-# (indptr, indices, t_indptr, t_indices, t_perm, caller)
-Graph = tuple[Tensor, Tensor, Any, Any, Any, str]
+# (caller, indptr, indices, t_indptr, t_indices, t_perm)
+Graph = tuple[str, Tensor, Tensor, Any, Any, Any]
 
 
 def _spmm(x: Tensor, weight: Tensor | None, graph: Graph, transpose_to: Any = None, reduce: int = SUM) -> Tensor:
-    indptr, indices, t_indptr, t_indices, t_perm, caller = graph
-    return primitives.spmm(
-        x, indptr, indices, weight, t_indptr, t_indices, t_perm, transpose_to, reduce, False, caller
-    )[0]
+    return primitives.spmm(x, graph[1], graph[2], weight, *graph[3:], transpose_to, reduce, False, graph[0])[0]
 
 
 def _sddmm(a: Tensor, b: Tensor, scale: Tensor | None, graph: Graph, op: int = EDGE_DOT, slope: float = 0.0) -> Tensor:
-    indptr, indices, t_indptr, t_indices, t_perm, caller = graph
-    return primitives.sddmm(a, b, indptr, indices, scale, t_indptr, t_indices, t_perm, op, slope, caller)
+    return primitives.sddmm(a, b, graph[1], graph[2], scale, *graph[3:], op, slope, graph[0])
 
 
 def _product(lengths: tuple[int, ...]) -> int:
@@ -57,26 +41,16 @@ def _flat(tensor: Tensor) -> Tensor:
 
 
 def _sum_by_row(edges: Tensor, graph: Graph) -> Tensor:
-    return primitives.segment_reduce(edges, graph[0], None, CSR, 0, None, SUM, False, graph[5])[0]
+    return primitives.segment_reduce(edges, graph[1], None, CSR, 0, None, SUM, False, graph[0])[0]
 
 
 def _product_of(graph: Graph, winners: Tensor | None, reduce: int) -> Product:
-    indptr, indices, t_indptr, t_indices, t_perm, caller = graph
+    caller, indptr, indices, t_indptr, t_indices, t_perm = graph
     edges = (indptr, indices, None, t_indptr, t_indices, t_perm, True, False)
     return edges, (None, None, None, winners), False, None, reduce, caller
 
 
-def _weight_grad(by_row: Tensor, by_column: Tensor, weight: Tensor, product: Product) -> Tensor:
-    return product_like(weight, EDGE, product, by_row, ROW, (None, by_column, None), False, 1.0)
-
-
-def _prepare_spmm(arguments: Any) -> Prepared:
-    if arguments.reduce in (MIN, MAX):
-        arguments = arguments._replace(with_arg=True)
-    return arguments, ("x", "out") if arguments.weight is None else ("out",)
-
-
-@gradient("spmm", _prepare_spmm)
+@gradient("spmm", unread=lambda call: ("x", "out") if call.weight is None else ("out",))
 def spmm(
     needs: Needs,
     x: Tensor,
@@ -93,15 +67,12 @@ def spmm(
     out: Any,
     dout: Any,
 ) -> Grads:
-    graph, grad = (indptr, indices, t_indptr, t_indices, t_perm, caller), dout[0]
+    graph, grad = (caller, indptr, indices, t_indptr, t_indices, t_perm), dout[0]
     # EdgeProduct has no use for the weights that t_perm may hold.
-    plain = graph if t_perm is None or not is_float(t_perm) else (indptr, indices, None, None, None, caller)
+    plain = graph if t_perm is None or not is_float(t_perm) else (caller, indptr, indices, None, None, None)
     x_grad, weight_grad, product = None, None, _product_of(plain, None, reduce)
     if reduce in (MIN, MAX):
-        arg = out[1]
-        if not with_arg:  # a graph cannot know, going forward, that it will be differentiated
-            arg = primitives.spmm(x, indptr, indices, weight, None, None, None, None, reduce, True, caller)[1]
-        product = _product_of(plain, arg, SUM)
+        product = _product_of(plain, out[1], SUM)
         if needs[0]:
             x_grad = edge_product(
                 product, weight, EDGE, (grad, None, None), False, 1.0, COLUMN, x.shape[0], None, float_type(grad)
@@ -110,7 +81,7 @@ def spmm(
         x_grad = _spmm(grad, weight, graph, x.shape[0] if transpose_to is None else None, reduce)
     if weight is not None and needs[3]:
         by_row, by_column = (grad, x) if transpose_to is None else (x, grad)
-        weight_grad = _weight_grad(by_row, by_column, weight, product)
+        weight_grad = product_like(weight, EDGE, product, by_row, ROW, (None, by_column, None), False, 1.0)
     return x_grad, None, None, weight_grad, None, None, None
 
 
@@ -121,7 +92,7 @@ def _as_heads(tensor: Tensor, op: int) -> Tensor:
     return reshape(tensor, (tensor.shape[0], _product(tensor.shape[1:]), 1))
 
 
-@gradient("sddmm", unread("out"))
+@gradient("sddmm", unread=("out",))
 def sddmm(
     needs: Needs,
     a: Tensor,
@@ -138,7 +109,7 @@ def sddmm(
     out: Any,
     dout: Tensor,
 ) -> Grads:
-    graph, grad = (indptr, indices, t_indptr, t_indices, t_perm, caller), dout
+    graph, grad = (caller, indptr, indices, t_indptr, t_indices, t_perm), dout
     a_grad, b_grad, scale_grad = None, None, None
     if edge_scale is not None:
         grad = cast_like(widen(dout) * widen(edge_scale), dout)
@@ -152,9 +123,9 @@ def sddmm(
             a_grad = reshape(_spmm(_as_heads(b, op), _flat(grad), graph), shape_of(a))
         if needs[1]:
             b_grad = reshape(_spmm(_as_heads(a, op), _flat(grad), graph, b.shape[0]), shape_of(b))
-    elif op != EDGE_LEAKY_SLOPE:
-        if op == EDGE_LEAKY_ADD:
-            grad = _sddmm(a, b, grad, graph, EDGE_LEAKY_SLOPE, negative_slope)
+    elif op != _enums.EDGE_LEAKY_SLOPE:
+        if op == _enums.EDGE_LEAKY_ADD:
+            grad = _sddmm(a, b, grad, graph, _enums.EDGE_LEAKY_SLOPE, negative_slope)
         if needs[0]:
             a_grad = _sum_by_row(grad, graph)
         if needs[1]:
@@ -165,7 +136,7 @@ def sddmm(
     return a_grad, b_grad, None, None, scale_grad, None, None, None
 
 
-@gradient("gat_attention", unread("out"))
+@gradient("gat_attention", unread=("out",))
 def gat_attention(
     needs: Needs,
     x: Tensor,
@@ -184,15 +155,15 @@ def gat_attention(
 ) -> Grads:
     """Recomputes the attention. Names are reused so that at most three [E, H] tensors are alive at once."""
     if t_indptr is None:
-        t_indptr, t_indices, t_perm = primitives.csr_transpose(indptr, indices, x.shape[0], caller)
-    graph = (indptr, indices, t_indptr, t_indices, t_perm, caller)
+        t_indptr, t_indices, t_perm, _ = vouched(primitives.csr_transpose(indptr, indices, x.shape[0], caller))
+    graph = (caller, indptr, indices, t_indptr, t_indices, t_perm)
     grad, features, src, dst = widen(dout), widen(x), widen(score_src), widen(score_dst)
     scale = None if edge_scale is None else widen(edge_scale)
     src_grad, dst_grad, scale_grad = None, None, None
 
-    edges = _sddmm(dst, src, None, graph, EDGE_LEAKY_ADD, negative_slope)
+    edges = _sddmm(dst, src, None, graph, _enums.EDGE_LEAKY_ADD, negative_slope)
     edges = primitives.segment_statistic(edges, indptr, CSR, 0, None, SOFTMAX, caller)
-    # Computed even when it is not needed, as this is the call that checks a transposed graph.
+    # Computed even when it is not needed, as this is the call that checks a caller's transpose.
     x_grad = cast_like(_spmm(grad, edges if scale is None else edges * scale, graph, x.shape[0]), dout)
     if scale is not None and needs[5]:
         scale_grad = cast_like(_sddmm(grad, features, edges, graph), dout)
@@ -200,8 +171,8 @@ def gat_attention(
         edges = primitives.segment_statistic_grad(
             _sddmm(grad, features, scale, graph), edges, indptr, CSR, 0, None, SOFTMAX, caller
         )
-        edges = _sddmm(dst, src, edges, graph, EDGE_LEAKY_SLOPE, negative_slope)
-        by_column = (t_indptr, ops.depend(t_perm, x_grad), None, None, None, caller)
+        edges = _sddmm(dst, src, edges, graph, _enums.EDGE_LEAKY_SLOPE, negative_slope)
+        by_column = (caller, t_indptr, ops.depend(t_perm, x_grad), None, None, None)
         src_grad = cast_like(_spmm(edges, None, by_column), dout)
         dst_grad = cast_like(_sum_by_row(edges, graph), dout)
     return x_grad, src_grad, dst_grad, None, None, scale_grad, None, None, None

@@ -7,14 +7,14 @@ from typing import Any
 import mindspore as ms
 from mindspore import Tensor
 
+from .._dtypes import float_type
 from .._enums import COLUMN, EDGE, FLOAT32, FLOAT64, MAX, MIN, ROW, SCATTER, SHARED, SUM
-from .._functions.arguments import float_type
 from .._functions.products import Edges
 from .._generated import primitives
 from .._shapes import shape_of
 from .._stock import full
 from .dtypes import cast_like, reshape
-from .rule import Grads, Needs, Prepared, gradient
+from .rule import Grads, Needs, gradient
 
 # What a call shares with its gradients:
 # (edges, (gate_row, gate_column, gate_edge, winners), by_root, negative_slope, reduce, caller)
@@ -83,11 +83,7 @@ def _part_grad(
     return product_like(part, side, product, factor, factor_by, parts, False, scale)
 
 
-def _prepare(arguments: Any) -> Prepared:
-    return arguments._replace(with_arg=True) if arguments.reduce in (MIN, MAX) else arguments, ("out",)
-
-
-@gradient("edge_product", _prepare)
+@gradient("edge_product", unread=("out",))
 def edge_product_grads(
     needs: Needs,
     rows: Tensor,
@@ -125,12 +121,7 @@ def edge_product_grads(
     edges = (rows, columns, perm, t_indptr, t_indices, t_perm, is_csr, ignore_negative)
     grad, parts, gates = dout[0], (by_row, by_column, by_edge), (gate_row, gate_column, gate_edge)
     if reduce in (MIN, MAX):
-        arg = out[1]
-        if not with_arg:  # a graph cannot know, going forward, that it will be differentiated
-            tensors = edges[:6] + (factor,) + parts + gates + (winners,)
-            formula = (is_csr, ignore_negative, factor_by, subtract, scale, by_root, negative_slope)
-            arg = primitives.edge_product(*tensors, *formula, ROW, size, None, reduce, True, dtype, names, caller)[1]
-        winners, reduce = arg, SUM
+        winners, reduce = out[1], SUM
     product = (edges, gates + (winners,), by_root, negative_slope, reduce, caller)
     factor_grad, row_grad, column_grad, edge_grad = None, None, None, None
     if factor is not None and needs[6]:

@@ -3,10 +3,10 @@ from typing import Any
 from mindspore import Tensor
 
 from .._generated import primitives
-from .rule import Grads, Needs, gradient, unread
+from .rule import Grads, Needs, gradient
 
 
-@gradient("segment_matmul", unread("out"))
+@gradient("segment_matmul", unread=("out",))
 def segment_matmul(
     needs: Needs,
     x: Tensor,

@@ -10,22 +10,19 @@ from .._enums import MAX, MEAN, MIN, MUL, PADDED_SCATTER, PROD_OTHERS, SCATTER, 
 from .._generated import primitives
 from .._stock import ones_like, zeros_like
 from .dtypes import cast_like, is_float, keep_where, widen
-from .rule import Grads, Needs, Prepared, gradient
+from .rule import Grads, Needs, gradient
 
 
 def axis_length(tensor: Any, index: Tensor, layout: int, dim: int) -> int:
     return tensor.shape[dim] if layout in (SCATTER, PADDED_SCATTER) else tensor.shape[index.ndim - 1]
 
 
-def _prepare_reduce(arguments: Any) -> Prepared:
-    if arguments.reduce == MUL or (arguments.reduce == MEAN and arguments.optional_out is not None):
-        return arguments, ("out",)
-    if arguments.reduce in (MIN, MAX):
-        arguments = arguments._replace(with_arg=True)
-    return arguments, ("src", "optional_out", "out")
+def _unread(call: Any) -> tuple[str, ...]:
+    reads_values = call.reduce == MUL or (call.reduce == MEAN and call.optional_out is not None)
+    return ("out",) if reads_values else ("src", "optional_out", "out")
 
 
-@gradient("segment_reduce", _prepare_reduce)
+@gradient("segment_reduce", _unread)
 def segment_reduce(
     needs: Needs,
     src: Tensor,
@@ -49,8 +46,6 @@ def segment_reduce(
 
     if reduce in (MIN, MAX):
         arg = out[1]
-        if not with_arg:  # a graph cannot know, going forward, that it will be differentiated
-            arg = primitives.segment_reduce(src, index, optional_out, layout, dim, size, reduce, True, caller)[1]
         if needs[0]:
             src_grad = primitives.segment_gather(grad, index, arg, layout, dim, length, False, caller)
         if needs_start:
@@ -75,11 +70,7 @@ def segment_reduce(
     return src_grad, None, start_grad
 
 
-def _prepare_gather(arguments: Any) -> Prepared:
-    return arguments, ("src", "out") if arguments.arg is None else ("out",)
-
-
-@gradient("segment_gather", _prepare_gather)
+@gradient("segment_gather", unread=lambda call: ("src", "out") if call.arg is None else ("out",))
 def segment_gather(
     needs: Needs,
     src: Tensor,

@@ -6,10 +6,10 @@ from mindspore import Tensor
 
 from .._generated import routes
 from .dtypes import is_float
-from .rule import Grads, Needs, gradient, unread
+from .rule import Grads, Needs, gradient
 
 
-@gradient("spspmm", unread("out_values"))
+@gradient("spspmm", unread=("out_values",))
 def spspmm(
     needs: Needs,
     indptr_a: Tensor,
@@ -36,7 +36,7 @@ def spspmm(
     return None, None, a_grad, None, None, b_grad
 
 
-@gradient("spspmm_grad", unread("out"))
+@gradient("spspmm_grad", unread=("out",))
 def spspmm_grad(
     needs: Needs,
     indptr_a: Tensor,

@@ -10,7 +10,7 @@ from .._enums import CSR, LOG_SOFTMAX, LOGSUMEXP, PADDED_SCATTER, PROD_OTHERS, S
 from .._generated import primitives
 from .._stock import ones_like, zeros_like
 from .dtypes import cast_like, keep_where, widen
-from .rule import Grads, Needs, Prepared, gradient, unread
+from .rule import Grads, Needs, gradient
 from .segments import axis_length
 
 # (index, layout, dim, size, caller)
@@ -73,11 +73,7 @@ def _prod_others_grad(v: Tensor, x: Tensor, segments: Segments) -> Tensor:
     return _without_padding(_statistic(factors, segments, PROD_OTHERS) * (without_zeros + with_one_zero), segments)
 
 
-def _prepare(arguments: Any) -> Prepared:
-    return arguments, ("src",) if arguments.kind in (SOFTMAX, LOG_SOFTMAX) else ("out",)
-
-
-@gradient("segment_statistic", _prepare)
+@gradient("segment_statistic", unread=lambda call: ("src",) if call.kind in (SOFTMAX, LOG_SOFTMAX) else ("out",))
 def segment_statistic(
     needs: Needs,
     src: Tensor,
@@ -122,7 +118,7 @@ def _second(v: Tensor, g: Tensor, saved: Tensor, segments: Segments, kind: int) 
     return _std_second(v, g, saved, segments, kind)
 
 
-@gradient("segment_statistic_grad", unread("out"))
+@gradient("segment_statistic_grad", unread=("out",))
 def segment_statistic_grad(
     needs: Needs,
     grad: Tensor,

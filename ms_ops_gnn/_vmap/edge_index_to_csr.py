@@ -10,8 +10,8 @@ from mindspore import Tensor, ops
 from .._enums import MAX, PADDED_SCATTER, SCATTER
 from .._generated import primitives
 from .axes import batch_at, merged
-from .graphs import numbers, take
-from .rule import Mapped, batching
+from .graphs import numbers, pick
+from .rule import Mapped, Run
 from .structure import sort_each
 
 
@@ -21,38 +21,38 @@ def _for_each(batch: int, first: int, count: int) -> Tensor:
 
 def _ends(edge_index: Tensor, row: int, size: int, layout: int, words: str) -> Tensor:
     """One more than each entry of that row, which is checked, or 0 for padding."""
-    ends = merged(primitives.segment_gather(edge_index, numbers(row, 1), None, SCATTER, 1, None, False, words), 0)
-    return primitives.segment_gather(_for_each(ends.shape[0], 1, size), ends, None, layout, 1, None, False, words)
+    ends = merged(pick(edge_index, numbers(row, 1), words, 1), 0)
+    return pick(_for_each(ends.shape[0], 1, size), ends, words, 1, layout)
 
 
-@batching("edge_index_to_csr")
 def edge_index_to_csr(
     batch: int,
+    run: Run,
     edge_index: Mapped,
-    num_sources: Mapped,
-    num_targets: Mapped,
-    add_self_loops: Mapped,
-    ignore_negative: Mapped,
-    with_origin: Mapped,
-    caller: Mapped,
+    num_sources: int,
+    num_targets: int,
+    add_self_loops: bool,
+    ignore_negative: bool,
+    with_origin: bool,
+    caller: str,
 ) -> Any:
     """Nodes and edges are counted from 1 here, so that a product with a mask leaves 0 for none."""
-    given, sources, targets, name = batch_at(edge_index, 0, batch), num_sources[0], num_targets[0], caller[0]
-    layout = PADDED_SCATTER if ignore_negative[0] else SCATTER
-    source = _ends(given, 0, sources, layout, name + ": edge_index[0, {}] = {}")
-    target = _ends(ops.depend(given, source), 1, targets, layout, name + ": edge_index[1, {}] = {}")
+    given, sources, targets = batch_at(edge_index, 0, batch), num_sources, num_targets
+    layout = PADDED_SCATTER if ignore_negative else SCATTER
+    source = _ends(given, 0, sources, layout, caller + ": edge_index[0, {}] = {}")
+    target = _ends(ops.depend(given, source), 1, targets, layout, caller + ": edge_index[1, {}] = {}")
     source, edge = source * ops.cast(target > 0, ms.int64), _for_each(batch, 1, given.shape[2])
     is_kept = ops.cast(source > 0, ms.int64)
     is_loop = is_kept * ops.cast(source == target, ms.int64)
-    is_kept = is_kept - is_loop if add_self_loops[0] else is_kept
+    is_kept = is_kept - is_loop if add_self_loops else is_kept
     row, origin = is_kept * (target - 1) + (1 - is_kept) * targets, is_kept * edge
-    if add_self_loops[0]:
+    if add_self_loops:
         loops = min(sources, targets)
         nodes = _for_each(batch, 0, loops)
         row, source = ops.cat((row, nodes), 1), ops.cat((source, nodes + 1), 1)
-        last = primitives.segment_reduce(edge, is_loop * target - 1, None, PADDED_SCATTER, 1, loops, MAX, False, name)
+        last = primitives.segment_reduce(edge, is_loop * target - 1, None, PADDED_SCATTER, 1, loops, MAX, False, caller)
         origin = ops.cat((origin, last[0]), 1)
     keys = row + numbers(0, batch).reshape(batch, 1) * (targets + 1)
-    indptr, indices, perm = sort_each(keys, source, targets, given.dtype, name)
-    origin = take(origin, perm[0], name) - 1 if with_origin[0] else _for_each(batch, 0, 0)
+    indptr, indices, perm = sort_each(keys, source, targets, given.dtype, caller)
+    origin = pick(origin, perm[0], caller, 1) - 1 if with_origin else _for_each(batch, 0, 0)
     return indptr, (ops.cast(indices[0] - 1, given.dtype), 0), perm, (ops.cast(origin, given.dtype), 0)

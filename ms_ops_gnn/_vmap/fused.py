@@ -4,23 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
-from mindspore import Tensor, ops
+from mindspore import Tensor
 
 from .._enums import SCATTER, SUM
 from .._generated import primitives
 from .._gradients.dtypes import reshape
 from .axes import batch_at, by_example, example_shape, in_turn, merged, second_axis
-from .graphs import is_shared, join, own_edges, reordered, shared_transposed
-from .rule import Mapped, batching
-
-
-def _as_heads(mapped: Mapped, batch: int) -> Any:
-    """[N, H, ...] for each example, as [N, batch * H, ...]."""
-    return merged(batch_at(mapped, 1, batch), 1)
-
-
-def _by_head(joint: Tensor, batch: int) -> Mapped:
-    return second_axis(reshape(joint, (joint.shape[0], batch, joint.shape[1] // batch, joint.shape[2])), batch)
+from .graphs import is_shared, join, own_edges, reordered
+from .rule import Mapped, Run
 
 
 def _head_weights(weight: Mapped, x: Tensor, batch: int) -> Any:
@@ -33,89 +24,63 @@ def _head_weights(weight: Mapped, x: Tensor, batch: int) -> Any:
     return merged(weights if weights.ndim > 2 else batch_at((weights, None), 2, x.shape[2]), 1)
 
 
-@batching("spmm")
 def spmm(
     batch: int,
+    run: Run,
     x: Mapped,
     indptr: Mapped,
     indices: Mapped,
     weight: Mapped,
-    t_indptr: Mapped,
-    t_indices: Mapped,
-    t_perm: Mapped,
-    transpose_to: Mapped,
-    reduce: Mapped,
-    with_arg: Mapped,
-    caller: Mapped,
+    transpose_to: Any,
+    with_arg: bool,
+    caller: str,
 ) -> Any:
-    name, columns = caller[0], transpose_to[0]
-    options = (reduce[0], with_arg[0], name)
     if is_shared(indptr, indices):
-        nodes, transposed = batch_at(x, 1, batch), shared_transposed(t_indptr, t_indices, t_perm)
-        heads, weights = merged(nodes, 1) if nodes.ndim == 4 else nodes, _head_weights(weight, nodes, batch)
-        out, arg = primitives.spmm(heads, indptr[0], indices[0], weights, *transposed, columns, *options)
+        nodes = batch_at(x, 1, batch)
+        heads = merged(nodes, 1) if nodes.ndim == 4 else nodes
+        out, arg = run(heads, indptr[0], indices[0], _head_weights(weight, nodes, batch), transpose_to, with_arg)
         shape = (out.shape[0],) + nodes.shape[1:]
-        return second_axis(reshape(out, shape), batch), (reshape(arg, shape), 1) if with_arg[0] else (arg, None)
+        return second_axis(reshape(out, shape), batch), (reshape(arg, shape), 1) if with_arg else (arg, None)
 
-    offsets, sources, order = join(batch, indptr, indices, example_shape(x)[0] if columns is None else columns, name)
-    weights, size = reordered(in_turn(weight, batch), order, name), None if columns is None else batch * columns
-    out, arg = primitives.spmm(in_turn(x, batch), offsets, sources, weights, None, None, None, size, *options)
-    if with_arg[0]:
-        return by_example(out, batch), by_example(ops.cast(own_edges(arg, order, batch, name), indptr[0].dtype), batch)
-    return by_example(out, batch), (ops.cast(arg, indptr[0].dtype), None)
+    columns, size = (example_shape(x)[0], None) if transpose_to is None else (transpose_to, batch * transpose_to)
+    offsets, sources, order = join(batch, indptr, indices, columns, caller)
+    nodes, weights = in_turn(x, batch), reordered(in_turn(weight, batch), order, caller)
+    out, arg = run(nodes, offsets, sources, weights, size, with_arg)
+    return by_example(out, batch), own_edges(arg, order if with_arg else None, batch, indptr[0].dtype, caller)
 
 
-@batching("sddmm")
 def sddmm(
-    batch: int,
-    a: Mapped,
-    b: Mapped,
-    indptr: Mapped,
-    indices: Mapped,
-    edge_scale: Mapped,
-    t_indptr: Mapped,
-    t_indices: Mapped,
-    t_perm: Mapped,
-    op: Mapped,
-    negative_slope: Mapped,
-    caller: Mapped,
+    batch: int, run: Run, a: Mapped, b: Mapped, indptr: Mapped, indices: Mapped, edge_scale: Mapped, caller: str
 ) -> Mapped:
-    name = caller[0]
-    options = (op[0], negative_slope[0], name)
     if is_shared(indptr, indices):
         left, right, scale = batch_at(a, 1, batch), batch_at(b, 1, batch), batch_at(edge_scale, 1, batch)
-        transposed = shared_transposed(t_indptr, t_indices, t_perm)
-        return second_axis(primitives.sddmm(left, right, indptr[0], indices[0], scale, *transposed, *options), batch)
+        return second_axis(run(left, right, indptr[0], indices[0], scale), batch)
 
-    offsets, sources, order = join(batch, indptr, indices, example_shape(b)[0], name)
-    left, right, scale = in_turn(a, batch), in_turn(b, batch), reordered(in_turn(edge_scale, batch), order, name)
-    out = primitives.sddmm(left, right, offsets, sources, scale, None, None, None, *options)
-    restored = primitives.segment_reduce(out, order, None, SCATTER, 0, order.shape[0], SUM, False, name)[0]
-    return by_example(restored, batch)
+    offsets, sources, order = join(batch, indptr, indices, example_shape(b)[0], caller)
+    left, right, scale = in_turn(a, batch), in_turn(b, batch), reordered(in_turn(edge_scale, batch), order, caller)
+    out = run(left, right, offsets, sources, scale)
+    return by_example(
+        primitives.segment_reduce(out, order, None, SCATTER, 0, order.shape[0], SUM, False, caller)[0], batch
+    )
 
 
-@batching("gat_attention")
 def gat_attention(
     batch: int,
+    run: Run,
     x: Mapped,
     score_src: Mapped,
     score_dst: Mapped,
     indptr: Mapped,
     indices: Mapped,
     edge_scale: Mapped,
-    t_indptr: Mapped,
-    t_indices: Mapped,
-    t_perm: Mapped,
-    negative_slope: Mapped,
-    caller: Mapped,
+    caller: str,
 ) -> Mapped:
-    name, slope = caller[0], negative_slope[0]
-    if is_shared(indptr, indices):
-        nodes = (_as_heads(x, batch), _as_heads(score_src, batch), _as_heads(score_dst, batch))
-        scale, transposed = _as_heads(edge_scale, batch), shared_transposed(t_indptr, t_indices, t_perm)
-        return _by_head(primitives.gat_attention(*nodes, indptr[0], indices[0], scale, *transposed, slope, name), batch)
-
-    offsets, sources, order = join(batch, indptr, indices, example_shape(x)[0], name)
-    nodes = (in_turn(x, batch), in_turn(score_src, batch), in_turn(score_dst, batch))
-    scale = reordered(in_turn(edge_scale, batch), order, name)
-    return by_example(primitives.gat_attention(*nodes, offsets, sources, scale, None, None, None, slope, name), batch)
+    offsets, sources, axis = indptr[0], indices[0], 1 if is_shared(indptr, indices) else 0
+    x_all, src, dst, scale = [merged(batch_at(one, axis, batch), axis) for one in (x, score_src, score_dst, edge_scale)]
+    if axis == 0:
+        offsets, sources, order = join(batch, indptr, indices, example_shape(x)[0], caller)
+        scale = reordered(scale, order, caller)
+    out = run(x_all, src, dst, offsets, sources, scale)
+    if axis == 0:
+        return by_example(out, batch)
+    return second_axis(reshape(out, (out.shape[0], batch, out.shape[1] // batch, out.shape[2])), batch)

@@ -1,43 +1,29 @@
-"""How a vmap rule is declared, and how MindSpore calls it."""
+"""What the rules and their generated adapters share."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from typing import Any, Optional
 
-from mindspore.ops._vmap.vmap_base import vmap_bind_all_none
+from mindspore import ops
+
+from .._gradients.dtypes import is_float
 
 # A value and its batch axis, which is None when all examples share the value.
 Mapped = tuple[Any, Optional[int]]
-Rule = Callable[..., Any]
-
-RULES: dict[str, Rule] = {}
+Run = Callable[..., Any]
 
 
-def batching(op: str) -> Callable[[Rule], Rule]:
-    """Declares the decorated function the rule of `op`, an op_def name.
-
-    `rule(batch_size, *arguments)` gets each argument as a Mapped, at least one of them batched, and returns a Mapped
-    for each output.
-    """
-
-    def declare(rule: Rule) -> Rule:
-        RULES[op] = rule
-        return rule
-
-    return declare
+@ops.constexpr
+def is_unbatched(axes: tuple[int | None, ...]) -> bool:
+    return all(axis is None for axis in axes)
 
 
-def make_getter(primitive: Any, rule: Rule) -> Callable[[Any, int], Rule]:
-    def getter(_: Any, batch: int) -> Rule:
-        def call(*arguments: Mapped) -> Any:
-            is_batched = False
-            for argument in arguments:
-                is_batched = is_batched or argument[1] is not None
-            if is_batched:
-                return rule(batch, *arguments)
-            return vmap_bind_all_none(primitive(*[argument[0] for argument in arguments]))
-
-        return call
-
-    return getter
+def kept_transposed(t_indptr: Mapped, t_indices: Mapped, t_perm: Mapped, tensors: Any) -> tuple[Mapped, ...]:
+    """A transpose only saves time. It is left out if the batch changes an index, or the weights that it may hold."""
+    if t_perm[0] is None:
+        return t_indptr, t_indices, t_perm
+    is_kept = not is_float(t_perm[0])
+    for value, axis in tensors:
+        is_kept = is_kept and (axis is None or is_float(value))
+    return (t_indptr, t_indices, t_perm) if is_kept else ((None, None),) * 3

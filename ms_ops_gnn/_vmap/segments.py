@@ -7,15 +7,14 @@ from typing import Any
 from mindspore import Tensor, ops
 
 from .._enums import CSR, PADDED_SCATTER, SCATTER
-from .._generated import primitives
 from .axes import batch_at, example_shape
-from .rule import Mapped, batching
+from .rule import Mapped, Run
 
 
-def _grouping(batch: int, data: Tensor, index: Mapped, layout: Mapped, dim: Mapped) -> tuple[Tensor, int]:
+def _grouping(batch: int, data: Tensor, index: Mapped, layout: int, dim: int) -> tuple[Tensor, int]:
     """The index and dim for `data`, whose first axis is the batch."""
-    axis = dim[0] % (data.ndim - 1) + 1
-    is_along_dim = layout[0] in (SCATTER, PADDED_SCATTER) and len(example_shape(index)) == 1
+    axis = dim % (data.ndim - 1) + 1
+    is_along_dim = layout in (SCATTER, PADDED_SCATTER) and len(example_shape(index)) == 1
     if index[1] is None:
         return index[0] if is_along_dim else ops.expand_dims(index[0], 0), axis
     indices = batch_at(index, 0, batch)
@@ -24,74 +23,42 @@ def _grouping(batch: int, data: Tensor, index: Mapped, layout: Mapped, dim: Mapp
     return indices, axis
 
 
-@batching("segment_reduce")
+def add_sample(batch: int, run: Run, src1: Mapped, src2: Mapped) -> Mapped:
+    return run(batch_at(src1, 0, batch), batch_at(src2, 0, batch)), 0
+
+
 def segment_reduce(
-    batch: int,
-    src: Mapped,
-    index: Mapped,
-    optional_out: Mapped,
-    layout: Mapped,
-    dim: Mapped,
-    size: Mapped,
-    reduce: Mapped,
-    with_arg: Mapped,
-    caller: Mapped,
+    batch: int, run: Run, src: Mapped, index: Mapped, optional_out: Mapped, layout: int, dim: int, with_arg: bool
 ) -> Any:
-    rows, start = batch_at(src, 0, batch), batch_at(optional_out, 0, batch)
-    indices, axis = _grouping(batch, rows, index, layout, dim)
-    out, arg = primitives.segment_reduce(
-        rows, indices, start, layout[0], axis, size[0], reduce[0], with_arg[0], caller[0]
-    )
-    return (out, 0), (arg, 0 if with_arg[0] else None)
-
-
-@batching("segment_gather")
-def segment_gather(
-    batch: int,
-    src: Mapped,
-    index: Mapped,
-    arg: Mapped,
-    layout: Mapped,
-    dim: Mapped,
-    size: Mapped,
-    mean: Mapped,
-    caller: Mapped,
-) -> Mapped:
-    rows, winners = batch_at(src, 0, batch), batch_at(arg, 0, batch)
-    indices, axis = _grouping(batch, rows, index, layout, dim)
-    return primitives.segment_gather(rows, indices, winners, layout[0], axis, size[0], mean[0], caller[0]), 0
-
-
-@batching("segment_statistic")
-def segment_statistic(
-    batch: int, src: Mapped, index: Mapped, layout: Mapped, dim: Mapped, size: Mapped, kind: Mapped, caller: Mapped
-) -> Mapped:
     rows = batch_at(src, 0, batch)
     indices, axis = _grouping(batch, rows, index, layout, dim)
-    return primitives.segment_statistic(rows, indices, layout[0], axis, size[0], kind[0], caller[0]), 0
+    out, arg = run(rows, indices, batch_at(optional_out, 0, batch), layout, axis, with_arg)
+    return (out, 0), (arg, 0 if with_arg else None)
 
 
-@batching("segment_statistic_grad")
-def segment_statistic_grad(
-    batch: int,
-    grad: Mapped,
-    saved: Mapped,
-    index: Mapped,
-    layout: Mapped,
-    dim: Mapped,
-    size: Mapped,
-    kind: Mapped,
-    caller: Mapped,
-) -> Mapped:
-    grads, rows = batch_at(grad, 0, batch), batch_at(saved, 0, batch)
+def segment_gather(batch: int, run: Run, src: Mapped, index: Mapped, arg: Mapped, layout: int, dim: int) -> Mapped:
+    rows = batch_at(src, 0, batch)
     indices, axis = _grouping(batch, rows, index, layout, dim)
-    return primitives.segment_statistic_grad(grads, rows, indices, layout[0], axis, size[0], kind[0], caller[0]), 0
+    return run(rows, indices, batch_at(arg, 0, batch), layout, axis), 0
 
 
-@batching("index_size")
-def index_size(batch: int, index: Mapped, layout: Mapped, caller: Mapped) -> Mapped:
+def segment_statistic(batch: int, run: Run, src: Mapped, index: Mapped, layout: int, dim: int) -> Mapped:
+    rows = batch_at(src, 0, batch)
+    indices, axis = _grouping(batch, rows, index, layout, dim)
+    return run(rows, indices, layout, axis), 0
+
+
+def segment_statistic_grad(
+    batch: int, run: Run, grad: Mapped, saved: Mapped, index: Mapped, layout: int, dim: int
+) -> Mapped:
+    rows = batch_at(saved, 0, batch)
+    indices, axis = _grouping(batch, rows, index, layout, dim)
+    return run(batch_at(grad, 0, batch), rows, indices, layout, axis), 0
+
+
+def index_size(batch: int, run: Run, index: Mapped, layout: int, caller: str) -> Mapped:
     """The largest size in the batch serves a softmax, whose result does not show it."""
-    if caller[0] not in ("scatter_softmax", "scatter_log_softmax"):
-        name = "output_size" if layout[0] == CSR else "dim_size"
-        raise ValueError(f"{caller[0]}: under vmap a batched index needs {name}, so that all results have one shape")
-    return primitives.index_size(index[0], layout[0], caller[0]), None
+    if caller not in ("scatter_softmax", "scatter_log_softmax"):
+        name = "output_size" if layout == CSR else "dim_size"
+        raise ValueError(f"{caller}: under vmap a batched index needs {name}, so that all results have one shape")
+    return run(index[0], layout), None

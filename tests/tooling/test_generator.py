@@ -69,7 +69,7 @@ def complaint(root):
         (OP, "add_sample.returns", ABSENT, "missing"),
         (OP, "add_sample.args", {}, "at least one key"),
         (OP, "add_sample.args", {"src": {"dtype": "tensor"}}, "the last argument must be `caller`"),
-        (OP, "add_sample.args", {"caller": {"dtype": "str"}}, "there is no src1, which its py_method takes"),
+        (OP, "add_sample.args", {"caller": {"dtype": "str"}}, "there is no src1, which its py_method"),
         (OP, "add_sample.args.lambda", {"dtype": "int"}, "expected a name"),
         (OP, "add_sample.args.src1", "tensor", "expected a mapping"),
         (OP, "add_sample.args.src1.dtype", "tenser", "expected one of tensor"),
