@@ -81,7 +81,7 @@ def _batched(op: Op) -> str:
         sizes = [name for name in names if name.endswith("size")]
         absent = " or ".join(f"{name}[0] is None" for name in sizes or {"num_nodes"} & {*names}) or "False"
         unsized = f'"{"size" if sizes else "num_nodes"}" if {absent} else ""'
-        return f"return for_each_example(batch, primitive, ({', '.join(names)}), {unsized})"
+        return f"return for_each_example(_examples, primitive, ({', '.join(names)}), {unsized})"
     named = op.vmap.parameters[2:]
     changed = [name for name in named if name != "caller"]
     values = ", ".join(f"new_{name}" if name in changed else f"{name}[0]" for name in names)
@@ -91,13 +91,13 @@ def _batched(op: Op) -> str:
     return f"""{keep}def run({", ".join(f"new_{name}" for name in changed)}):
             return primitive({values})
 
-        return _{op.name}(batch, run, {given})"""
+        return _{op.name}(_examples, run, {given})"""
 
 
 def _vmap(op: Op) -> str:
     return f"""
 
-def {op.name}(primitive, batch):
+def {op.name}(primitive, _examples):
     def call({_names(op)}, caller):
         if is_unbatched(({"".join(f"{arg.name}[1], " for arg in op.args)})):
             return vmap_bind_all_none(primitive({", ".join(f"{arg.name}[0]" for arg in op.args)}))

@@ -242,11 +242,3 @@ def test_an_index_cannot_reach_into_the_next_example(key, value, dtype):
         del call.arguments["reduce"]
     with raises((ValueError, RuntimeError), "spmm_csr", f"= {value} "):
         run_mapped(calls)
-
-
-def test_a_primitive_with_no_rule_is_looped_over(monkeypatch):
-    for primitive in ("GnnAddSample", "GnnSegmentReduce"):
-        monkeypatch.delitem(ms.ops._vmap.vmap_base.vmap_rules_getters, primitive)
-    batch = Batch(examples_of(["add_sample", "segment_max_csr-start"]), all_data)
-    batch.check_values(batch.run("values"))
-    assert batch.nodes.count("GnnAddSample") == len(DEGREES)

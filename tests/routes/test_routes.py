@@ -1,5 +1,9 @@
 """What only the choice of a route, or the py_method route, can get wrong. docs/routes.md states each."""
 
+import ast
+import inspect
+from pathlib import Path
+
 import mindspore as ms
 import numpy as np
 import pytest
@@ -11,7 +15,7 @@ import ms_ops_gnn
 from ms_ops_gnn import _routing
 from ms_ops_gnn._enums import COO, SCATTER, SUM
 from ms_ops_gnn._fallback import reductions
-from ms_ops_gnn._generated import primitives
+from ms_ops_gnn._generated import primitives, routes
 
 pytestmark = pytest.mark.filterwarnings("ignore:ms_ops_gnn is taking its slow route")
 
@@ -19,6 +23,22 @@ pytestmark = pytest.mark.filterwarnings("ignore:ms_ops_gnn is taking its slow ro
 @pytest.fixture
 def py_method(monkeypatch):
     monkeypatch.setattr(_routing, "_FORCED", "py_method")
+
+
+def test_only_constants_reach_a_route_by_keyword():
+    """MindSpore compiles no other keyword in a bprop, from which a user may call any function."""
+    calls = [
+        node
+        for path in Path(ms_ops_gnn.__file__).parent.rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text()))
+        if isinstance(node, ast.Call) and ast.unparse(node.func).startswith("routes.")
+    ]
+    assert calls
+    for call in calls:
+        parameters = inspect.signature(getattr(routes, call.func.attr)).parameters
+        for keyword in call.keywords:
+            is_constant = isinstance(keyword.value, ast.Constant)
+            assert is_constant or parameters[keyword.arg].kind == inspect.Parameter.KEYWORD_ONLY, ast.unparse(call)
 
 
 def sum_by_counts():
@@ -90,6 +110,18 @@ def test_a_length_that_data_decides_has_one_derivative_in_a_graph_and_two_outsid
     assert_close(to_arrays(ms.jit(ms.grad(cubes))(*arguments)), [27, 27, 108])
     with raises(RuntimeError, "ms_ops_gnn", "no second derivative through a length that it leaves open"):
         ms.jit(ms.grad(slope))(*arguments)
+
+
+def test_an_eager_third_derivative(py_method):
+    third = ms.grad(lambda x, index: ms.grad(slope)(x, index).sum())
+    assert_close(to_arrays(third(*to_tensors((array([1, 2, 6]), ints([0, 0, 1]))))), [24, 24, 6])
+
+
+def test_an_example_under_vmap_takes_the_host_route(py_method):
+    def best(x):
+        return ms_ops_gnn.segment_topk_csr(x, ms.Tensor([0, 3]), 1, True, 1)[1]
+
+    assert ms.vmap(best)(ms.Tensor(array([[1, 5, 2], [7, 0, 3]]))).tolist() == [[1], [0]]
 
 
 def test_an_open_rank_is_refused(graph_mode, py_method):
