@@ -59,3 +59,9 @@ def test_rewriting_evaluates_both_sides_of_an_or(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)  # it writes its source there
     with pytest.raises(AttributeError, match="ndim"):
         ms.amp.auto_mixed_precision(CallsAFunction(), "O1")(X)
+
+
+def test_each_hook_of_the_layers_mends_a_fault():
+    """tests/layers shows that these programs are right with the hooks."""
+    is_right = json.loads(run_python(Path(__file__).with_name("layer_faults.py")).splitlines()[-1])
+    assert [name for name in is_right if is_right[name]] == ["control"]
