@@ -9,7 +9,7 @@ from support.graphs import Program
 
 
 def program_of(label, changes):
-    return Program({label: make_call(label).replace(**changes)}, "package", derivatives=False)
+    return Program({label: make_call(label).replace(**changes)}, "package", with_derivatives=False)
 
 
 @pytest.mark.any_route

@@ -56,8 +56,7 @@ def run_on_every_size(labels, name, rank_too):
 def test_one_graph_serves_every_size(graph_mode, rank_too):
     labels = shared_calls(EVERY_CALL, int(rank_too), 2)
     for program, (results, slopes) in run_on_every_size(labels, "values_and_gradients", rank_too):
-        for (label, call), result in zip(program.calls.items(), results):
-            assert_close(result, call.expected(), call.dtype, label)
+        program.check_values(results)
         for label, actual in program.split(slopes).items():
             call = program.calls[label]
             assert bits(actual) == bits(gradients(call, cotangent(call))), label
@@ -68,8 +67,7 @@ def test_a_sample_with_dynamic_shapes(graph_mode):
     labels = ["segment_max_csr-start", "scatter_mean", "gather_csr", "spmm_csr-sum-weight", "coo_to_csr"]
     labels.append("sample_neighbors_csr")
     for program, results in run_on_every_size(labels, "values", False):
-        for (label, call), result in zip(program.calls.items(), results):
-            assert_close(result, call.expected(), call.dtype, label)
+        program.check_values(results)
 
 
 def test_one_graph_serves_every_rank(graph_mode):

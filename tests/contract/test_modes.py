@@ -1,12 +1,10 @@
 """Every call in PyNative, under ms.jit and in GRAPH_MODE: the same values, gradients and bits."""
 
-from functools import cache
-
 import mindspore as ms
 import numpy as np
 import pytest
 from shares import IN_FULL
-from support import assert_close, available, bits, to_arrays
+from support import assert_close, available, to_arrays
 from support.calls import (
     ANY_DTYPE,
     DIFFERENTIABLE,
@@ -18,15 +16,7 @@ from support.calls import (
     make_call,
     shared_calls,
 )
-from support.derivatives import (
-    assert_gradients_close,
-    cotangent,
-    directions,
-    expected_gradients,
-    expected_second_gradients,
-    gradients,
-)
-from support.graphs import Program, calls_of, compiled_graphs, nodes_of
+from support.graphs import Program, calls_of, compiled_nodes
 from support.inputs import Inputs
 
 import ms_ops_gnn
@@ -70,38 +60,11 @@ def traceable(monkeypatch):
     set_jit_context(None)
 
 
-@cache
-def expected_first(label):
-    call = make_call(label, SMALL)
-    return expected_gradients(call, cotangent(call))
-
-
-def check_values(program, results):
-    assert len(results) == len(program.calls)
-    for (label, call), result in zip(program.calls.items(), results):
-        assert_close(result, call.expected(), call.dtype, label)
-
-
-def check_against_reference(program, results, slopes):
-    check_values(program, results)
-    for label, actual in program.split(slopes).items():
-        assert_gradients_close(program.calls[label], actual, expected_first(label))
-
-
-def check_against_eager(program, results, slopes):
-    for (label, call), result in zip(program.calls.items(), results):
-        assert bits(result) == bits(call.run()), label
-    for label, actual in program.split(slopes).items():
-        call = program.calls[label]
-        assert bits(actual) == bits(gradients(call, cotangent(call))), label
-
-
 def run_natively(program, function):
     """Runs a function that compiles, and checks that our primitives are nodes of its graph and Python is not."""
-    before = compiled_graphs()
-    result = program.run(function)
-    kinds = {node.op_type for phase in compiled_graphs() - before for node in nodes_of(phase)}
-    assert "GnnSegmentReduce" in kinds and not kinds & {"PyExecute", "PyInterpret", "Custom"}
+    with compiled_nodes() as kinds:
+        result = program.run(function)
+    assert "GnnSegmentReduce" in kinds and not set(kinds) & {"PyExecute", "PyInterpret", "Custom"}
     return result
 
 
@@ -122,7 +85,7 @@ def test_the_spellings_name_one_function():
 def test_pynative():
     program = Program(calls_of(EVERY_FUNCTION, SMALL), "method")
     for _ in range(RUNS):
-        check_against_reference(program, *program.run(program.function("values_and_gradients")))
+        program.check(*program.run(program.function("values_and_gradients")))
 
 
 @pytest.mark.parametrize(("mode", "spelling"), [("jit", "method"), ("GRAPH_MODE", "ops")])
@@ -130,8 +93,8 @@ def test_graph(request, mode, spelling):
     program = Program(calls_of(shared_calls(EVERY_CALL, int(mode == "jit"), 2), SMALL), spelling)
     outcome = run_natively(program, in_mode(request, mode, program, "values_and_gradients"))
     ms.set_context(mode=ms.PYNATIVE_MODE)
-    check_against_reference(program, *outcome)
-    check_against_eager(program, *outcome)
+    program.check(*outcome)
+    program.check_eager_bits(*outcome)
 
 
 @pytest.mark.any_route
@@ -140,7 +103,7 @@ def test_a_sample_in_a_graph(request, mode):
     program = Program(calls_of(half_of_sample(int(mode == "jit")), SMALL), "method")
     function = in_mode(request, mode, program, "values_and_gradients")
     for _ in range(RUNS):
-        check_against_reference(program, *program.run(function))
+        program.check(*program.run(function))
 
 
 class _OwnGradient(ms.nn.Cell):
@@ -156,12 +119,6 @@ def test_a_function_inside_a_users_bprop():
     assert_close(to_arrays(gradient), [1, 4])
 
 
-def check_second(program, slopes):
-    for label, actual in program.split(slopes).items():
-        call = program.calls[label]
-        assert_gradients_close(call, actual, expected_second_gradients(call, cotangent(call), directions(call)))
-
-
 def test_second_derivatives_under_jit():
     """One call for each gradient rule. Sizes are given: stock ops have no second derivative on a dynamic shape."""
     labels = [
@@ -175,7 +132,7 @@ def test_second_derivatives_under_jit():
         "add_sample",
     ]
     program = Program(calls_of(labels, SMALL), "package")
-    check_second(program, run_natively(program, ms.jit(program.function("second_gradients"))))
+    program.check_second_gradients(run_natively(program, ms.jit(program.function("second_gradients"))))
 
 
 @pytest.mark.any_route
@@ -185,7 +142,7 @@ def test_second_derivatives_in_graph_mode(graph_mode):
     )
     cell = program.cell("second_gradients")
     for _ in range(RUNS):
-        check_second(program, program.run(cell))
+        program.check_second_gradients(program.run(cell))
 
 
 @pytest.mark.parametrize(
@@ -205,7 +162,7 @@ def test_an_eager_gradient_of_a_jitted_function(options, spelling, half):
     program = Program(calls_of(SAMPLE if half is None else half_of_sample(half), SMALL), spelling)
     program.module.values = ms.jit(program.function("values"), **options)
     for _ in range(2):  # the first call of a trace runs eagerly
-        check_against_reference(program, *program.run(program.function("values_and_gradients")))
+        program.check(*program.run(program.function("values_and_gradients")))
 
 
 @pytest.mark.parametrize("capture", ["ast", "trace", "bytecode"])
@@ -221,30 +178,26 @@ def test_a_captured_graph_follows_new_values(capture):
     )
     function = ms.jit(first.function("values"), capture_mode=capture)
     for program in (first, second, first):
-        check_values(program, program.run(function))
+        program.check_values(program.run(function))
 
 
 @pytest.mark.parametrize(("dtype", "labels"), [("bfloat16", DIFFERENTIABLE), ("int8", ANY_DTYPE)], ids=["bf16", "int8"])
 def test_other_dtypes_in_a_graph(dtype, labels):
     program = Program(calls_of([label for label in SAMPLE if label in labels], Inputs(dtype, "int32")), "package")
-    check_values(program, run_natively(program, ms.jit(program.function("values"))))
+    program.check_values(run_natively(program, ms.jit(program.function("values"))))
 
 
 @pytest.mark.parametrize("dtype", available("float16", "float64"))
 def test_other_float_gradients_in_a_graph(dtype):
     labels = half_of_sample(1) if dtype == "float64" else SAMPLE
     program = Program(calls_of(labels, Inputs(dtype, "int32")), "package")
-    check_against_eager(program, *run_natively(program, ms.jit(program.function("values_and_gradients"))))
+    program.check_eager_bits(*run_natively(program, ms.jit(program.function("values_and_gradients"))))
 
 
 @pytest.mark.parametrize("sizes", [{"degrees": (0, 0)}, {"width": 0}], ids=["no_edges", "no_features"])
 def test_zero_sizes_in_a_graph(sizes):
     program = Program(calls_of(SAMPLE, Inputs(**sizes)), "package")
-    results, slopes = program.run(ms.jit(program.function("values_and_gradients")))
-    check_values(program, results)
-    for label, actual in program.split(slopes).items():
-        call = program.calls[label]
-        assert_gradients_close(call, actual, expected_gradients(call, cotangent(call)))
+    program.check(*program.run(ms.jit(program.function("values_and_gradients"))))
 
 
 @pytest.mark.needs_cann("StridedSlice")

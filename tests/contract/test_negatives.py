@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chisquare
-from support import INDEX_DTYPES, assert_close, check, ints, raises, reference, run, to_tensors
+from support import INDEX_DTYPES, assert_close, check, ints, raises, reference, run
 from support.calls import make_call
 
 import ms_ops_gnn
@@ -140,16 +140,3 @@ def test_bad_input(changes, kind, words):
     with raises(kind, NAME, words):
         call.replace(**changes).run()
     call.check()
-
-
-def test_vmap_over_graphs():
-    def mapped(size):
-        def sample(edges):
-            return ms_ops_gnn.negative_sampling(edges, 3, 9, 4, size)
-
-        return ms.vmap(sample)(to_tensors(graphs)).asnumpy()
-
-    graphs = np.stack([DENSE, DENSE[::-1], DENSE * 0])
-    assert_close(mapped(6), np.stack([reference.negative_sampling(edges, 3, 9, 4, 6) for edges in graphs]))
-    with raises(ValueError, NAME, "under vmap it needs size"):
-        mapped(None)

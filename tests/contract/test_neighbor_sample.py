@@ -170,17 +170,3 @@ def test_one_compiled_training_step_serves_every_sample():
         edge_id = CALL.replace(seeds=seeds, num_neighbors=[2, 1], seed=seed).expected()[3]
         gradient = to_arrays(step(x, *to_tensors((*GRAPH.values(), seeds, ints(seed)))))
         assert gradient.ravel().tolist() == np.bincount([*GRAPH["indices"][edge_id], *seeds], minlength=5).tolist()
-
-
-def test_vmap_over_seeds():
-    def mapped(size):
-        def sample(indptr, indices, seeds, seed):
-            return ms_ops_gnn.neighbor_sample(indptr, indices, seeds, [2, 1], seed=seed, size=size)
-
-        return to_arrays(ms.vmap(sample, (None, None, 0, 0))(*to_tensors((*GRAPH.values(), seeds, numbers))))
-
-    seeds, numbers, call = ints([[0, 2], [3, 1]]), ints([4, 5]), CALL.replace(num_neighbors=[2, 1], size=(6, 9))
-    expected = [call.replace(seeds=some, seed=seed).expected() for some, seed in zip(seeds, numbers)]
-    assert_close(mapped((6, 9)), tuple(map(np.stack, zip(*expected))))
-    with raises(ValueError, NAME, "under vmap it needs size"):
-        mapped(None)

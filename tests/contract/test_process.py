@@ -44,7 +44,7 @@ for call in (
     Call("ptr2ind", {"indptr": index + ints([0, 1])}),
     Call("ind2ptr", {"index": index, "num_segments": 2**40 + 1}),
 ):
-    program = Program({"": call}, "package", derivatives=False)
+    program = Program({"": call}, "package", with_derivatives=False)
     eager = program.function("values")
     for function in (eager, ms.jit(eager)) if call.name in ("scatter_sum", "gather_csr") else (eager,):
         try:

@@ -201,18 +201,3 @@ def test_a_training_step_on_a_sample(mode):
     assert not weight_grad.any()
     fresh = [to_arrays(step(*arguments, None))[0] for _ in range(4)]
     assert len(set(map(bits, fresh))) > 1 and all(gradient.sum() == 18 for gradient in fresh)
-
-
-def test_vmap_over_nodes_and_seeds():
-    def mapped(size):
-        def sample(indptr, indices, nodes, seed):
-            return ms_ops_gnn.sample_neighbors_csr(indptr, indices, nodes, 3, True, seed=seed, size=size)
-
-        return to_arrays(ms.vmap(sample, (None, None, 0, 0))(*to_tensors((*graph, nodes, seeds))))
-
-    call, nodes, seeds = make_call(f"{NAME}-replace"), ints([[0, 2], [2, 1], [2, 2]]), ints([4, 5, 6])
-    graph = call.arguments["indptr"], call.arguments["indices"]
-    expected = [call.replace(nodes=some, seed=seed, size=8).expected() for some, seed in zip(nodes, seeds)]
-    assert_close(mapped(8), tuple(map(np.stack, zip(*expected))))
-    with raises(ValueError, NAME, "under vmap it needs size"):
-        mapped(None)

@@ -24,14 +24,10 @@ from support import (
 )
 from support.calls import Call, make_call
 from support.derivatives import (
-    assert_gradients_close,
     check_gradients,
     check_second_gradients,
     check_slopes,
     cotangent,
-    directions,
-    expected_gradients,
-    expected_second_gradients,
     gradients,
 )
 from support.graphs import Program
@@ -221,8 +217,7 @@ def test_padding_takes_no_part_in_a_derivative():
 
 @pytest.mark.any_route
 def test_derivatives_in_a_graph_with_padding():
-    call = padded()
-    program, weights = Program({NAME: call}, "method"), cotangent(call)
+    program = Program({NAME: padded()}, "method")
     first, second = program.function("values_and_gradients"), program.function("second_gradients")
 
     @ms.jit
@@ -230,10 +225,10 @@ def test_derivatives_in_a_graph_with_padding():
         return first(*arguments), second(*arguments)
 
     for _ in range(2):
-        ((result,), slopes), curves = program.run(both)
-        assert bits((result, slopes)) == bits((call.run(), gradients(call, weights)))
-        assert_gradients_close(call, slopes, expected_gradients(call, weights))
-        assert_gradients_close(call, curves, expected_second_gradients(call, weights, directions(call)))
+        outcome, curves = program.run(both)
+        program.check_eager_bits(*outcome)
+        program.check(*outcome)
+        program.check_second_gradients(curves)
 
 
 def cubed(values, indptr, indices, x):

@@ -12,8 +12,6 @@ from scipy.stats import chisquare
 from support import INDEX_DTYPES, assert_close, bits, check, ints, raises, reference, run, to_arrays, to_tensors
 from support.calls import make_call
 
-import ms_ops_gnn
-
 NAME = "random_walk"
 eager = pytest.mark.eager
 
@@ -170,12 +168,3 @@ def test_one_graph_serves_every_seed_and_length_and_draws_afresh_without_one():
     for function in (examples, compiled):
         first, second = (to_arrays(function(*to_tensors(graph), ms.Tensor(40), None)) for _ in range(2))
         assert all(bits(a) != bits(b) for a, b in zip(first, second))
-
-
-def test_vmap_over_starts_and_seeds():
-    def walk(indptr, indices, start, seed):
-        return ms_ops_gnn.random_walk(indptr, indices, start, 4, 0.5, 2.0, seed)
-
-    graph, starts, seeds = graph_of(ROWS), ints([[0, 2], [2, 1], [2, 2]]), ints([4, 5, 6])
-    expected = [reference.random_walk(*graph, start, 4, 0.5, 2.0, seed) for start, seed in zip(starts, seeds)]
-    assert_close(ms.vmap(walk, (None, None, 0, 0))(*to_tensors((*graph, starts, seeds))).asnumpy(), np.stack(expected))

@@ -1,30 +1,21 @@
 """Many calls as one function, in the forms that MindSpore's transforms take."""
 
-import os
-
 import mindspore as ms
 import numpy as np
+from shares import IN_FULL
 from support import assert_close
-from support.calls import DIFFERENTIABLE
-from support.derivatives import assert_gradients_close, cotangent, expected_gradients, float_position, float_result
+from support.calls import DIFFERENTIABLE, SAMPLES
+from support.derivatives import cotangent, float_position, float_result
 from support.graphs import Program
 
-EVERY_CALL = os.environ.get("MS_OPS_GNN_TEST_EVERY_CALL") == "1"
-# One call for each differentiable primitive.
-SAMPLE = [
-    "add_sample",
-    "segment_max_csr-start",
-    "gather_csr-padded",
-    "scatter_softmax-last_axis",
-    "spmm_csr-mean-heads",
-    "sddmm_csr-dot",
-    "gat_attention_csr-scaled",
-]
+SAMPLE = [label for label in SAMPLES if label in DIFFERENTIABLE]
+# MindSpore's jvp, and its vmap of a gradient, take no result whose length depends on data. The others take a size.
+SIZED = [label for label in DIFFERENTIABLE if not label.startswith("coalesce_edges")]
 
 
 def groups(sample=SAMPLE, every=tuple(DIFFERENTIABLE)):
-    """Lists of labels to compile together. Compiling is slow, so all are tested only on request."""
-    return [every[start : start + 8] for start in range(0, len(every), 8)] if EVERY_CALL else [sample]
+    """Lists of labels to compile together. Compiling is slow, so all are tested only in a full run."""
+    return [every[start : start + 8] for start in range(0, len(every), 8)] if IN_FULL else [sample]
 
 
 class Block(ms.nn.Cell):
@@ -69,8 +60,3 @@ class FloatProgram(Program):
         assert len(results) == len(self.calls)
         for (label, call), result in zip(self.calls.items(), results):
             assert_close(result, float_result(call.expected()), call.dtype, label)
-
-    def check_gradients(self, gradients):
-        for label, actual in self.split(gradients).items():
-            call = self.calls[label]
-            assert_gradients_close(call, actual, expected_gradients(call, cotangent(call)))

@@ -1,13 +1,20 @@
-"""ms.jvp, ms.vjp and recomputation against finite differences of the reference."""
+"""ms.jvp, ms.vjp and recomputation of every op, against finite differences of the reference."""
 
 import mindspore as ms
 import numpy as np
 import pytest
-from programs import Block, FloatProgram, groups
+from programs import SAMPLE, SIZED, Block, FloatProgram, groups
+from shares import IN_FULL
 from support import to_arrays
+from support.calls import SAMPLES, STRUCTURE, make_call, parts_of, with_sizes
 from support.derivatives import directions, float_result
-from support.graphs import calls_of
+from support.graphs import Program, calls_of, compiled_nodes
 from support.inputs import Inputs
+
+from ms_ops_gnn._generated import tables
+
+WITH_GRADIENTS = {name for op, name in tables.PRIMITIVES.items() if tables.DIFFERENTIABLE[op]}
+RECOMPUTES = ["function", "reentrant_function", "cell", "graph_cell"]
 
 
 @pytest.fixture(params=groups(), ids=lambda labels: labels[0])
@@ -24,9 +31,14 @@ def expected_tangent(call, step=1e-6):
     return (moved(step) - moved(-step)) / (2 * step)
 
 
-def test_jvp(program):
+@pytest.mark.parametrize("labels", groups([label for label in SAMPLE if label in SIZED], SIZED), ids=lambda v: v[0])
+def test_jvp(labels):
+    inputs = Inputs(width=2)
+    program = FloatProgram({label: with_sizes(call, inputs) for label, call in calls_of(labels, inputs).items()})
     along = tuple(ms.Tensor(direction) for call in program.calls.values() for direction in directions(call))
-    results, tangents = to_arrays(ms.jvp(program.of_floats(), program.floats, along))
+    with compiled_nodes() as kinds:
+        results, tangents = to_arrays(ms.jvp(program.of_floats(), program.floats, along))
+    assert IN_FULL or WITH_GRADIENTS <= set(kinds), "the samples leave a primitive out"
     program.check_results(results)
     for (label, call), tangent in zip(program.calls.items(), tangents):
         np.testing.assert_allclose(tangent, expected_tangent(call), 1e-4, 1e-4, err_msg=label)
@@ -39,18 +51,48 @@ def test_vjp(program):
     program.check_gradients(to_arrays(gradients))
 
 
-@pytest.mark.parametrize("way", ["function", "reentrant_function", "cell", "graph_cell"])
-def test_recompute(request, program, way):
+def recomputed(request, function, way):
+    block = Block(function)
     if way == "graph_cell":
         request.getfixturevalue("graph_mode")
-    block = Block(program.of_floats())
     if way.endswith("cell"):
         block.recompute()
-        function = block
-    else:
+        return block
+    return lambda *floats: ms.recompute(block, *floats, use_reentrant=way == "reentrant_function")
 
-        def function(*floats):
-            return ms.recompute(block, *floats, use_reentrant=way == "reentrant_function")
 
-    differentiate = ms.ops.GradOperation(get_all=True, sens_param=True)
-    program.check_gradients(to_arrays(differentiate(function)(*program.floats, program.cotangents)))
+@pytest.mark.parametrize("way", RECOMPUTES)
+def test_recompute(request, program, way):
+    differentiate = ms.ops.GradOperation(get_all=True, sens_param=True)(recomputed(request, program.of_floats(), way))
+    program.check_gradients(to_arrays(differentiate(*program.floats, program.cotangents)))
+
+
+@pytest.mark.parametrize("way", ["jvp", "vjp", *RECOMPUTES])
+def test_ops_with_no_gradient_pass_none_on(request, way):
+    """The function is `scale` times the sum of their results, and their floats are among its arguments."""
+    calls = {label: with_sizes(make_call(label), Inputs()) for label in SAMPLES if label in STRUCTURE}
+    program = Program(calls | calls_of(["coalesce_edges", "ptr2ind"]), "package")
+    values, arguments = program.function("values"), tuple(program.arguments)
+    positions = [i for i, argument in enumerate(arguments) if argument.is_floating_point()]
+    slots = tuple(positions.index(i) if i in positions else None for i in range(len(arguments)))
+
+    def function(scale, *floats):
+        total = 0
+        for result in values(*[arguments[i] if slots[i] is None else floats[slots[i]] for i in range(len(slots))]):
+            for part in result if isinstance(result, tuple) else (result,):
+                total = total if part is None else total + part.sum()
+        return scale * total.float()
+
+    inputs = ms.Tensor(2.0), *(arguments[i] for i in positions)
+    parts = [part for call in program.calls.values() for part in parts_of(call.expected())]
+    total = sum(part.sum() for part in parts if part is not None)
+    if way == "jvp":
+        assert to_arrays(ms.jvp(function, inputs, tuple(map(ms.ops.ones_like, inputs)))) == (2 * total, total)
+        return
+    with compiled_nodes() as kinds:
+        if way == "vjp":
+            slope, *others = to_arrays(ms.vjp(function, *inputs)[1](ms.Tensor(1.0)))
+        else:
+            slope, *others = to_arrays(ms.ops.GradOperation(get_all=True)(recomputed(request, function, way))(*inputs))
+    assert slope == total and not any(other.any() for other in others)
+    assert way != "graph_cell" or set(tables.PRIMITIVES.values()) - WITH_GRADIENTS <= set(kinds)

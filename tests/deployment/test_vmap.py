@@ -1,15 +1,13 @@
 """ms.vmap gives each example what the reference gives it alone, and runs each primitive once."""
 
-import inspect
-
 import mindspore as ms
 import numpy as np
 import pytest
-from programs import SAMPLE, FloatProgram, groups
-from support import assert_close, raises, to_arrays, to_tensors
-from support.calls import DIFFERENTIABLE, Call, function_of, is_sized_by_data, make_call
+from programs import SAMPLE, SIZED, FloatProgram, groups
+from support import assert_close, ints, raises, to_arrays, to_tensors
+from support.calls import SAMPLES, STRUCTURE, Call, function_of, is_sized_by_data, make_call, with_sizes
 from support.derivatives import assert_gradients_close, cotangent, expected_gradients
-from support.graphs import compiled_graphs, nodes_of
+from support.graphs import compiled_nodes
 from support.inputs import Inputs
 
 import ms_ops_gnn
@@ -27,21 +25,14 @@ class Example(Inputs):
         return super().values((self.number, seed), *shape)
 
 
-def sizes_for(label, inputs):
-    """The arguments that leave no size to the index's values, where the function has them."""
-    parameters = inspect.signature(getattr(ms_ops_gnn, function_of(label))).parameters
-    sizes = {"output_size": inputs.padded_edges, "dim_size": inputs.rows}
-    return {key: size for key, size in sizes.items() if key in parameters and is_sized_by_data(label)}
+def examples_of(labels, dtype="float32", index_dtype="int64", is_sized=True):
+    def call_of(label, inputs):
+        call = make_call(label, inputs)
+        call = call.replace(seed=ints(inputs.number)) if "seed" in call.arguments else call
+        return with_sizes(call, inputs) if is_sized and (is_sized_by_data(label) or label in STRUCTURE) else call
 
-
-def examples_of(labels, dtype="float32", index_dtype="int64", with_sizes=True):
-    return [
-        {
-            label: make_call(label, inputs).replace(**(sizes_for(label, inputs) if with_sizes else {}))
-            for label in labels
-        }
-        for inputs in (Example(number, dtype, index_dtype) for number in range(len(DEGREES)))
-    ]
+    examples = (Example(number, dtype, index_dtype) for number in range(len(DEGREES)))
+    return [{label: call_of(label, inputs) for label in labels} for inputs in examples]
 
 
 # The batch axis of an argument, or None.
@@ -65,6 +56,10 @@ def everything(call, key):
     return 0
 
 
+def all_but_the_graph(call, key):
+    return None if key in ("indptr", "indices") and call.name != "csr_transpose" else 0
+
+
 class Batch:
     """Stacks the examples' arguments where `axis_of` gives an axis. Elsewhere all take the first example's."""
 
@@ -86,15 +81,12 @@ class Batch:
         ]
 
     def run(self, name):
-        before = compiled_graphs()
-        outcome = to_arrays(ms.vmap(self.program.function(name), self.axes)(*self.arguments))
-        self.nodes = [node.op_type for phase in compiled_graphs() - before for node in nodes_of(phase)]
-        return outcome
+        with compiled_nodes() as self.nodes:
+            return to_arrays(ms.vmap(self.program.function(name), self.axes)(*self.arguments))
 
     def check_values(self, results):
         for number, program in enumerate(self.programs):
-            for (label, call), result in zip(program.calls.items(), of_example(results, number)):
-                assert_close(result, call.expected(), call.dtype, label)
+            program.check_values(of_example(results, number))
 
     def check_values_and_gradients(self):
         results, gradients = self.run("values_and_gradients")
@@ -108,8 +100,7 @@ def of_example(batched, number):
     return tuple(of_example(part, number) for part in batched) if isinstance(batched, tuple) else batched[number]
 
 
-# MindSpore's vmap of a gradient does not take a length that depends on data.
-SIZED = [label for label in DIFFERENTIABLE if not is_sized_by_data(label) or sizes_for(label, Inputs())]
+LOOP = {"Unstack", "Stack", "PyExecute"}  # what MindSpore's own loop is made of
 MIXTURES = [all_data, everything, first_data, last_data, all_indices]
 
 
@@ -119,12 +110,17 @@ def cases(samples):
     return pytest.mark.parametrize(("axis_of", "labels"), pairs, ids=lambda v: getattr(v, "__name__", None) or v[0])
 
 
-@cases({all_data: [*SAMPLE, "spmm_csr-max-heads"], everything: ["segment_mean_coo-start", "scatter_std"]})
+@cases(
+    {
+        all_data: [label for label in SIZED if label in (*SAMPLE, "spmm_csr-max-heads")],
+        everything: ["segment_mean_coo-start", "scatter_std", "spspmm_csr"],
+    }
+)
 def test_vmap_of_grad(axis_of, labels):
     batch = Batch(examples_of(labels), axis_of)
     batch.check_values_and_gradients()
     assert any(node.startswith("Gnn") for node in batch.nodes)
-    assert not {"Unstack", "Stack", "PyExecute"} & set(batch.nodes)  # what MindSpore's loop is made of
+    assert not LOOP & set(batch.nodes)
 
 
 @cases(
@@ -166,14 +162,35 @@ def test_other_dtypes(dtype):
 
 def test_sizes_implied_by_a_shared_index():
     labels = ["scatter_max-arg", "segment_add_coo", "gather_csr", "coalesce_edges-weight"]
-    batch = Batch(examples_of(labels, with_sizes=False), all_data)
+    batch = Batch(examples_of(labels, is_sized=False), all_data)
     batch.check_values(batch.run("values"))
 
 
-def test_a_batch_of_structures():
-    labels = ["coo_to_csr", "csr_transpose", "edge_index_to_csr", "ind2ptr", "ptr2ind-sized"]
-    batch = Batch(examples_of(labels, index_dtype="int32"), everything)
+@pytest.mark.parametrize(("axis_of", "index_dtype"), [(everything, "int32"), (all_but_the_graph, "int64")])
+def test_every_op_with_no_gradient(axis_of, index_dtype):
+    """Each example has a seed of its own."""
+    labels = [label for label in SAMPLES if label in STRUCTURE] + ["ind2ptr", "ptr2ind-sized"]
+    batch = Batch(examples_of(labels, index_dtype=index_dtype), axis_of)
     batch.check_values(batch.run("values"))
+
+
+@pytest.mark.parametrize("axis_of", [everything, all_indices])
+def test_segment_matmul_whose_three_forms_all_appear_in_its_gradient(axis_of):
+    examples = examples_of(["segment_matmul"])
+    examples[1]["segment_matmul"].arguments["indptr"] = ints([1, 3, 4, 5, 6, 6])
+    batch = Batch(examples, axis_of)
+    batch.check_values_and_gradients()
+    assert not LOOP & set(batch.nodes)
+
+
+def takes_a_size(label):
+    return "size" in with_sizes(make_call(label), Inputs()).arguments.keys() - make_call(label).arguments.keys()
+
+
+@pytest.mark.parametrize("label", list(filter(takes_a_size, SAMPLES)))
+def test_a_result_that_the_kernel_sizes_needs_a_size(label):
+    with raises(ValueError, function_of(label), "under vmap it needs size"):
+        Batch(examples_of([label], is_sized=False)[:1] * 2, everything).run("values")
 
 
 def test_padded_graphs():
@@ -230,7 +247,7 @@ def run_mapped(calls):
 )
 def test_results_of_different_lengths_are_refused(label, words):
     with raises(ValueError, function_of(label), words):
-        run_mapped([example[label] for example in examples_of([label], with_sizes=False)])
+        run_mapped([example[label] for example in examples_of([label], is_sized=False)])
 
 
 # A graph that has raised cannot be run again, so the dtypes differ.

@@ -4,7 +4,7 @@ from fractions import Fraction
 import numpy as np
 from support import FLOATS, need, padded
 from support.inputs import named
-from support.streams import WORD, below, key_of, numbers_of
+from support.streams import below, key_of, numbers_of
 
 
 def _farthest(points, first, count):
@@ -25,7 +25,7 @@ def fps(x, batch=None, ratio=0.5, random_start=True, count=None, seed=None, size
     rows = []
     for number, begin, length in zip(*np.unique(batch, return_index=True, return_counts=True)):
         length = int(length)
-        first = below(numbers_of(key_of(seed % WORD, int(number))), length) if random_start else 0
+        first = below(numbers_of(key_of(int(seed), int(number))), length) if random_start else 0
         wanted = math.ceil(Fraction(ratio).limit_denominator(10**6) * length) if count is None else min(count, length)
         rows += [begin + row for row in _farthest(points[begin : begin + length], first, wanted)]
     return padded(np.array(rows, batch.dtype), size)

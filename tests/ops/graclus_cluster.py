@@ -3,13 +3,13 @@ import math
 import numpy as np
 from support import FLOATS, array, need
 from support.inputs import named
-from support.streams import WORD, key_of, numbers_of
+from support.streams import key_of, numbers_of
 
 
 def graclus_cluster(row, col, weight=None, num_nodes=None, seed=None):
     weights = [0.0] * len(row) if weight is None else weight.astype(np.float64).tolist()
     edges = [(min(pair), max(pair)) for pair in zip(row.tolist(), col.tolist())]
-    ties = {(a, b): next(numbers_of(key_of(seed % WORD, (a << 32) + b))) for a, b in set(edges)}
+    ties = {(a, b): next(numbers_of(key_of(int(seed), (a << 32) + b))) for a, b in set(edges)}
     ranks = [(0, 0) if math.isnan(value) else (1, -value) for value in weights]
     labels = np.arange(max((b + 1 for _, b in edges), default=0) if num_nodes is None else num_nodes, dtype=row.dtype)
     matched = set()

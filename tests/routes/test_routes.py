@@ -88,7 +88,7 @@ def test_an_open_length_of_one_is_not_broadcast(graph_mode, py_method, label, na
     bad = good.replace(**{name: good.arguments[name][:1].copy()})
     with pytest.raises(ValueError) as eager:
         bad.run()
-    programs = [Program({label: call}, "package", derivatives=False) for call in (good, bad)]
+    programs = [Program({label: call}, "package", with_derivatives=False) for call in (good, bad)]
     net = with_open_lengths(programs[0], "values")
     assert_close(programs[0].run(net)[0], good.expected())
     with raises((ValueError, RuntimeError), good.name, str(eager.value).partition(": ")[2].splitlines()[0]):
@@ -125,7 +125,7 @@ def test_an_example_under_vmap_takes_the_host_route(py_method):
 
 
 def test_an_open_rank_is_refused(graph_mode, py_method):
-    program = Program({"": make_call("scatter_sum")}, "package", derivatives=False)
+    program = Program({"": make_call("scatter_sum")}, "package", with_derivatives=False)
     net = program.cell("values")
     with raises(TypeError, "scatter_sum", "must know each tensor's rank"):
         net.set_inputs(*(ms.Tensor(shape=None, dtype=tensor.dtype) for tensor in program.arguments))

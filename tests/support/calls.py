@@ -1,13 +1,15 @@
 """A catalogue of valid calls that covers every public function and option, on a graph of any size."""
 
+import inspect
 from dataclasses import dataclass
 from functools import cache
 
 from ops import OPS, TABLES
 from shares import share_of
 
+import ms_ops_gnn
 from ms_ops_gnn._generated import tables
-from support import assert_close, is_float, reference, run
+from support import assert_close, is_float, raises, reference, run
 from support.inputs import Input, Inputs
 
 _WITH_GRADIENTS = {name for op, names in tables.SERVES.items() if tables.DIFFERENTIABLE[op] for name in names}
@@ -39,6 +41,10 @@ class Call:
     def check(self):
         assert_close(self.run(), self.expected(), self.dtype, self.name)
 
+    def refuses(self, kind, *parts, **changes):
+        with raises(kind, self.name, *parts):
+            self.replace(**changes).run()
+
 
 def _table(name):
     return {label: recipe for op in OPS.values() for label, recipe in getattr(op, name, {}).items()}
@@ -47,6 +53,9 @@ def _table(name):
 ANY_DTYPE, FLOAT_ONLY, STRUCTURE = map(_table, TABLES)
 DIFFERENTIABLE = {**ANY_DTYPE, **FLOAT_ONLY}
 RECIPES = {**DIFFERENTIABLE, **STRUCTURE}
+# A call of each op that has any.
+_LABELS = [(op, [label for table in TABLES for label in getattr(op, table, ())]) for op in OPS.values()]
+SAMPLES = [getattr(op, "SAMPLE", labels[0]) for op, labels in _LABELS if labels]
 
 
 def function_of(label):
@@ -75,6 +84,13 @@ def make_call(label, inputs=None):
     recipe = RECIPES[label].items()
     arguments = {key: value.of(inputs) if isinstance(value, Input) else value for key, value in recipe}
     return Call(function_of(label), arguments)
+
+
+def with_sizes(call, inputs):
+    """With the arguments that leave no length to the values of an index, where the function has them."""
+    parameters = inspect.signature(getattr(ms_ops_gnn, call.name)).parameters
+    sizes = {"output_size": inputs.padded_edges, "dim_size": inputs.rows, "size": 200}
+    return call.replace(**{key: size for key, size in sizes.items() if key in parameters and key not in call.arguments})
 
 
 def parts_of(result):

@@ -4,6 +4,8 @@ import importlib.util
 import itertools
 import sys
 import tempfile
+from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 
 import mindspore as ms
@@ -11,9 +13,9 @@ import numpy as np
 from mindspore.train import anf_ir_pb2
 
 from ms_ops_gnn._mindspore import api
-from support import to_arrays
+from support import assert_close, bits, derivatives, to_arrays
 from support.calls import RECIPES, alias_of, make_call
-from support.derivatives import cotangent, directions, float_position
+from support.derivatives import assert_gradients_close, cotangent, directions, float_position
 from support.inputs import Input
 
 # The compiler reads a function's source, so it has to be in a file.
@@ -71,7 +73,7 @@ class Program:
     With `open_sizes`, sizes such as dim_size are arguments too, not constants.
     """
 
-    def __init__(self, calls, spelling, open_sizes=False, derivatives=True):
+    def __init__(self, calls, spelling, open_sizes=False, with_derivatives=True):
         self.calls = calls
         self.arguments = []
         spelled, linear, curved, slope, positions = [], [], [], [], []
@@ -84,7 +86,7 @@ class Program:
                 texts[key] = self._argument(value) if is_argument else repr(value)
             first, *rest = texts
             spelled.append(_spell(call.name, spelling, texts[first], ", ".join(f"{key}={texts[key]}" for key in rest)))
-            if derivatives and call.floats:
+            if with_derivatives and call.floats:
                 expected = call.expected()
                 part = f"[{float_position(expected)}]" if isinstance(expected, tuple) else ""
                 result, weights = f"results[{number}]{part}", self._argument(cotangent(call))
@@ -119,6 +121,37 @@ class Program:
         rest = iter(gradients)
         return {label: tuple(next(rest) for _ in call.floats) for label, call in self.calls.items() if call.floats}
 
+    def check_values(self, results):
+        assert len(results) == len(self.calls)
+        for (label, call), result in zip(self.calls.items(), results):
+            assert_close(result, call.expected(), call.dtype, label)
+
+    def check_gradients(self, slopes):
+        for label, actual in self.split(slopes).items():
+            assert_gradients_close(self.calls[label], actual, self._expected_gradients[label])
+
+    @cached_property
+    def _expected_gradients(self):
+        calls = {label: call for label, call in self.calls.items() if call.floats}
+        return {label: derivatives.expected_gradients(call, cotangent(call)) for label, call in calls.items()}
+
+    def check(self, results, slopes):
+        self.check_values(results)
+        self.check_gradients(slopes)
+
+    def check_second_gradients(self, curves):
+        for label, actual in self.split(curves).items():
+            call = self.calls[label]
+            expected = derivatives.expected_second_gradients(call, cotangent(call), directions(call))
+            assert_gradients_close(call, actual, expected)
+
+    def check_eager_bits(self, results, slopes):
+        for (label, call), result in zip(self.calls.items(), results):
+            assert bits(result) == bits(call.run()), label
+        for label, actual in self.split(slopes).items():
+            call = self.calls[label]
+            assert bits(actual) == bits(derivatives.gradients(call, cotangent(call))), label
+
 
 def load(source):
     path = Path(_FOLDER.name) / f"program_{next(_NUMBERS)}.py"
@@ -132,6 +165,14 @@ def load(source):
 def compiled_graphs():
     """The names of the graphs that MindSpore holds."""
     return {phase for cache in (api.ms_compile_cache, *api.cells_compile_cache.values()) for phase in cache}
+
+
+@contextmanager
+def compiled_nodes():
+    """A list that ends up with the kind of each node of the graphs that were compiled meanwhile."""
+    before, kinds = compiled_graphs(), []
+    yield kinds
+    kinds += [node.op_type for phase in compiled_graphs() - before for node in nodes_of(phase)]
 
 
 def nodes_of(phase):
