@@ -2,11 +2,9 @@
 
 import numpy as np
 import pytest
-from support import array, assert_equal, available, bits
+from support import array, assert_equal, at_any_thread_count, available, bits
 from support.calls import Call, make_call
 from support.inputs import Inputs
-
-import ms_ops_gnn
 
 pytestmark = [pytest.mark.eager, pytest.mark.large]
 
@@ -46,15 +44,10 @@ def test_a_result_written_past_the_cache(reduce):
     Call(f"segment_{reduce}_csr", {"src": src, "indptr": indptr}).check()
 
 
-@pytest.mark.usefixtures("restore_threads")
 def test_a_sum_has_the_same_bits_at_any_thread_count():
     indptr = offsets("float32", 67, 2 * STREAMED_BYTES)
     src = np.random.default_rng(0).standard_normal((indptr[-1], 67), np.float32)
-    outcomes = set()
-    for count in (1, 2, 7):
-        ms_ops_gnn.set_num_threads(count)
-        outcomes.add(bits(Call("segment_sum_csr", {"src": src, "indptr": indptr}).run()))
-    assert len(outcomes) == 1
+    at_any_thread_count(Call("segment_sum_csr", {"src": src, "indptr": indptr}).run, (1, 2, 7))
 
 
 def test_the_first_of_tied_zeros_wins():

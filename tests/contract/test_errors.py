@@ -24,11 +24,6 @@ def labels_with(*keys):
     return [label for label, recipe in RECIPES.items() if set(keys) & set(recipe)]
 
 
-def refuses(call, kind, *parts, **changes):
-    with raises(kind, call.name, *parts):
-        call.replace(**changes).run()
-
-
 def with_entry(index, position, value):
     index = index.copy()
     index[position] = value
@@ -44,9 +39,9 @@ def test_not_a_tensor(label):
     call = make_call(label)
     for key, value in arrays_of(call).items():
         for wrong in ("text",) if (label, key) == VOXEL_SIZE else (value.tolist(), 3, "text"):
-            refuses(call, TypeError, key, "Tensor", **{key: wrong})
+            call.refuses(TypeError, key, "Tensor", **{key: wrong})
         if inspect.signature(getattr(ms_ops_gnn, call.name)).parameters[key].default is not None:
-            refuses(call, TypeError, key, "Tensor", **{key: None})
+            call.refuses(TypeError, key, "Tensor", **{key: None})
 
 
 @pytest.mark.parametrize("label", RECIPES)
@@ -54,29 +49,29 @@ def test_unsupported_dtype(label):
     call = make_call(label)
     for key, value in arrays_of(call).items():
         for dtype in ("float32", "int16", "uint8", "bool") if key in INDEX_ARGUMENTS else ("bool", "complex64"):
-            refuses(call, TypeError, key, dtype, **{key: value.astype(dtype)})
+            call.refuses(TypeError, key, dtype, **{key: value.astype(dtype)})
 
 
 @pytest.mark.parametrize("label", FLOAT_ONLY)
 def test_integers_where_only_floats_go(label):
     call = make_call(label, Inputs("int32"))
-    refuses(call, TypeError, next(iter(call.arguments)), "int32")
+    call.refuses(TypeError, next(iter(call.arguments)), "int32")
 
 
 @pytest.mark.parametrize("label", [label for label in DIFFERENTIABLE if len(make_call(label).floats) > 1])
 def test_mixed_dtypes(label):
     call = make_call(label)
     for key in call.floats[1:]:
-        refuses(call, TypeError, key, "float16", **{key: call.arguments[key].astype(np.float16)})
+        call.refuses(TypeError, key, "float16", **{key: call.arguments[key].astype(np.float16)})
 
 
 @pytest.mark.parametrize("label", [label for label in labels_with(*SIZE_ARGUMENTS) if label != VOXEL_SIZE[0]])
 def test_bad_size(label):
     call = make_call(label)
     (key,) = SIZE_ARGUMENTS & set(call.arguments)
-    refuses(call, ValueError, key, "-1", **{key: -1})
+    call.refuses(ValueError, key, "-1", **{key: -1})
     for wrong in (2.5, "3"):
-        refuses(call, TypeError, key, **{key: wrong})
+        call.refuses(TypeError, key, **{key: wrong})
 
 
 def zeros(*shape):
@@ -159,7 +154,7 @@ MISFITS = [
 
 @pytest.mark.parametrize(("label", "changes", "parts"), MISFITS, ids=[misfit[0] for misfit in MISFITS])
 def test_misfit(label, changes, parts):
-    refuses(make_call(label), ValueError, *parts, **changes)
+    make_call(label).refuses(ValueError, *parts, **changes)
 
 
 @pytest.mark.parametrize("label", labels_with("indptr"))
@@ -167,13 +162,13 @@ def test_bad_indptr(label):
     for index_dtype, width in zip(INDEX_DTYPES, (3, 0)):
         call = make_call(label, Inputs(index_dtype=index_dtype, width=width))
         indptr = call.arguments["indptr"]
-        refuses(call, ValueError, "indptr[0] = -1 is negative", indptr=with_entry(indptr, 0, -1))
-        refuses(call, ValueError, "indptr[2] = 1 is below the 2 before it", indptr=with_entry(indptr, 2, 1))
+        call.refuses(ValueError, "indptr[0] = -1 is negative", indptr=with_entry(indptr, 0, -1))
+        call.refuses(ValueError, "indptr[2] = 1 is below the 2 before it", indptr=with_entry(indptr, 2, 1))
         if "indices" in call.arguments or not is_sized_by_data(label):
             length = call.arguments.get("output_size", 7)
             for value in (length + 1, np.iinfo(index_dtype).max):
-                refuses(
-                    call, ValueError, f"indptr[5] = {value} is past the {length}", indptr=with_entry(indptr, 5, value)
+                call.refuses(
+                    ValueError, f"indptr[5] = {value} is past the {length}", indptr=with_entry(indptr, 5, value)
                 )
         call.check()
 
@@ -185,7 +180,7 @@ def test_index_out_of_range(label):
         for key in sorted(INDEX_ARGUMENTS - {"indptr"} & set(call.arguments)):
             values, limits = call.arguments[key], np.iinfo(index_dtype)
             for value in () if call.arguments.get("ignore_negative") else (-1, limits.min):
-                refuses(call, ValueError, f"{key}[0] = {value} is negative", **{key: with_entry(values, 0, value)})
+                call.refuses(ValueError, f"{key}[0] = {value} is negative", **{key: with_entry(values, 0, value)})
             is_looked_up = is_gather(label) or (key == "indices" and call.floats)
             bounded = is_looked_up or (BOUNDS | {"optional_out"}) & set(call.arguments)
             if bounded and key != "col":
@@ -193,13 +188,13 @@ def test_index_out_of_range(label):
                 # The middle one looks valid when cut to 32 bits.
                 for value in (size, min(2**32 + 3, limits.max), limits.max):
                     message = f"{key}[6] = {value} is out of range for size {size}"
-                    refuses(call, ValueError, message, **{key: with_entry(values, 6, value)})
+                    call.refuses(ValueError, message, **{key: with_entry(values, 6, value)})
         call.check()
 
 
 @pytest.mark.parametrize("label", [label for label in RECIPES if RECIPES[label].get("index") == Input("sorted_row")])
 def test_unsorted_coo_index(label):
-    refuses(make_call(label), ValueError, "index[4] = 1 is below the 2 before it", index=ints([0, 0, 2, 2, 1, 2, 3]))
+    make_call(label).refuses(ValueError, "index[4] = 1 is below the 2 before it", index=ints([0, 0, 2, 2, 1, 2, 3]))
 
 
 def test_the_message_is_whole():
@@ -243,7 +238,7 @@ def test_the_first_of_several_faults_deep_in_a_large_index_is_reported(label):
     call = make_call(label, Inputs(degrees=(100,) * 1000, width=8))
     key = "index" if "index" in call.arguments else "indices"
     wrong = with_entry(call.arguments[key], [61_234, 61_300, 99_999], 5000)
-    refuses(call, ValueError, f"{key}[61234] = 5000 is out of range", **{key: wrong})
+    call.refuses(ValueError, f"{key}[61234] = 5000 is out of range", **{key: wrong})
 
 
 FUSED = ["spmm_csr-sum-weight", "spmm_csr-mean", "sddmm_csr-dot", "gat_attention_csr"]
@@ -254,10 +249,10 @@ def test_a_malformed_transpose(label):
     inputs = Inputs()
     call = make_call(label, inputs)
     indptr, indices, perm = reference.csr_transpose(inputs.indptr, inputs.col, inputs.cols)
-    refuses(call, (TypeError, ValueError), "transposed", transposed=(indptr, indices))
-    refuses(call, TypeError, "transposed", transposed=(indptr, indices, array(perm)))
-    refuses(call, ValueError, "transposed", transposed=(indptr[1:], indices, perm))
-    refuses(call, ValueError, "transposed", transposed=(indptr, indices, perm[1:]))
+    call.refuses((TypeError, ValueError), "transposed", transposed=(indptr, indices))
+    call.refuses(TypeError, "transposed", transposed=(indptr, indices, array(perm)))
+    call.refuses(ValueError, "transposed", transposed=(indptr[1:], indices, perm))
+    call.refuses(ValueError, "transposed", transposed=(indptr, indices, perm[1:]))
 
 
 @pytest.mark.parametrize("label", FUSED)

@@ -5,7 +5,19 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import FLOATS, HALVES, INDEX_DTYPES, array, assert_close, assert_equal, bits, ints, raises, reference, run
+from support import (
+    FLOATS,
+    HALVES,
+    INDEX_DTYPES,
+    array,
+    assert_close,
+    assert_equal,
+    at_any_thread_count,
+    bits,
+    ints,
+    reference,
+    run,
+)
 from support.calls import Call, make_call
 from support.derivatives import check_second_gradients, check_slopes, cotangent, gradients
 from support.inputs import random_values
@@ -147,16 +159,13 @@ def test_the_weights_that_attention_returns_have_a_gradient(name):
 
 @pytest.mark.large
 @pytest.mark.parametrize("reduce", ["sum", "max"])
-def test_a_hub_gives_the_same_bits_at_any_thread_count(reduce, restore_threads):
+def test_a_hub_gives_the_same_bits_at_any_thread_count(reduce):
     problem = Problem(0, 30_000, 2, 60_000, (20,))
     call = Call(
         "spmm_coo", {"x": problem.values(2), "weight": problem.values(60_000), **problem.padded, "reduce": reduce}
     )
-    weights, results = cotangent(call), set()
-    for threads in (1, 3):
-        gnn.set_num_threads(threads)
-        results.add(bits((call.run(), *gradients(call, weights))))
-    assert len(results) == 1
+    weights = cotangent(call)
+    at_any_thread_count(lambda: (call.run(), *gradients(call, weights)))
     check_with_slopes(call)
 
 
@@ -187,6 +196,4 @@ MISTAKES = [
 
 @pytest.mark.parametrize(("label", "changes", "cause"), MISTAKES, ids=[cause for _, _, cause in MISTAKES])
 def test_a_mistake_is_named(label, changes, cause):
-    call = make_call(label).replace(**changes)
-    with raises(ValueError, call.name, cause):
-        call.run()
+    make_call(label).refuses(ValueError, cause, **changes)

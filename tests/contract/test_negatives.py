@@ -1,16 +1,15 @@
 """Negative samples are distinct non-edges, and every choice and order of them is as likely as any other."""
 
 import itertools
-from collections import Counter
 
 import mindspore as ms
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import chisquare
-from support import INDEX_DTYPES, assert_close, check, ints, raises, reference, run
-from support.calls import make_call
+from support import INDEX_DTYPES, assert_close, check, ints, reference, run
+from support.calls import make_call, mistakes
+from support.chances import is_fair
 
 import ms_ops_gnn
 
@@ -30,8 +29,8 @@ def non_edges(edge_index, nodes):
 
 
 def is_even(samples, outcomes):
-    seen, outcomes = Counter(samples), set(outcomes)
-    return set(seen) <= outcomes and chisquare([seen[outcome] for outcome in outcomes]).pvalue > 1e-3
+    outcomes = set(outcomes)
+    return is_fair(list(samples), dict.fromkeys(outcomes, 1 / len(outcomes)))
 
 
 def samples_of(edge_index, nodes, count, times):
@@ -113,30 +112,25 @@ def test_counts_may_be_tensors():
 
 
 @eager
-@pytest.mark.parametrize(
-    ("changes", "kind", "words"),
-    [
-        ({"num_nodes": 2}, ValueError, "edge_index[0, 3] = 2 is out of range for size 2"),
-        ({"num_nodes": (99, 2)}, ValueError, "edge_index[1, 1] = 2 is out of range for size 2"),
-        ({"num_nodes": 0}, ValueError, "edge_index[0, 0] = 0 is out of range for size 0"),
-        ({"edge_index": ints([[0], [-1]]), "num_neg_samples": 0}, ValueError, "edge_index[1, 0] = -1 is negative"),
-        ({"edge_index": ints([[0, 1]])}, ValueError, "edge_index must have 2 rows"),
-        ({"edge_index": DENSE.astype(np.int32), "num_nodes": (3, 2**32)}, ValueError, "edge_index must be int64"),
-        ({"num_nodes": -1}, ValueError, "num_nodes = -1 is negative"),
-        ({"num_nodes": (3, -1)}, ValueError, "num_nodes[1] = -1 is negative"),
-        ({"num_nodes": (3, None)}, TypeError, "num_nodes[1] must be an int"),
-        ({"num_nodes": (3, 3, 3)}, ValueError, "num_nodes must be an int or a pair"),
-        ({"num_nodes": None}, TypeError, "num_nodes must be an int"),
-        ({"num_neg_samples": -1}, ValueError, "num_neg_samples = -1 is negative"),
-        ({"num_neg_samples": 0.5}, TypeError, "num_neg_samples must be an int"),
-        ({"num_neg_samples": 99, "size": 3}, ValueError, "there are 4 results, more than size = 3"),
-        ({"num_nodes": 2**40, "num_neg_samples": 2**50, "size": 3}, ValueError, f"there are {2**50} results"),
-        ({"num_nodes": 2**40, "num_neg_samples": 2**63 - 1}, ValueError, f"an output of size [2, {2**63 - 1}]"),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
+@mistakes(
+    ({"num_nodes": 2}, ValueError, "edge_index[0, 3] = 2 is out of range for size 2"),
+    ({"num_nodes": (99, 2)}, ValueError, "edge_index[1, 1] = 2 is out of range for size 2"),
+    ({"num_nodes": 0}, ValueError, "edge_index[0, 0] = 0 is out of range for size 0"),
+    ({"edge_index": ints([[0], [-1]]), "num_neg_samples": 0}, ValueError, "edge_index[1, 0] = -1 is negative"),
+    ({"edge_index": ints([[0, 1]])}, ValueError, "edge_index must have 2 rows"),
+    ({"edge_index": DENSE.astype(np.int32), "num_nodes": (3, 2**32)}, ValueError, "edge_index must be int64"),
+    ({"num_nodes": -1}, ValueError, "num_nodes = -1 is negative"),
+    ({"num_nodes": (3, -1)}, ValueError, "num_nodes[1] = -1 is negative"),
+    ({"num_nodes": (3, None)}, TypeError, "num_nodes[1] must be an int"),
+    ({"num_nodes": (3, 3, 3)}, ValueError, "num_nodes must be an int or a pair"),
+    ({"num_nodes": None}, TypeError, "num_nodes must be an int"),
+    ({"num_neg_samples": -1}, ValueError, "num_neg_samples = -1 is negative"),
+    ({"num_neg_samples": 0.5}, TypeError, "num_neg_samples must be an int"),
+    ({"num_neg_samples": 99, "size": 3}, ValueError, "there are 4 results, more than size = 3"),
+    ({"num_nodes": 2**40, "num_neg_samples": 2**50, "size": 3}, ValueError, f"there are {2**50} results"),
+    ({"num_nodes": 2**40, "num_neg_samples": 2**63 - 1}, ValueError, f"an output of size [2, {2**63 - 1}]"),
 )
 def test_bad_input(changes, kind, words):
     call = make_call(NAME).replace(edge_index=DENSE, num_nodes=3)
-    with raises(kind, NAME, words):
-        call.replace(**changes).run()
+    call.refuses(kind, words, **changes)
     call.check()

@@ -7,8 +7,18 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import INDEX_DTYPES, array, assert_close, bits, ints, raises, run, to_arrays, to_tensors
-from support.calls import Call
+from support import (
+    INDEX_DTYPES,
+    array,
+    assert_close,
+    at_any_thread_count,
+    bits,
+    ints,
+    run,
+    to_arrays,
+    to_tensors,
+)
+from support.calls import Call, mistakes
 from support.chances import is_fair, subset_chances
 from support.inputs import Inputs
 
@@ -60,13 +70,10 @@ def test_each_hop_is_a_part_of_one_call_of_sample_neighbors_csr():
 
 @eager
 @pytest.mark.large
-def test_a_sample_that_threads_share(restore_threads):
+def test_a_sample_that_threads_share():
     graph = Inputs(degrees=np.random.default_rng(0).integers(0, 12, 20_000), cols=20_000)
     call = CALL.replace(indptr=graph.indptr, indices=graph.col, seeds=np.arange(3000), num_neighbors=[4, 3])
-    expected = call.expected()
-    for threads in (1, 3):
-        ms_ops_gnn.set_num_threads(threads)
-        assert_close(call.run(), expected)
+    assert_close(at_any_thread_count(call.run), call.expected())
 
 
 def two_hops_of_trees(trees, weights):
@@ -119,40 +126,35 @@ def sized(indptr, indices, seeds, fanouts):
 
 
 @eager
-@pytest.mark.parametrize(
-    ("changes", "kind", "words"),
-    [
-        ({"seeds": ints([0, 5])}, ValueError, "seeds[1] = 5 is out of range for size 5"),
-        ({"seeds": ints([-1])}, ValueError, "seeds[0] = -1 is negative"),
-        ({"seeds": ints([3, 1, 4, 1, 3, 0])}, ValueError, "seeds[3] = 1 repeats an earlier entry: seeds must be dis"),
-        ({"seeds": ints([[0]])}, ValueError, "seeds must be 1-D"),
-        ({"seeds": array([0])}, TypeError, "seeds must be a Tensor of int32"),
-        ({"indptr": ints([0])}, ValueError, "seeds[0] = 1 is out of range for size 0"),
-        ({"indptr": ints([0, 2, 4, 4, 9, 8])}, ValueError, "indptr[4] = 9 is past the 8 entries of indices"),
-        ({"indptr": ints([3, 2, 4, 4, 7, 8])}, ValueError, "indptr[1] = 2 is below the 3 before it"),
-        ({"indices": ints([3, 1, 0, 3, 4, 5, 2, 0])}, ValueError, "indices[5] = 5 is out of range for size 5"),
-        ({"indices": ints([3, 1, 0, -3, 4, 1, 2, 0])}, ValueError, "indices[3] = -3 is negative"),
-        ({"num_neighbors": [2, -2]}, ValueError, "num_neighbors[1] = -2 is negative"),
-        ({"num_neighbors": [2, 1.5]}, TypeError, "num_neighbors[1] must be an int"),
-        ({"num_neighbors": [2**63]}, ValueError, f"num_neighbors[0] = {2**63} is not a 64-bit integer"),
-        ({"num_neighbors": 2}, TypeError, "num_neighbors must be a list with an int for each hop, got 2"),
-        ({"replace": "yes"}, TypeError, "replace must be a bool"),
-        ({"weight": array([1] * 7)}, ValueError, "weight must have shape [8]"),
-        ({"weight": array([1] * 6 + [-2.5, 1])}, ValueError, "weight[6] = -2.5 is not"),
-        ({"size": (9,)}, TypeError, "size must be an int or a pair, (nodes, edges), got (9,)"),
-        ({"size": -1}, ValueError, "size = -1"),
-        ({"size": (9, -1)}, ValueError, "size[1] = -1"),
-        ({"size": (4, 7)}, ValueError, "there are 5 results, more than size = 4"),
-        ({"size": (5, 1)}, ValueError, "there are 7 results, more than size = 1"),
-        ({"num_neighbors": [2**50, 1], "replace": True}, ValueError, f"an output of size [{2**50}]"),
-        ({"num_neighbors": [-1, 2**63 - 1], "replace": True}, ValueError, "an output of size"),
-        ({"num_neighbors": [2**31], "replace": True, "indptr": np.int32([0, 0, 1])}, ValueError, "must be int64"),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
+@mistakes(
+    ({"seeds": ints([0, 5])}, ValueError, "seeds[1] = 5 is out of range for size 5"),
+    ({"seeds": ints([-1])}, ValueError, "seeds[0] = -1 is negative"),
+    ({"seeds": ints([3, 1, 4, 1, 3, 0])}, ValueError, "seeds[3] = 1 repeats an earlier entry: seeds must be dis"),
+    ({"seeds": ints([[0]])}, ValueError, "seeds must be 1-D"),
+    ({"seeds": array([0])}, TypeError, "seeds must be a Tensor of int32"),
+    ({"indptr": ints([0])}, ValueError, "seeds[0] = 1 is out of range for size 0"),
+    ({"indptr": ints([0, 2, 4, 4, 9, 8])}, ValueError, "indptr[4] = 9 is past the 8 entries of indices"),
+    ({"indptr": ints([3, 2, 4, 4, 7, 8])}, ValueError, "indptr[1] = 2 is below the 3 before it"),
+    ({"indices": ints([3, 1, 0, 3, 4, 5, 2, 0])}, ValueError, "indices[5] = 5 is out of range for size 5"),
+    ({"indices": ints([3, 1, 0, -3, 4, 1, 2, 0])}, ValueError, "indices[3] = -3 is negative"),
+    ({"num_neighbors": [2, -2]}, ValueError, "num_neighbors[1] = -2 is negative"),
+    ({"num_neighbors": [2, 1.5]}, TypeError, "num_neighbors[1] must be an int"),
+    ({"num_neighbors": [2**63]}, ValueError, f"num_neighbors[0] = {2**63} is not a 64-bit integer"),
+    ({"num_neighbors": 2}, TypeError, "num_neighbors must be a list with an int for each hop, got 2"),
+    ({"replace": "yes"}, TypeError, "replace must be a bool"),
+    ({"weight": array([1] * 7)}, ValueError, "weight must have shape [8]"),
+    ({"weight": array([1] * 6 + [-2.5, 1])}, ValueError, "weight[6] = -2.5 is not"),
+    ({"size": (9,)}, TypeError, "size must be an int or a pair, (nodes, edges), got (9,)"),
+    ({"size": -1}, ValueError, "size = -1"),
+    ({"size": (9, -1)}, ValueError, "size[1] = -1"),
+    ({"size": (4, 7)}, ValueError, "there are 5 results, more than size = 4"),
+    ({"size": (5, 1)}, ValueError, "there are 7 results, more than size = 1"),
+    ({"num_neighbors": [2**50, 1], "replace": True}, ValueError, f"an output of size [{2**50}]"),
+    ({"num_neighbors": [-1, 2**63 - 1], "replace": True}, ValueError, "an output of size"),
+    ({"num_neighbors": [2**31], "replace": True, "indptr": np.int32([0, 0, 1])}, ValueError, "must be int64"),
 )
 def test_bad_input(changes, kind, words):
-    with raises(kind, NAME, words):
-        CALL.replace(**changes).run()
+    CALL.refuses(kind, words, **changes)
     CALL.check()
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import FLOATS, INDEX_DTYPES, array, assert_close, bits, ints, raises, run, to_arrays, to_tensors
-from support.calls import Call, make_call
+from support.calls import Call, make_call, mistakes
 from support.chances import is_fair, subset_chances
 from support.inputs import Inputs
 
@@ -104,37 +104,32 @@ def test_only_the_sampled_rows_are_read():
 
 
 @eager
-@pytest.mark.parametrize(
-    ("changes", "kind", "words"),
-    [
-        ({"nodes": ints([0, 5])}, ValueError, "nodes[1] = 5 is out of range for size 5"),
-        ({"nodes": ints([-1])}, ValueError, "nodes[0] = -1 is negative"),
-        ({"nodes": ints([[0]])}, ValueError, "nodes must be 1-D"),
-        ({"fanout": -2}, ValueError, "fanout = -2 is negative"),
-        ({"fanout": None}, TypeError, "fanout must be an int"),
-        ({"fanout": [2, 2]}, TypeError, "fanout must be an int"),
-        ({"replace": "yes"}, TypeError, "replace must be a bool"),
-        ({"weight": array([1] * 6)}, ValueError, "weight must have shape [7]"),
-        ({"weight": ints([1] * 7)}, TypeError, "weight must be a Tensor of float32"),
-        ({"weight": array([1, 1, 1, -2.5, 1, 1, 1])}, ValueError, "weight[3] = -2.5 is not"),
-        ({"weight": array([1] * 6 + [np.nan], "float16")}, ValueError, "weight[6] = nan is not"),
-        ({"weight": array([np.inf] + [1] * 6, "bfloat16")}, ValueError, "weight[0] = inf is not"),
-        ({"seed": 1.5}, TypeError, "seed must be an int"),
-        ({"seed": array(1)}, TypeError, "seed must be a Tensor of int32"),
-        ({"seed": ints([1, 2])}, ValueError, "seed must have one element"),
-        ({"seed": 2**64}, ValueError, "is not a 64-bit integer"),
-        ({"size": 4}, ValueError, "there are 5 results, more than size = 4"),
-        ({"size": 9, "fanout": 2**50, "replace": True}, ValueError, f"there are {3 * 2**50} results"),
-        ({"fanout": 2**50, "replace": True}, ValueError, f"an output of size [{3 * 2**50}]"),
-        ({"fanout": 2**63 - 1, "replace": True}, ValueError, "an output of size"),
-        ({"fanout": 2**31, "replace": True, "indptr": np.int32([0] * 5 + [1])}, ValueError, "indptr must be int64"),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
+@mistakes(
+    ({"nodes": ints([0, 5])}, ValueError, "nodes[1] = 5 is out of range for size 5"),
+    ({"nodes": ints([-1])}, ValueError, "nodes[0] = -1 is negative"),
+    ({"nodes": ints([[0]])}, ValueError, "nodes must be 1-D"),
+    ({"fanout": -2}, ValueError, "fanout = -2 is negative"),
+    ({"fanout": None}, TypeError, "fanout must be an int"),
+    ({"fanout": [2, 2]}, TypeError, "fanout must be an int"),
+    ({"replace": "yes"}, TypeError, "replace must be a bool"),
+    ({"weight": array([1] * 6)}, ValueError, "weight must have shape [7]"),
+    ({"weight": ints([1] * 7)}, TypeError, "weight must be a Tensor of float32"),
+    ({"weight": array([1, 1, 1, -2.5, 1, 1, 1])}, ValueError, "weight[3] = -2.5 is not"),
+    ({"weight": array([1] * 6 + [np.nan], "float16")}, ValueError, "weight[6] = nan is not"),
+    ({"weight": array([np.inf] + [1] * 6, "bfloat16")}, ValueError, "weight[0] = inf is not"),
+    ({"seed": 1.5}, TypeError, "seed must be an int"),
+    ({"seed": array(1)}, TypeError, "seed must be a Tensor of int32"),
+    ({"seed": ints([1, 2])}, ValueError, "seed must have one element"),
+    ({"seed": 2**64}, ValueError, "is not a 64-bit integer"),
+    ({"size": 4}, ValueError, "there are 5 results, more than size = 4"),
+    ({"size": 9, "fanout": 2**50, "replace": True}, ValueError, f"there are {3 * 2**50} results"),
+    ({"fanout": 2**50, "replace": True}, ValueError, f"an output of size [{3 * 2**50}]"),
+    ({"fanout": 2**63 - 1, "replace": True}, ValueError, "an output of size"),
+    ({"fanout": 2**31, "replace": True, "indptr": np.int32([0] * 5 + [1])}, ValueError, "indptr must be int64"),
 )
 def test_bad_input(changes, kind, words):
     call = make_call(NAME)
-    with raises(kind, NAME, words):
-        call.replace(**changes).run()
+    call.refuses(kind, words, **changes)
     call.check()
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import FLOATS, HALVES, INDEX_DTYPES, array, assert_close, assert_equal, ints, raises, run
-from support.calls import Call
+from support import FLOATS, HALVES, INDEX_DTYPES, array, assert_close, assert_equal, ints, run
+from support.calls import Call, mistakes
 from support.derivatives import gradients
 from support.inputs import random_values
 
@@ -79,22 +79,18 @@ def test_extreme_shapes(lengths, depth, width):
     check_with_gradients(np.random.default_rng(0), indptr, indptr[-1] + 3, depth, width, "float32")
 
 
-@pytest.mark.parametrize(
-    ("change", "kind", "message"),
-    [
-        ({"indptr": ints([0, 2, 4])}, ValueError, "indptr[2] = 4 is past the 3 rows of x"),
-        ({"indptr": ints([0, 2, 1])}, ValueError, "indptr[2] = 1 is below the 2 before it"),
-        ({"indptr": ints([-1, 2, 3])}, ValueError, "indptr[0] = -1 is negative"),
-        ({"indptr": ints([])}, ValueError, "indptr is empty"),
-        ({"indptr": ints([0, 3])}, ValueError, "weight must have shape [1, 4, 5], got [2, 4, 5]"),
-        ({"x": array(np.ones((3, 5)))}, ValueError, "weight must have shape [2, 5, 5], got [2, 4, 5]"),
-        ({"x": array(np.ones(3))}, ValueError, "x must be 2-D, got shape [3]"),
-        ({"weight": array(np.ones((4, 5)))}, ValueError, "weight must be 3-D, got shape [4, 5]"),
-        ({"x": ints(np.ones((3, 4)))}, TypeError, "x must be a Tensor of float32"),
-        ({"weight": array(np.ones((2, 4, 5)), "float16")}, TypeError, "weight must be a Tensor of float32, like x"),
-    ],
+@mistakes(
+    ({"indptr": ints([0, 2, 4])}, ValueError, "indptr[2] = 4 is past the 3 rows of x"),
+    ({"indptr": ints([0, 2, 1])}, ValueError, "indptr[2] = 1 is below the 2 before it"),
+    ({"indptr": ints([-1, 2, 3])}, ValueError, "indptr[0] = -1 is negative"),
+    ({"indptr": ints([])}, ValueError, "indptr is empty"),
+    ({"indptr": ints([0, 3])}, ValueError, "weight must have shape [1, 4, 5], got [2, 4, 5]"),
+    ({"x": array(np.ones((3, 5)))}, ValueError, "weight must have shape [2, 5, 5], got [2, 4, 5]"),
+    ({"x": array(np.ones(3))}, ValueError, "x must be 2-D, got shape [3]"),
+    ({"weight": array(np.ones((4, 5)))}, ValueError, "weight must be 3-D, got shape [4, 5]"),
+    ({"x": ints(np.ones((3, 4)))}, TypeError, "x must be a Tensor of float32"),
+    ({"weight": array(np.ones((2, 4, 5)), "float16")}, TypeError, "weight must be a Tensor of float32, like x"),
 )
-def test_errors(change, kind, message):
+def test_errors(changes, kind, words):
     call = call_of(array(np.ones((3, 4))), ints([0, 2, 3]), array(np.ones((2, 4, 5))))
-    with raises(kind, "segment_matmul", message):
-        call.replace(**change).run()
+    call.refuses(kind, words, **changes)

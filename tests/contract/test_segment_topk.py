@@ -13,13 +13,13 @@ from support import (
     INTEGERS,
     array,
     assert_close,
+    at_any_thread_count,
     check,
     ints,
-    raises,
-    reference,
     run,
     to_arrays,
 )
+from support.calls import Call, mistakes
 from support.inputs import random_values
 
 import ms_ops_gnn
@@ -80,40 +80,33 @@ def test_any_segments(data):
 @pytest.mark.large
 @pytest.mark.skipif(ms.get_context("device_target") != "CPU", reason="only the CPU has threads")
 @pytest.mark.parametrize("dtype", ["float32", "int64"])
-def test_segments_that_threads_share(dtype, restore_threads):
+def test_segments_that_threads_share(dtype):
     rng, indptr = np.random.default_rng(0), ints([3, 10, 70_001, 70_001, 70_500, 110_000])
     tied = rng.choice(random_values(rng, 999, dtype), 110_005)
     for src in (tied, np.sort(tied)):
         for k in (1, 300, 30_000, 10**6):
-            expected = reference.segment_topk_csr(src, indptr, k)
-            for threads in (1, 2, 5):
-                ms_ops_gnn.set_num_threads(threads)
-                assert_close(run(NAME, src, indptr, k), expected)
+            call = Call(NAME, {"src": src, "indptr": indptr, "k": k})
+            assert_close(at_any_thread_count(call.run, (1, 2, 5)), call.expected())
 
 
 @eager
-@pytest.mark.parametrize(
-    ("kind", "changes", "words"),
-    [
-        (ValueError, {"k": -1}, "k = -1 is negative"),
-        (ValueError, {"k": ints([1, -2, 1])}, "k[1] = -2 is negative"),
-        (ValueError, {"k": ints(-2)}, "k[0] = -2 is negative"),
-        (ValueError, {"k": ints([1, 2])}, "k must have shape [3], got [2]"),
-        (ValueError, {"k": ints([[1]])}, "k must be 0-D or 1-D"),
-        (TypeError, {"k": array([1, 2, 3])}, "k must be a Tensor of int32 or int64, got float32"),
-        (TypeError, {"k": 0.5}, "k must be an int or an integer Tensor, got 0.5"),
-        (TypeError, {"k": None}, "k must be an int or an integer Tensor, got None"),
-        (TypeError, {"largest": "yes"}, "largest must be a bool"),
-        (ValueError, {"src": SRC.reshape(6, 1)}, "src must be 1-D"),
-        (ValueError, {"indptr": ints([])}, "indptr is empty"),
-        (ValueError, {"indptr": ints([0, 7])}, "indptr[1] = 7 is past the 6 rows of src"),
-        (ValueError, {"size": 3}, "there are 4 results, more than size = 3"),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
+@mistakes(
+    ({"k": -1}, ValueError, "k = -1 is negative"),
+    ({"k": ints([1, -2, 1])}, ValueError, "k[1] = -2 is negative"),
+    ({"k": ints(-2)}, ValueError, "k[0] = -2 is negative"),
+    ({"k": ints([1, 2])}, ValueError, "k must have shape [3], got [2]"),
+    ({"k": ints([[1]])}, ValueError, "k must be 0-D or 1-D"),
+    ({"k": array([1, 2, 3])}, TypeError, "k must be a Tensor of int32 or int64, got float32"),
+    ({"k": 0.5}, TypeError, "k must be an int or an integer Tensor, got 0.5"),
+    ({"k": None}, TypeError, "k must be an int or an integer Tensor, got None"),
+    ({"largest": "yes"}, TypeError, "largest must be a bool"),
+    ({"src": SRC.reshape(6, 1)}, ValueError, "src must be 1-D"),
+    ({"indptr": ints([])}, ValueError, "indptr is empty"),
+    ({"indptr": ints([0, 7])}, ValueError, "indptr[1] = 7 is past the 6 rows of src"),
+    ({"size": 3}, ValueError, "there are 4 results, more than size = 3"),
 )
-def test_bad_input(kind, changes, words):
-    with raises(kind, NAME, words):
-        run(NAME, **{"src": SRC, "indptr": INDPTR, "k": 2, **changes})
+def test_bad_input(changes, kind, words):
+    Call(NAME, {"src": SRC, "indptr": INDPTR, "k": 2}).refuses(kind, words, **changes)
 
 
 def pooled(src, indptr, k):

@@ -14,6 +14,7 @@ from support import (
     array,
     assert_close,
     assert_equal,
+    at_any_thread_count,
     bits,
     ints,
     raises,
@@ -22,7 +23,7 @@ from support import (
     to_arrays,
     to_tensors,
 )
-from support.calls import Call, make_call
+from support.calls import Call, make_call, mistakes
 from support.derivatives import (
     check_gradients,
     check_second_gradients,
@@ -98,19 +99,16 @@ def test_a_huge_number_of_columns_costs_nothing(num_cols):
 @eager
 @pytest.mark.large
 @pytest.mark.parametrize("num_cols", [200_000, 10**12])
-def test_short_and_long_rows_of_a_wide_product(num_cols, restore_threads):
+def test_short_and_long_rows_of_a_wide_product(num_cols):
     """Short ones are sorted and long ones marked in a bitmap, and on Ascend each spans many windows."""
     rng, columns = np.random.default_rng(0), np.arange(200_000) * (num_cols // 200_000)
     a, b = matrix(rng, [*rng.integers(0, 9, 900), 600, 0, 40], 9000), matrix(rng, rng.integers(0, 16, 9000), columns)
     a[1][1:400:2], b[1][1::3] = a[1][:400:2], b[1][:-1:3]
-    call, outcomes = product(a, b, num_cols), set()
+    call = product(a, b, num_cols)
     call.check()
     check_slopes(call)
     weights = cotangent(call)
-    for threads in (1, 2, 7):
-        ms_ops_gnn.set_num_threads(threads)
-        outcomes.add(bits((call.run(), gradients(call, weights))))
-    assert len(outcomes) == 1
+    at_any_thread_count(lambda: (call.run(), gradients(call, weights)), (1, 2, 7))
 
 
 @eager
@@ -167,35 +165,30 @@ def test_a_count_that_takes_two_rounds():
 
 
 @eager
-@pytest.mark.parametrize(
-    ("kind", "changes", "words"),
-    [
-        (ValueError, {"indptr_a": ints([0, 2, 1])}, "indptr_a[2] = 1 is below the 2 before it"),
-        (ValueError, {"indptr_a": ints([0, 4])}, "indptr_a[1] = 4 is past the 3 entries of indices_a"),
-        (ValueError, {"indptr_b": ints([-1, 1, 2])}, "indptr_b[0] = -1 is negative"),
-        (ValueError, {"indptr_b": ints([0, 1, 3])}, "indptr_b[2] = 3 is past the 2 entries of indices_b"),
-        (ValueError, {"indptr_b": ints([])}, "indptr_b is empty"),
-        (ValueError, {"indices_a": ints([0, 1, 2])}, "indices_a[2] = 2 is out of range for size 2"),
-        (ValueError, {"indices_a": ints([0, -1, 1])}, "indices_a[1] = -1 is negative"),
-        (ValueError, {"indices_b": ints([0, 2**32])}, "indices_b[1] = 4294967296 is out of range for size 4"),
-        (ValueError, {"indices_b": ints([-3, 0])}, "indices_b[0] = -3 is negative"),
-        (ValueError, {"indices_b": ints([[0, 1]])}, "indices_b must be 1-D"),
-        (ValueError, {"num_cols": 0}, "indices_b[0] = 3 is out of range for size 0"),
-        (ValueError, {"values_a": array([1, 2])}, "values_a must have shape [3], got [2]"),
-        (ValueError, {"values_b": array([[1], [2]])}, "values_b must have shape [2], got [2, 1]"),
-        (TypeError, {"indices_a": array([0, 1, 1])}, "indices_a must be a Tensor of int32 or int64"),
-        (TypeError, {"num_cols": None}, "num_cols must be an int"),
-        (ValueError, {"size": -1}, "size = -1 is negative"),
-        (ValueError, {"size": 2}, "there are 3 results, more than size = 2"),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
+@mistakes(
+    ({"indptr_a": ints([0, 2, 1])}, ValueError, "indptr_a[2] = 1 is below the 2 before it"),
+    ({"indptr_a": ints([0, 4])}, ValueError, "indptr_a[1] = 4 is past the 3 entries of indices_a"),
+    ({"indptr_b": ints([-1, 1, 2])}, ValueError, "indptr_b[0] = -1 is negative"),
+    ({"indptr_b": ints([0, 1, 3])}, ValueError, "indptr_b[2] = 3 is past the 2 entries of indices_b"),
+    ({"indptr_b": ints([])}, ValueError, "indptr_b is empty"),
+    ({"indices_a": ints([0, 1, 2])}, ValueError, "indices_a[2] = 2 is out of range for size 2"),
+    ({"indices_a": ints([0, -1, 1])}, ValueError, "indices_a[1] = -1 is negative"),
+    ({"indices_b": ints([0, 2**32])}, ValueError, "indices_b[1] = 4294967296 is out of range for size 4"),
+    ({"indices_b": ints([-3, 0])}, ValueError, "indices_b[0] = -3 is negative"),
+    ({"indices_b": ints([[0, 1]])}, ValueError, "indices_b must be 1-D"),
+    ({"num_cols": 0}, ValueError, "indices_b[0] = 3 is out of range for size 0"),
+    ({"values_a": array([1, 2])}, ValueError, "values_a must have shape [3], got [2]"),
+    ({"values_b": array([[1], [2]])}, ValueError, "values_b must have shape [2], got [2, 1]"),
+    ({"indices_a": array([0, 1, 1])}, TypeError, "indices_a must be a Tensor of int32 or int64"),
+    ({"num_cols": None}, TypeError, "num_cols must be an int"),
+    ({"size": -1}, ValueError, "size = -1 is negative"),
+    ({"size": 2}, ValueError, "there are 3 results, more than size = 2"),
 )
-def test_bad_input(kind, changes, words):
+def test_bad_input(changes, kind, words):
     call = product(
         (ints([0, 2, 3]), ints([0, 1, 1]), array([1, 2, 3])), (ints([0, 1, 2]), ints([3, 0]), array([4, 5])), 4
     )
-    with raises(kind, NAME, words):
-        call.replace(**changes).run()
+    call.refuses(kind, words, **changes)
 
 
 def padded():

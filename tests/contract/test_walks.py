@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import chisquare
-from support import INDEX_DTYPES, assert_close, bits, check, ints, raises, reference, run, to_arrays, to_tensors
-from support.calls import make_call
+from support import INDEX_DTYPES, assert_close, bits, check, ints, reference, run, to_arrays, to_tensors
+from support.calls import make_call, mistakes
+from support.chances import is_fair
 
 NAME = "random_walk"
 eager = pytest.mark.eager
@@ -38,17 +38,6 @@ def walk_chances(rows, start, length, p, q):
                 longer[(*walk, node)] += chance * weight / sum(weights)
         chances = longer
     return {walk: float(chance) for walk, chance in chances.items()}
-
-
-def is_fair(samples, chances):
-    """Rare outcomes are pooled, which the test needs. One that is all but impossible must not occur."""
-    seen, expected = Counter(samples), {key: len(samples) * chance for key, chance in chances.items()}
-    if any(expected.get(key, 0) < 1e-6 for key in seen):
-        return False
-    keys = sorted(expected, key=expected.get)
-    pooled = 1 + np.searchsorted(np.cumsum([expected[key] for key in keys]), 5)
-    counts = ([table[key] for key in keys] for table in (seen, expected))
-    return chisquare(*([sum(each[:pooled]), *each[pooled:]] for each in counts)).pvalue > 1e-3
 
 
 def walks_of(rows, start, length, p, q, times=4000):
@@ -115,32 +104,27 @@ def test_a_length_and_a_seed_may_be_tensors():
 
 
 @eager
-@pytest.mark.parametrize(
-    ("changes", "kind", "words"),
-    [
-        ({"start": ints([0, 5])}, ValueError, "start[1] = 5 is out of range for size 5"),
-        ({"start": ints([-1]), "walk_length": 0}, ValueError, "start[0] = -1 is negative"),
-        ({"start": ints([[0]])}, ValueError, "start must be 1-D"),
-        ({"start": ints([3]), "indices": ints([0] * 6 + [5])}, ValueError, "indices[6] = 5 is out of range for size 5"),
-        ({"start": ints([3]), "indices": ints([0] * 6 + [2**32])}, ValueError, "indices[6] = 4294967296 is out of"),
-        ({"walk_length": -1}, ValueError, "walk_length = -1 is negative"),
-        ({"walk_length": None}, TypeError, "walk_length must be an int"),
-        ({"walk_length": 2.0}, TypeError, "walk_length must be an int"),
-        ({"walk_length": 2**50}, ValueError, f"an output of size [5, {2**50 + 1}]"),
-        ({"walk_length": 2**63 - 1}, ValueError, "is too large"),
-        ({"p": 0}, ValueError, "p = 0 is not a finite number above 0"),
-        ({"p": np.inf}, ValueError, "p = inf is not"),
-        ({"q": -1.5}, ValueError, "q = -1.5 is not"),
-        ({"q": np.nan}, ValueError, "q = nan is not"),
-        ({"q": "2"}, TypeError, "q must be a number"),
-        ({"seed": ints([1, 2])}, ValueError, "seed must have one element"),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
+@mistakes(
+    ({"start": ints([0, 5])}, ValueError, "start[1] = 5 is out of range for size 5"),
+    ({"start": ints([-1]), "walk_length": 0}, ValueError, "start[0] = -1 is negative"),
+    ({"start": ints([[0]])}, ValueError, "start must be 1-D"),
+    ({"start": ints([3]), "indices": ints([0] * 6 + [5])}, ValueError, "indices[6] = 5 is out of range for size 5"),
+    ({"start": ints([3]), "indices": ints([0] * 6 + [2**32])}, ValueError, "indices[6] = 4294967296 is out of"),
+    ({"walk_length": -1}, ValueError, "walk_length = -1 is negative"),
+    ({"walk_length": None}, TypeError, "walk_length must be an int"),
+    ({"walk_length": 2.0}, TypeError, "walk_length must be an int"),
+    ({"walk_length": 2**50}, ValueError, f"an output of size [5, {2**50 + 1}]"),
+    ({"walk_length": 2**63 - 1}, ValueError, "is too large"),
+    ({"p": 0}, ValueError, "p = 0 is not a finite number above 0"),
+    ({"p": np.inf}, ValueError, "p = inf is not"),
+    ({"q": -1.5}, ValueError, "q = -1.5 is not"),
+    ({"q": np.nan}, ValueError, "q = nan is not"),
+    ({"q": "2"}, TypeError, "q must be a number"),
+    ({"seed": ints([1, 2])}, ValueError, "seed must have one element"),
 )
 def test_bad_input(changes, kind, words):
     call = make_call(f"{NAME}-biased")
-    with raises(kind, NAME, words):
-        call.replace(**changes).run()
+    call.refuses(kind, words, **changes)
     call.check()
 
 

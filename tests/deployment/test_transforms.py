@@ -14,6 +14,7 @@ from support.inputs import Inputs
 from ms_ops_gnn._generated import tables
 
 WITH_GRADIENTS = {name for op, name in tables.PRIMITIVES.items() if tables.DIFFERENTIABLE[op]}
+BACKWARD = {name for name in WITH_GRADIENTS if name.endswith("Grad")}
 RECOMPUTES = ["function", "reentrant_function", "cell", "graph_cell"]
 
 
@@ -38,7 +39,7 @@ def test_jvp(labels):
     along = tuple(ms.Tensor(direction) for call in program.calls.values() for direction in directions(call))
     with compiled_nodes() as kinds:
         results, tangents = to_arrays(ms.jvp(program.of_floats(), program.floats, along))
-    assert IN_FULL or WITH_GRADIENTS <= set(kinds), "the samples leave a primitive out"
+    assert IN_FULL or WITH_GRADIENTS - BACKWARD <= set(kinds), "the samples leave a primitive out"
     program.check_results(results)
     for (label, call), tangent in zip(program.calls.items(), tangents):
         np.testing.assert_allclose(tangent, expected_tangent(call), 1e-4, 1e-4, err_msg=label)
@@ -64,7 +65,9 @@ def recomputed(request, function, way):
 @pytest.mark.parametrize("way", RECOMPUTES)
 def test_recompute(request, program, way):
     differentiate = ms.ops.GradOperation(get_all=True, sens_param=True)(recomputed(request, program.of_floats(), way))
-    program.check_gradients(to_arrays(differentiate(*program.floats, program.cotangents)))
+    with compiled_nodes() as kinds:
+        program.check_gradients(to_arrays(differentiate(*program.floats, program.cotangents)))
+    assert way != "graph_cell" or IN_FULL or BACKWARD <= set(kinds)
 
 
 @pytest.mark.parametrize("way", ["jvp", "vjp", *RECOMPUTES])

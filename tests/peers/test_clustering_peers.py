@@ -1,15 +1,7 @@
 """Compares sampling and clustering with the real torch_cluster, which MS_OPS_GNN_TEST_PEER_PYTHON must have."""
 
-import os
-import pickle
-import subprocess
-from pathlib import Path
-
 import numpy as np
-import pytest
 from support import assert_equal, run
-
-PEER_PYTHON = os.environ.get("MS_OPS_GNN_TEST_PEER_PYTHON")
 
 
 def calls(rng):
@@ -17,8 +9,8 @@ def calls(rng):
     for dims in (1, 2, 3, 16):
         batch = np.repeat(np.arange(4), rng.integers(1, 900, 4))
         x = rng.normal(size=(len(batch), dims))
-        yield "fps", {"x": x, "random_start": False}
-        yield "fps", {"x": x, "batch": batch, "ratio": 0.25, "random_start": False}
+        yield "fps", {"src": x, "random_start": False}
+        yield "fps", {"src": x, "batch": batch, "ratio": 0.25, "random_start": False}
         for dtype in (np.float32, np.float64):
             # Tenths lie on the voxels' borders, where rounding decides.
             pos, size = x[:, :4].round(1).astype(dtype), rng.choice([0.1, 0.3, 1], min(dims, 4)).astype(dtype)
@@ -32,11 +24,9 @@ def calls(rng):
     yield "graclus_cluster", {"row": row, "col": col, "weight": np.r_[weight, weight], "num_nodes": 103}
 
 
-@pytest.mark.skipif(not PEER_PYTHON, reason="`make test-peers` runs it")
-def test_the_same_results_as_torch_cluster(tmp_path):
+def test_the_same_results_as_torch_cluster(ask_peer):
     every = list(calls(np.random.default_rng(0)))
-    (tmp_path / "calls").write_bytes(pickle.dumps(every))
-    worker = Path(__file__).with_name("clustering_worker.py")
-    subprocess.run([PEER_PYTHON, worker, tmp_path / "calls", tmp_path / "results"], check=True)
-    for (name, arguments), expected in zip(every, pickle.loads((tmp_path / "results").read_bytes())):
-        assert_equal(run(name, **arguments), expected, "int64")
+    answers = ask_peer("torch_cluster", [("call", f"torch_cluster:{name}", arguments) for name, arguments in every])
+    for (name, arguments), expected in zip(every, answers):
+        first, *rest = arguments  # fps calls it x
+        assert_equal(run(name, arguments[first], **{key: arguments[key] for key in rest}), expected, "int64")

@@ -10,6 +10,9 @@ def test_the_same_subgraphs_as_pyg_lib(ask_peer):
     for nodes in (1, 20, 3000):
         graph = Inputs(degrees=rng.integers(0, 6, nodes), cols=nodes)
         for fanouts in ([-1], [-1, -1, -1], [5, 9], [-1, 0, -1]):
-            calls.append((graph.indptr, graph.col, rng.permutation(nodes)[:7], fanouts))
-    for call, expected in zip(calls, ask_peer("pyg_lib", calls)):
-        assert_close(run("neighbor_sample", *call), expected)
+            seeds = rng.permutation(nodes)[:7]
+            calls.append({"rowptr": graph.indptr, "col": graph.col, "seed": seeds, "num_neighbors": fanouts})
+    for call, theirs in zip(
+        calls, ask_peer("pyg_lib", [("call", "pyg_lib.sampler:neighbor_sample", c) for c in calls])
+    ):
+        assert_close(run("neighbor_sample", *call.values()), tuple(map(np.asarray, theirs)))

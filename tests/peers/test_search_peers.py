@@ -1,15 +1,7 @@
 """Compares the searches with the real torch_cluster and ASE, which MS_OPS_GNN_TEST_PEER_PYTHON must have."""
 
-import os
-import pickle
-import subprocess
-from pathlib import Path
-
 import numpy as np
-import pytest
 from support import run
-
-PEER_PYTHON = os.environ.get("MS_OPS_GNN_TEST_PEER_PYTHON")
 
 
 def calls(rng):
@@ -38,13 +30,12 @@ def calls(rng):
         )
 
 
-@pytest.mark.skipif(not PEER_PYTHON, reason="`make test-peers` runs it")
-def test_the_same_edges_as_torch_cluster_and_ase(tmp_path):
+def test_the_same_edges_as_torch_cluster_and_ase(ask_peer):
     every = list(calls(np.random.default_rng(0)))
-    (tmp_path / "calls").write_bytes(pickle.dumps(every))
-    worker = Path(__file__).with_name("search_worker.py")
-    subprocess.run([PEER_PYTHON, worker, tmp_path / "calls", tmp_path / "results"], check=True)
-    for (name, arguments), theirs in zip(every, pickle.loads((tmp_path / "results").read_bytes())):
+    questions = [
+        ("periodic_neighbors", *a.values()) if "pbc" in a else ("call", f"torch_cluster:{n}", a) for n, a in every
+    ]
+    for (name, arguments), theirs in zip(every, ask_peer("torch_cluster, ase", questions)):
         ours = run(name, **arguments)
         ours = np.r_[ours[0], ours[1].T] if name == "radius_graph_pbc" else ours
         if name.startswith("radius"):

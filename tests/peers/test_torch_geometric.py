@@ -113,8 +113,10 @@ CALLS = {
 @pytest.fixture(scope="module")
 def peer(ask_peer):
     """PyG's signatures, and its outcome for each of CALLS."""
-    signatures, outcomes = ask_peer("torch_geometric", list(CALLS.values()))
-    return signatures, dict(zip(CALLS, outcomes))
+    paths = [f"{name}.{method}" for name in OPTIONS for method in ("__init__", "forward")]
+    questions = {path: ("signature", f"torch_geometric.nn:{path}") for path in paths}
+    questions |= {label: ("layer_outcome", *call) for label, call in CALLS.items()}
+    return dict(zip(questions, ask_peer("torch_geometric", list(questions.values()))))
 
 
 def mlp(inputs, hidden, outputs):
@@ -123,7 +125,7 @@ def mlp(inputs, hidden, outputs):
 
 
 def evaluate(name, options, inputs, state, cosines, compiled):
-    """As in torch_geometric_worker.py."""
+    """As `layer_outcome` of worker.py."""
     layer = getattr(nn, name)(**options | ({"nn": mlp(*options["nn"])} if "nn" in options else {}))
     layer.load_state_dict({key: ms.Tensor(value) for key, value in state.items()}, strict=True)
     parameters = {key: value for key, value in layer.parameters_and_names() if value.requires_grad}
@@ -155,7 +157,7 @@ def evaluate(name, options, inputs, state, cosines, compiled):
     ("call", "mode"), [*((call, "eager") for call in CALLS), *((f"{name}-0", "jit") for name in OPTIONS)]
 )
 def test_results_and_gradients(peer, call, mode):
-    state, results, gradients = peer[1][call]
+    state, results, gradients = peer[call]
     cosines = tuple(ms.Tensor(np.cos(np.arange(each.size)).reshape(each.shape), ms.float32) for each in results)
     our_results, our_gradients = evaluate(*CALLS[call], state, cosines, mode == "jit")
     assert (len(our_results), our_gradients.keys()) == (len(results), gradients.keys())
@@ -169,7 +171,8 @@ def test_results_and_gradients(peer, call, mode):
 @pytest.mark.parametrize("name", OPTIONS)
 def test_a_positional_argument_means_what_it_does_in_pyg(peer, name):
     kind = getattr(nn, name)
-    for method, theirs in zip((kind.__init__, kind.construct), peer[0][name]):
+    for method, pygs in (kind.__init__, "__init__"), (kind.construct, "forward"):
+        theirs = [each[:2] for each in peer[f"{name}.{pygs}"] if each[2] != inspect.Parameter.VAR_KEYWORD]
         parameters = inspect.signature(method).parameters.values()
         positional = [(p.name, p.default) for p in parameters if p.kind == p.POSITIONAL_OR_KEYWORD]
         assert positional == theirs[: len(positional)]

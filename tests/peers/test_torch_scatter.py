@@ -106,11 +106,14 @@ CALLS = AGREED + [difference[:2] for difference in DIFFERENCES]
 @pytest.fixture(scope="module")
 def peer(ask_peer):
     """torch_scatter's signatures, and its outcome for each of CALLS."""
-    return ask_peer("torch_scatter", CALLS)
+    signatures, *outcomes = ask_peer(
+        "torch_scatter", [("scatter_signatures",), *(("scatter", *call) for call in CALLS)]
+    )
+    return signatures, outcomes
 
 
 def evaluate(name, arguments):
-    """As in torch_scatter_worker.py."""
+    """As `scatter` of worker.py."""
 
     def results_of(src):
         results = getattr(compat, name)(**to_tensors(arguments) | {"src": src})

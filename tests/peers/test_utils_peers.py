@@ -51,15 +51,21 @@ def cluster_calls():
         yield "random_walk", walk | {"return_edge_indices": True}
 
 
-def signature_of(function):
-    return [(p.name, p.default, p.kind) for p in inspect.signature(function).parameters.values()]
+def answers(ask_peer, ours, module, calls):
+    """Each call with the peer's result, once the signatures have been compared."""
+    names = sorted({name for name, _ in calls})
+    questions = [("signature", f"{module}:{name}") for name in names]
+    found = ask_peer(module, questions + [("call", f"{module}:{name}", call) for name, call in calls])
+    for name, signature in zip(names, found):
+        assert [
+            (p.name, p.default, p.kind) for p in inspect.signature(getattr(ours, name)).parameters.values()
+        ] == signature
+    return zip(calls, found[len(names) :], strict=True)
 
 
 def test_signatures_and_results_are_pygs(ask_peer):
-    calls = [("torch_geometric.utils", name, agreed_call(name, seed)) for name in utils.__all__ for seed in range(100)]
-    for (_, name, call), (signature, theirs) in zip(calls, ask_peer("torch_geometric", calls, "utils"), strict=True):
-        assert signature_of(getattr(utils, name)) == signature
-        assert not isinstance(theirs, str), (name, call, theirs)
+    calls = [(name, agreed_call(name, seed)) for name in utils.__all__ for seed in range(100)]
+    for (name, call), theirs in answers(ask_peer, utils, "torch_geometric.utils", calls):
         ours = run(name, **call)
         if name in ("coalesce", "to_undirected") and isinstance(call.get("edge_attr"), tuple):
             theirs = theirs[0], list(theirs[1])
@@ -67,9 +73,7 @@ def test_signatures_and_results_are_pygs(ask_peer):
 
 
 def test_signatures_and_results_are_torch_clusters(ask_peer):
-    calls = [("torch_cluster", *call) for call in cluster_calls()]
-    for (_, name, call), (signature, theirs) in zip(calls, ask_peer("torch_cluster", calls, "utils"), strict=True):
-        assert signature_of(getattr(compat, name)) == signature
+    for (name, call), theirs in answers(ask_peer, compat, "torch_cluster", list(cluster_calls())):
         ours = arrays(getattr(compat, name)(**tensors(call)))
         if name.startswith("radius"):
             ours, theirs = (edges[:, np.lexsort(edges)] for edges in (ours, theirs))

@@ -1,9 +1,11 @@
 """The same bits at any thread count and in every mode, on inputs that are cut into pieces."""
 
+from functools import partial
+
 import mindspore as ms
 import numpy as np
 import pytest
-from support import bits
+from support import at_any_thread_count, bits
 from support.calls import RECIPES, Call, make_call
 from support.derivatives import float_result, gradients
 from support.graphs import Program, calls_of
@@ -21,23 +23,18 @@ INPUTS = [Inputs(degrees=DEGREES, width=width, cols=cols) for width, cols in ((1
 def outcome(call):
     result = call.run()
     if not call.floats:
-        return bits(result)
+        return result
     weights = random_values(np.random.default_rng(0), float_result(result).shape, call.dtype)
-    return bits((result, gradients(call, weights)))
+    return result, gradients(call, weights)
 
 
 @pytest.mark.parametrize("label", RECIPES)
 def test_any_thread_count(label):
     for inputs in INPUTS:
-        call, outcomes = make_call(label, inputs), []
-        for count in (1, 2, 3, 8):
-            ms_ops_gnn.set_num_threads(count)
-            assert ms_ops_gnn.get_num_threads() == count
-            outcomes.append(outcome(call))
-        assert len(set(outcomes)) == 1
+        at_any_thread_count(partial(outcome, make_call(label, inputs)), (1, 2, 3, 8))
 
 
-def test_every_mode():
+def test_every_mode(request):
     labels = [
         "segment_sum_csr",
         "segment_mul_coo",
@@ -55,11 +52,8 @@ def test_every_mode():
     outcomes = {bits(program.run(function))}
     ms_ops_gnn.set_num_threads(3)
     outcomes.add(bits(program.run(ms.jit(function))))
-    ms.set_context(mode=ms.GRAPH_MODE)
-    try:
-        outcomes.add(bits(program.run(program.cell("values_and_gradients"))))
-    finally:
-        ms.set_context(mode=ms.PYNATIVE_MODE)
+    request.getfixturevalue("graph_mode")
+    outcomes.add(bits(program.run(program.cell("values_and_gradients"))))
     assert len(outcomes) == 1
 
 

@@ -1,10 +1,12 @@
 """Walks and negative samples on the CPU, at sizes where a wrong method would not end or not fit."""
 
+from functools import partial
+
 import mindspore as ms
 import numpy as np
 import pytest
 from ops.random_walk import walks_on
-from support import bits, ints, run
+from support import at_any_thread_count, ints, run
 
 import ms_ops_gnn
 
@@ -38,14 +40,9 @@ def test_extreme_biases_at_a_hub(p, q, returns):
     assert not walks[:, 1::2].any() and ((walks[:, :-2:2] == walks[:, 2::2]) == returns).all()
 
 
-@pytest.mark.usefixtures("restore_threads")
 def test_any_thread_count():
     """Threads race to build the tables of long rows, and to claim the slots of repeated draws."""
-    rng, outcomes = np.random.default_rng(0), set()
-    indptr, edge_index = np.arange(0, 50_001, 50), rng.integers(0, 1000, (2, 50_000))
-    for count in (1, 2, 8):
-        ms_ops_gnn.set_num_threads(count)
-        walks = run("random_walk", indptr, edge_index[1], np.arange(1000), 30, 0.1, 9.0, seed=0)
-        samples = [run("negative_sampling", edge_index, 1000, wanted, seed=0) for wanted in (150_000, 300_000)]
-        outcomes.add(bits((walks, *samples)))
-    assert len(outcomes) == 1
+    edge_index = np.random.default_rng(0).integers(0, 1000, (2, 50_000))
+    walk = "random_walk", np.arange(0, 50_001, 50), edge_index[1], np.arange(1000), 30, 0.1, 9.0
+    for arguments in (walk, *(("negative_sampling", edge_index, 1000, wanted) for wanted in (150_000, 300_000))):
+        at_any_thread_count(partial(run, *arguments, seed=0), (1, 2, 8))

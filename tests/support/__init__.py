@@ -112,6 +112,20 @@ def bits(value):
     return None if value is None else (value.dtype.name, value.shape, value.tobytes())
 
 
+def at_any_thread_count(function, counts=(1, 3)):
+    """Its result, which must have the same bits at each."""
+    before, results = ms_ops_gnn.get_num_threads(), []
+    try:
+        for count in counts:
+            ms_ops_gnn.set_num_threads(count)
+            assert ms_ops_gnn.get_num_threads() == count
+            results.append(function())
+    finally:
+        ms_ops_gnn.set_num_threads(before)
+    assert len(set(map(bits, results))) == 1
+    return results[0]
+
+
 def check(name, *args, **kwargs):
     """Compares a call with the reference."""
     dtype = next((value.dtype.name for value in (*args, *kwargs.values()) if is_float(value)), None)

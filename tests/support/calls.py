@@ -4,6 +4,7 @@ import inspect
 from dataclasses import dataclass
 from functools import cache
 
+import pytest
 from ops import OPS, TABLES
 from shares import share_of
 
@@ -44,6 +45,11 @@ class Call:
     def refuses(self, kind, *parts, **changes):
         with raises(kind, self.name, *parts):
             self.replace(**changes).run()
+
+
+def mistakes(*rows):
+    """Parametrises a test by (changed arguments, kind of error, its words)."""
+    return pytest.mark.parametrize(("changes", "kind", "words"), rows, ids=[words for *_, words in rows])
 
 
 def _table(name):
