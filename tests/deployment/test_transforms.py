@@ -14,6 +14,8 @@ from support.inputs import Inputs
 from ms_ops_gnn._generated import tables
 
 WITH_GRADIENTS = {name for op, name in tables.PRIMITIVES.items() if tables.DIFFERENTIABLE[op]}
+# No function calls GnnTriplets, which only stored MindIR holds.
+WITHOUT_GRADIENTS = set(tables.PRIMITIVES.values()) - WITH_GRADIENTS - {"GnnTriplets"}
 BACKWARD = {name for name in WITH_GRADIENTS if name.endswith("Grad")}
 RECOMPUTES = ["function", "reentrant_function", "cell", "graph_cell"]
 
@@ -98,4 +100,4 @@ def test_ops_with_no_gradient_pass_none_on(request, way):
         else:
             slope, *others = to_arrays(ms.ops.GradOperation(get_all=True)(recomputed(request, function, way))(*inputs))
     assert slope == total and not any(other.any() for other in others)
-    assert way != "graph_cell" or set(tables.PRIMITIVES.values()) - WITH_GRADIENTS <= set(kinds)
+    assert way != "graph_cell" or WITHOUT_GRADIENTS <= set(kinds)

@@ -1,0 +1,218 @@
+"""The models in release_*.mindir, which hold every primitive and enum value.
+
+Never export those files again: that today's code opens them is the test. A release that adds a primitive adds a model,
+and `PYTHONPATH=.:tests python tests/deployment/released.py NAME` exports it.
+"""
+
+import sys
+from functools import partial
+from pathlib import Path
+
+import mindspore as ms
+import numpy as np
+from support import assert_close, reference, to_arrays, to_tensors
+from support.inputs import Inputs
+
+import ms_ops_gnn
+from ms_ops_gnn import _enums
+from ms_ops_gnn._generated import primitives
+
+FOLDER = Path(__file__).parent
+COLUMNS = 9
+
+
+def public_calls(gnn, edges, x, src, dst, row, col):
+    """`gnn` is the package or the reference."""
+    rows, cols = dst.shape[0], x.shape[0]
+    indptr, indices, perm = gnn.coo_to_csr(row, col, rows)
+    transposed = gnn.csr_transpose(indptr, indices, cols)
+    sorted_row = gnn.ptr2ind(indptr)
+    return (
+        perm,
+        transposed[2],
+        gnn.coalesce_edges(row, col, edges)[2],
+        gnn.add_sample(edges, edges),
+        gnn.segment_mean_csr(edges, indptr),
+        gnn.segment_mul_coo(edges, sorted_row),
+        gnn.scatter_min(edges, row, 0, dst),
+        gnn.segment_max_csr(edges, indptr, return_arg=True)[1],
+        gnn.segment_softmax_csr(edges, indptr),
+        gnn.scatter_log_softmax(edges, row),
+        gnn.segment_logsumexp_csr(edges, indptr),
+        gnn.segment_std_csr(edges, indptr),
+        gnn.segment_std_csr(edges, indptr, False),
+        gnn.spmm_csr(x, indptr, indices, edges),
+        gnn.sddmm_csr(dst, src, indptr, indices, "dot"),
+        gnn.sddmm_csr(dst, src, indptr, indices, "add"),
+        gnn.sddmm_csr(dst, src, indptr, indices, "sub"),
+        gnn.sddmm_csr(dst, src, indptr, indices, "mul"),
+        gnn.gat_attention_csr(x, src, dst, indptr, indices, 0.5, edges, transposed),
+    ), (indptr, indices)
+
+
+class Model(ms.nn.Cell):
+    def construct(self, edges, x, src, dst, row, col):
+        results, (indptr, indices) = public_calls(ms_ops_gnn, edges, x, src, dst, row, col)
+        # What only gradients use, which an exported training graph holds.
+        segments, graph = (indptr, _enums.CSR, 0, None), (indptr, indices, None, None, None, None)
+        return results + (
+            primitives.segment_statistic(edges, *segments, _enums.PROD_OTHERS, "model"),
+            primitives.segment_statistic_grad(dst, edges, *segments, _enums.LOGSUMEXP, "model"),
+            primitives.sddmm(dst, src, *graph, _enums.EDGE_LEAKY_ADD, 0.5, "model"),
+            primitives.sddmm(dst, src, *graph, _enums.EDGE_LEAKY_SLOPE, 0.5, "model"),
+        )
+
+
+def model_results(edges, x, src, dst, row, col):
+    results, (indptr, indices) = public_calls(reference, edges, x, src, dst, row, col)
+    sums = reference.sddmm_csr(dst, src, indptr, indices, "add")
+    return results + (
+        reference.gather_csr(reference.segment_mul_csr(edges, indptr), indptr) / edges,
+        reference.gather_csr(dst, indptr) * reference.segment_softmax_csr(edges, indptr),
+        np.where(sums > 0, sums, 0.5 * sums),
+        np.where(sums > 0, 1, 0.5),
+    )
+
+
+def model_arguments(inputs):
+    return inputs.edge_scores, inputs.col_heads, inputs.col_scores, inputs.row_scores, inputs.row, inputs.col
+
+
+def samples(gnn, indptr, indices, nodes, weight, seed):
+    sample = gnn.sample_neighbors_csr
+    return sample(indptr, indices, nodes, 2, False, None, seed) + sample(
+        indptr, indices, nodes, 2, True, weight, seed, 11
+    )
+
+
+class Sampler(ms.nn.Cell):
+    def construct(self, indptr, indices, nodes, weight, seed):
+        return samples(ms_ops_gnn, indptr, indices, nodes, weight, seed)
+
+
+def sampler_arguments(inputs):
+    return inputs.indptr, inputs.col, inputs.nodes, inputs.edge_chances, np.array([inputs.edges])
+
+
+def message_calls(gnn, x, own, att, edges, weight, edge_index, row, col):
+    indptr, indices, perm = gnn.edge_index_to_csr(edge_index, (x.shape[0], own.shape[0]))
+    flat = gnn.sddmm_coo(own, x, row, col, "dot", True)
+    return (
+        gnn.gather_rows(own, row, 0, True),
+        gnn.sddmm_coo(own, x, row, col, "sub", True),
+        gnn.spmm_coo(x, row, col, edges, own.shape[0], "max", "mul", True),
+        gnn.spmm_csr(x, indptr, indices, edges, "mean", None, "add", perm),
+        gnn.gatv2_attention_csr(x, own, att, indptr, indices, 0.25, edges),
+        gnn.dot_attention_csr(own, x, x, indptr, indices, edges, edges, flat, None, perm),
+        gnn.segment_matmul(flat, indptr, weight),
+    )
+
+
+class Messages(ms.nn.Cell):
+    def construct(self, x, own, att, edges, weight, edge_index, row, col):
+        return message_calls(ms_ops_gnn, x, own, att, edges, weight, edge_index, row, col)
+
+
+def message_arguments(inputs):
+    by_head = inputs.col_heads.shape[1:]
+    floats = inputs.values(0, *by_head), inputs.values(1, inputs.edges, *by_head), inputs.values(2, inputs.rows, 2, 3)
+    indices = np.stack([inputs.col, inputs.row]), inputs.padded_row, inputs.col
+    return inputs.col_heads, inputs.row_heads, *floats, *indices
+
+
+def point_calls(gnn, pos, batch, cell, row, col, seed):
+    edge_index = gnn.knn_graph(pos, 2, batch)
+    return gnn.radius_graph_pbc(pos, 1.5, cell) + (
+        edge_index,
+        gnn.triplets(edge_index, 99),
+        gnn.fps(pos, batch, 0.5, True, None, seed),
+        gnn.grid_cluster(pos, 0.75),
+        gnn.graclus_cluster(row, col, None, None, seed),
+    )
+
+
+class Points(ms.nn.Cell):
+    def construct(self, pos, batch, cell, row, col, seed):
+        return point_calls(ms_ops_gnn, pos, batch, cell, row, col, seed)
+
+
+def point_arguments(inputs):
+    pos, cell = inputs.values(0, inputs.edges, 3), 4 * np.eye(3, dtype=np.float32)
+    return pos, inputs.sorted_row, cell, inputs.row, inputs.col, np.array([inputs.edges])
+
+
+def structure_calls(gnn, indptr, indices, values, seeds, edge_index, seed):
+    return (
+        gnn.spspmm_csr(indptr, indices, values, indptr, indices, values, COLUMNS)
+        + gnn.neighbor_sample(indptr, indices, seeds, [2, 1], False, None, seed)
+        + gnn.segment_topk_csr(values, indptr, 2)
+        + (gnn.random_walk(indptr, indices, seeds, 3, 0.5, 2.0, seed), gnn.negative_sampling(edge_index, 99, 5, seed))
+    )
+
+
+class Sampling(ms.nn.Cell):
+    def construct(self, indptr, indices, values, seeds, edge_index, seed):
+        results = structure_calls(ms_ops_gnn, indptr, indices, values, seeds, edge_index, seed)
+        # What only gradients use, which an exported training graph holds.
+        square = (indptr, indices, indptr, indices, values)
+        return results + (primitives.spspmm_grad(*square, results[0], results[1], results[2], COLUMNS, False, "model"),)
+
+
+def sampling_results(indptr, indices, values, seeds, edge_index, seed):
+    rows = len(indptr) - 1
+    entries = np.repeat(np.arange(rows), np.diff(indptr)), indices
+    matrix = np.zeros((rows, rows))
+    np.add.at(matrix, entries, values)
+    results = structure_calls(reference, indptr, indices, values, seeds, edge_index, seed)
+    return results + ((matrix @ matrix @ matrix.T)[entries],)
+
+
+def sampling_arguments(inputs):
+    indices = inputs.col % inputs.rows
+    edge_index = np.stack([inputs.row, indices])
+    return inputs.indptr, indices, inputs.edge_weights, inputs.nodes[::2].copy(), edge_index, np.array([inputs.edges])
+
+
+class Triplets(ms.nn.Cell):
+    def construct(self, edge_index, shifts):
+        first_release = primitives.triplets(edge_index, 3, None, False, "triplets")
+        return first_release, ms_ops_gnn.triplets(edge_index, 3, shifts=shifts)
+
+
+def triplet_arguments(inputs):
+    """With edges that are there twice."""
+    rng = np.random.default_rng(0)
+    return rng.integers(0, 3, (2, inputs.edges + 9)), rng.integers(-1, 2, (inputs.edges + 9, 1)).repeat(3, 1)
+
+
+def triplet_results(edge_index, shifts):
+    return reference.triplets(edge_index, 3), reference.triplets(edge_index, 3, shifts=shifts)
+
+
+# By file: the Cell, its arguments from an Inputs, and its results from those.
+MODELS = {
+    "release_0_1": (Model, model_arguments, model_results),
+    "release_0_2": (Sampler, sampler_arguments, partial(samples, reference)),
+    "release_0_2_messages": (Messages, message_arguments, partial(message_calls, reference)),
+    "release_0_2_points": (Points, point_arguments, partial(point_calls, reference)),
+    "release_0_2_sampling": (Sampling, sampling_arguments, sampling_results),
+    "release_0_3_triplets": (Triplets, triplet_arguments, triplet_results),
+}
+
+
+def export(name, folder=FOLDER):
+    model, arguments_of, _ = MODELS[name]
+    opened = [ms.Tensor(shape=[None] * each.ndim, dtype=each.dtype) for each in to_tensors(arguments_of(Inputs()))]
+    ms.export(model(), *opened, file_name=f"{folder}/{name}", file_format="MINDIR")
+
+
+def check(name, folder=FOLDER):
+    """Runs an exported file on graphs of two sizes."""
+    model, (_, arguments_of, results_of) = ms.nn.GraphCell(ms.load(f"{folder}/{name}.mindir")), MODELS[name]
+    for arguments in map(arguments_of, (Inputs(), Inputs(degrees=(0, 9, 3), width=5, cols=7))):
+        expected = results_of(*(each.item() if each.shape == (1,) else each for each in arguments))  # a seed
+        assert_close(to_arrays(tuple(model(*to_tensors(arguments)))), expected)
+
+
+if __name__ == "__main__":
+    export(sys.argv[1])
