@@ -94,7 +94,7 @@ def test_named_nodes(header, encoding, write):
         ("% bip unweighted\n1 1\n1 2\n", "two sets of nodes"),
         ("# nothing\n", "no data lines"),
         (PLAIN.encode("utf-16"), "not utf-8 text. Give its --encoding"),
-        (gzip.compress(PLAIN.encode()), "name it .gz"),
+        (gzip.compress(PLAIN.encode(), mtime=0), "name it .gz"),
     ],
 )
 def test_a_doubtful_edge_list_is_refused(content, message, write):
