@@ -2,6 +2,8 @@
 
 To MindSpore both are constants of the first compilation. Here each function keeps its variants: what the compiler
 read, and a number that becomes part of the key under which MindSpore caches the result.
+
+A compiled Cell keeps MindSpore's own rule, which goes by the outermost Cell's mode: a training wrapper relies on it.
 """
 
 from __future__ import annotations
@@ -20,7 +22,8 @@ from .._mindspore import api, parser
 _Variant = dict[tuple[int, str], tuple[Callable[[], Any], Any]]
 
 _variants: weakref.WeakKeyDictionary[Any, list[_Variant]] = weakref.WeakKeyDictionary()
-_compiling: list[tuple[int, _Variant]] = []
+# The number of the variant, the variant, and whether it follows training modes.
+_compiling: list[tuple[int, _Variant, bool]] = []
 
 
 class Guarded:
@@ -54,7 +57,7 @@ def _resolve(namespace: Any, name: str) -> Any:
     if isinstance(owner, Guarded):
         owner._check_compiler_reads(name)
     value = parser.resolve_symbol(namespace, name)
-    if _compiling and name == "training" and isinstance(owner, nn.Cell):
+    if _compiling and _compiling[-1][2] and name == "training" and isinstance(owner, nn.Cell):
         _compiling[-1][1][id(owner), name] = _reader(namespace, owner, name), value
     elif _compiling and (found := _guarded_in(value)):
         read = _reader(namespace, owner, name)
@@ -76,7 +79,8 @@ def _watch(executor: Any, function_of: Callable[..., Any]) -> None:
 
     @functools.wraps(stock)
     def compile_variant(self: Any, first: Any, /, *args: Any, **kwargs: Any) -> Any:
-        _compiling.append(_current_variant(function_of(self, first)))
+        function = function_of(self, first)
+        _compiling.append((*_current_variant(function), not isinstance(function, nn.Cell)))
         try:
             return stock(self, first, *args, **kwargs)
         finally:

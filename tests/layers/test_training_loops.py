@@ -102,3 +102,12 @@ def test_names_that_were_distinct_stay():
     model = Model("sage", "kept")
     assert [parameter.name for parameter in model.trainable_params()][::3] == ["0.lin_l.weight", "0.weight"]
     assert next(iter(Model("gcn", "kept").parameters_dict())) == "convs.0.bias"
+
+
+@pytest.mark.legacy_kernels
+def test_a_compiled_wrapper_trains_on_after_its_network_is_evaluated(graph_mode):
+    norm = nn.MaskedBatchNorm(CHANNELS)
+    wrapper = ms.nn.SequentialCell([norm]).set_train()
+    first = wrapper(tensor(X)).asnumpy()
+    norm.set_train(False)
+    np.testing.assert_array_equal(wrapper(tensor(X)).asnumpy(), first)
