@@ -46,8 +46,18 @@ def _sum_by_row(edges: Tensor, graph: Graph) -> Tensor:
 
 def _product_of(graph: Graph, winners: Tensor | None, reduce: int) -> Product:
     caller, indptr, indices, t_indptr, t_indices, t_perm = graph
-    edges = (indptr, indices, None, t_indptr, t_indices, t_perm, True, False)
+    # EdgeProduct has no use for the weights that t_perm may hold.
+    transposed = (t_indptr, t_indices, t_perm) if t_perm is None or not is_float(t_perm) else (None, None, None)
+    edges = (indptr, indices, None, transposed[0], transposed[1], transposed[2], True, False)
     return edges, (None, None, None, winners), False, None, reduce, caller
+
+
+def weight_gradient(
+    grad: Tensor, x: Tensor, weight: Tensor, graph: Graph, transpose_to: Any, winners: Tensor | None, reduce: int
+) -> Tensor:
+    by_row, by_column = (grad, x) if transpose_to is None else (x, grad)
+    product = _product_of(graph, winners, reduce)
+    return product_like(weight, EDGE, product, by_row, ROW, (None, by_column, None), False, 1.0)
 
 
 @gradient("spmm", unread=lambda call: ("x", "out") if call.weight is None else ("out",))
@@ -68,11 +78,10 @@ def spmm(
     dout: Any,
 ) -> Grads:
     graph, grad = (caller, indptr, indices, t_indptr, t_indices, t_perm), dout[0]
-    # EdgeProduct has no use for the weights that t_perm may hold.
-    plain = graph if t_perm is None or not is_float(t_perm) else (caller, indptr, indices, None, None, None)
-    x_grad, weight_grad, product = None, None, _product_of(plain, None, reduce)
+    x_grad, weight_grad, winners = None, None, None
     if reduce in (MIN, MAX):
-        product = _product_of(plain, out[1], SUM)
+        winners, reduce = out[1], SUM
+        product = _product_of(graph, winners, SUM)
         if needs[0]:
             x_grad = edge_product(
                 product, weight, EDGE, (grad, None, None), False, 1.0, COLUMN, x.shape[0], None, float_type(grad)
@@ -80,8 +89,7 @@ def spmm(
     elif needs[0]:
         x_grad = _spmm(grad, weight, graph, x.shape[0] if transpose_to is None else None, reduce)
     if weight is not None and needs[3]:
-        by_row, by_column = (grad, x) if transpose_to is None else (x, grad)
-        weight_grad = product_like(weight, EDGE, product, by_row, ROW, (None, by_column, None), False, 1.0)
+        weight_grad = weight_gradient(grad, x, weight, graph, transpose_to, winners, reduce)
     return x_grad, None, None, weight_grad, None, None, None
 
 

@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-import functools
-import math
+from typing import Any
 
 import mindspore as ms
 from mindspore import Tensor, ops
 
-from ms_ops_gnn import _C, _stock
+from ms_ops_gnn import _C, _stock, spmm_csr
 from ms_ops_gnn._dtypes import to_dtype
-from ms_ops_gnn._enums import CSR
+from ms_ops_gnn._enums import MEAN, SUM
+from ms_ops_gnn._functions.transposed import Transposed, split_transposed
 from ms_ops_gnn._generated import routes
 from ms_ops_gnn._routing import is_native
 from ms_ops_gnn._shapes import is_empty
-
-# In elements. segment_matmul reads the whole matrix for each few rows, so a larger one would not stay in the cache.
-_LARGEST_OWN_MATRIX = 1 << 18
 
 
 def _as_matrix(rows: Tensor) -> Tensor:
@@ -33,57 +30,75 @@ def _learned_from(rows: Tensor, parameter: Tensor) -> Tensor:
 
 
 @ops.constexpr(reuse_result=False)
-def _is_small_on_cpu(shape: tuple[int, ...]) -> bool:
-    return _C.device() == "CPU" and math.prod(shape) <= _LARGEST_OWN_MATRIX
+def _on_cpu() -> bool:
+    return _C.device() == "CPU"
 
 
-def takes_own_kernels(shape: tuple[int, ...]) -> bool:
+def takes_own_kernels() -> bool:
     """On CPU ours are quicker, and keep a step to one pool of threads, where two would spin against each other."""
-    return ops.isconstant(shape) and _is_small_on_cpu(shape) and is_native("segment_matmul", "Linear")
+    return _on_cpu() and is_native("dense_product", "Linear")
 
 
-@ops.constexpr
-@functools.lru_cache
-def _span(count: int) -> Tensor:
-    return Tensor([0, count], ms.int64)
+def _like(parameter: Tensor | None, rows: Tensor) -> Tensor | None:
+    return None if parameter is None else to_dtype(parameter, rows.dtype)
 
 
-def _one_segment(rows: Tensor) -> Tensor:
-    count = rows.shape[0]
-    return _span(count) if ops.isconstant(count) else _span(1) * ops.scalar_to_tensor(count, ms.int64)
-
-
-def _stack_of_one(parameter: Tensor, dtype: ms.Type) -> Tensor:
-    """Under `Cell.to_float`, an eager reshape casts too."""
-    return to_dtype(ops.reshape(to_dtype(parameter, dtype), (1,) + parameter.shape), dtype)
-
-
-def matmul(rows: Tensor, weight: Tensor) -> Tensor:
-    """`rows @ weight.T`, for rows of two or three axes."""
+def matmul(rows: Tensor, weight: Tensor, bias: Tensor | None = None, relu: bool = False) -> Tensor:
+    """`rows @ weight.T + bias`, for rows of two or three axes, and then a ReLU."""
     if rows.ndim == 3:
-        return ops.reshape(matmul(_as_matrix(rows), weight), (rows.shape[0], rows.shape[1], weight.shape[0]))
-    if takes_own_kernels(weight.shape):
-        weights = _stack_of_one(weight, rows.dtype)
-        return routes.segment_matmul("Linear", rows, _one_segment(rows), weights, transpose_weight=True)
+        out = matmul(_as_matrix(rows), weight, bias, relu)
+        return ops.reshape(out, (rows.shape[0], rows.shape[1], weight.shape[0]))
+    if takes_own_kernels():
+        return routes.dense_product(
+            "Linear", rows, _like(weight, rows), _like(bias, rows), transpose_weight=True, relu=relu
+        )
     if is_empty(rows.shape):
         return ops.zeros((0, weight.shape[0]), rows.dtype)
-    return ops.MatMul(transpose_b=True)(rows, _learned_from(rows, weight))
+    return add_bias(ops.MatMul(transpose_b=True)(rows, _learned_from(rows, weight)), bias, relu)
 
 
 def add(one: Tensor, other: Tensor) -> Tensor:
     """The sum of two tensors of one shape."""
-    if one.dtype == other.dtype and takes_own_kernels(()):
+    if one.dtype == other.dtype and takes_own_kernels():
         return _stock.add(one, other)
     return ops.add(one, other)
 
 
-def add_bias(rows: Tensor, bias: Tensor | None) -> Tensor:
-    if bias is None:
+def add_bias(rows: Tensor, bias: Tensor | None, relu: bool = False) -> Tensor:
+    if bias is None and not relu:
         return rows
     if rows.ndim == 3:
-        return ops.reshape(add_bias(_as_matrix(rows), bias), rows.shape)
-    if takes_own_kernels(()):
-        row, span = _stack_of_one(bias, rows.dtype), _one_segment(rows)
-        repeated = routes.segment_gather("Linear", row, span, None, 0, rows.shape[0], layout=CSR)
-        return _stock.add(rows, repeated)
-    return rows if is_empty(rows.shape) else _stock.add_bias(rows, _learned_from(rows, bias))
+        return ops.reshape(add_bias(_as_matrix(rows), bias, relu), rows.shape)
+    if takes_own_kernels():
+        return routes.bias_relu("Linear", rows, _like(bias, rows), relu=relu)
+    if is_empty(rows.shape):
+        return rows
+    out = rows if bias is None else _stock.add_bias(rows, _learned_from(rows, bias))
+    return ops.relu(out) if relu else out
+
+
+def fuses(rows: Tensor, aggr: str) -> bool:
+    """Whether `aggregate` takes these rows in one pass."""
+    return aggr not in ("min", "max") and rows.ndim == 2 and takes_own_kernels()
+
+
+def aggregate(
+    rows: Tensor,
+    graph: Any,
+    transposed: Transposed,
+    aggr: str,
+    weight: Tensor | None = None,
+    addend: Tensor | None = None,
+    bias: Tensor | None = None,
+    eps: Tensor | None = None,
+    relu: bool = False,
+) -> Tensor:
+    """`spmm_csr(rows) + addend + bias + (1 + eps) * rows`, and then a ReLU. Only where it `fuses` is there an `eps`."""
+    if not fuses(rows, aggr):
+        out = add_bias(spmm_csr(rows, graph.indptr, graph.indices, weight, aggr, transposed), bias)
+        return add_bias(out if addend is None else add(out, addend), None, relu)
+    t_indptr, t_indices, t_perm = split_transposed("spmm_csr", transposed, weight)
+    return routes.spmm_add(
+        "spmm_csr", rows, graph.indptr, graph.indices, weight, t_indptr, t_indices, t_perm,
+        _like(addend, rows), _like(eps, rows), _like(bias, rows), reduce=MEAN if aggr == "mean" else SUM, relu=relu,
+    )  # fmt: skip

@@ -14,7 +14,7 @@ from ms_ops_gnn._dtypes import to_dtype, working_dtype
 from ms_ops_gnn._shapes import differ
 from ms_ops_gnn.nn import _networks
 from ms_ops_gnn.nn._arguments import to_aggr
-from ms_ops_gnn.nn._dense import add_bias, matmul
+from ms_ops_gnn.nn._dense import matmul
 from ms_ops_gnn.nn._edge_features import targets_from_one
 from ms_ops_gnn.nn._graph import Graph, as_graph
 from ms_ops_gnn.nn._layer import Layer, Sides, enter, leave
@@ -55,7 +55,7 @@ def _mapped_pairs(x_src: Tensor, x_dst: Tensor, graph: Any, weight: Tensor, bias
     first, second, _, _ = _columns(weight.shape[1] // 2)
     wide = to_dtype(weight, ms.float64)
     of_target, of_gap = gather_rows(wide, first, 1), gather_rows(wide, second, 1)
-    by_target = add_bias(matmul(to_dtype(x_dst, ms.float64), ops.sub(of_target, of_gap)), bias)
+    by_target = matmul(to_dtype(x_dst, ms.float64), ops.sub(of_target, of_gap), bias)
     return to_dtype(_sums(by_target, matmul(to_dtype(x_src, ms.float64), of_gap), graph), working_dtype(x_src.dtype))
 
 
@@ -88,14 +88,13 @@ class EdgeConv(Layer):
         x_src, x_dst = enter("EdgeConv", x, None)
         graph = as_graph("EdgeConv", edge_index, x_src.shape[0], x_dst.shape[0])
         plan, has_norm = self._probe.plan
-        is_sequence = isinstance(plan, tuple) and len(plan) > 0
-        dense = (self.nn[0] if is_sequence else self.nn) if (plan[0] if is_sequence else plan) == "dense" else None
+        dense = _networks.first_dense(self.nn, plan)
         if dense is not None and differ(2 * x_src.shape[1], dense.weight.shape[1]):
             raise ValueError(f"EdgeConv: nn takes {dense.weight.shape[1]} features, not twice those of x {x_src.shape}")
         if dense is not None and _has_wider_type(x_src.dtype):
             messages = leave(uncast(_mapped_pairs, x_src, x_dst, graph, dense.weight, dense.bias), x)
             messages = messages if dense.activation is None else dense.activation(messages)
-            plan = ("skip",) + plan[1:] if is_sequence else ()
+            plan = _networks.skipping(plan, 1)
         else:
             messages = leave(_pairs(x_src, x_dst, graph), x)
         real, count = _real_edges(graph) if has_norm else None, graph.indices.shape[0]

@@ -7,12 +7,11 @@ from typing import Any
 import mindspore as ms
 from mindspore import Tensor
 
-from ms_ops_gnn import spmm_csr
 from ms_ops_gnn._compiling import is_compiling
 from ms_ops_gnn._dtypes import to_dtype
 from ms_ops_gnn._shapes import differ
 from ms_ops_gnn.nn._arguments import to_size
-from ms_ops_gnn.nn._dense import add_bias
+from ms_ops_gnn.nn._dense import aggregate
 from ms_ops_gnn.nn._graph import Graph, as_weighted_graph, is_graph, may_be_learned
 from ms_ops_gnn.nn._layer import Features, Layer, enter, is_pair, leave
 from ms_ops_gnn.nn._linear import Linear, fill, zeros
@@ -96,5 +95,4 @@ class GCNConv(Layer):
             edge_index, edge_weight = _cached(self, edge_index, nodes, edge_weight, dtype)
         graph = as_weighted_graph("GCNConv", edge_index, nodes, edge_weight, self._loop_weight, self._normalize, dtype)
         weight = None if graph.sorted_weight is None else to_dtype(graph.sorted_weight, h.dtype)
-        out = spmm_csr(h, graph.indptr, graph.indices, weight, "sum", graph.weighted_transposed)
-        return leave(add_bias(out, self.bias), x)
+        return leave(aggregate(h, graph, graph.weighted_transposed, "sum", weight, None, self.bias), x)

@@ -14,10 +14,10 @@ from ms_ops_gnn._functions.products import by_row, csr_edges
 from ms_ops_gnn._shapes import differ
 from ms_ops_gnn.nn import _networks
 from ms_ops_gnn.nn._arguments import to_aggr, to_size
-from ms_ops_gnn.nn._dense import add, add_bias
+from ms_ops_gnn.nn._dense import add, add_bias, aggregate, fuses, matmul
 from ms_ops_gnn.nn._edge_features import edge_matrix, refuse_loops, sorted_features
 from ms_ops_gnn.nn._graph import Graph, as_graph
-from ms_ops_gnn.nn._layer import Layer, Sides, enter, leave
+from ms_ops_gnn.nn._layer import Layer, Sides, enter, is_pair, leave
 from ms_ops_gnn.nn._linear import Linear, fill, reset
 
 
@@ -35,14 +35,32 @@ class _Isomorphism(Layer):
         fill(self.eps, self.initial_eps)
 
 
-def _update(layer: _Isomorphism, graph: Any, messages: Tensor, x_dst: Tensor, x: Sides) -> Tensor:
-    share = add(to_dtype(layer.eps, x_dst.dtype), to_dtype(layer._one, x_dst.dtype))
-    rows, count = leave(add(messages, ops.mul(x_dst, share)), x), x_dst.shape[0]
-    plan, has_norm = layer._probe.plan
+def _run(layer: _Isomorphism, graph: Any, rows: Tensor, done: int) -> Tensor:
+    """Runs the network, but for its first `done` Cells."""
+    (plan, has_norm), count = layer._probe.plan, rows.shape[0]
     if has_norm:
         _networks.require_node_mask(layer._caller, graph)
+    plan = _networks.skipping(plan, done) if done else plan
     out = _networks.run_network(layer._caller, layer.nn, plan, _networks.at_least_one(rows), graph.node_mask, count)
     return _stock.narrow(out, 0, count) if _networks.may_be_empty(rows) else out
+
+
+def _update(layer: _Isomorphism, graph: Any, messages: Tensor, x_dst: Tensor, x: Sides) -> Tensor:
+    share = add(to_dtype(layer.eps, x_dst.dtype), to_dtype(layer._one, x_dst.dtype))
+    return _run(layer, graph, leave(add(messages, ops.mul(x_dst, share)), x), 0)
+
+
+def _fused(layer: _Isomorphism, graph: Any, rows: Tensor, x: Tensor) -> Tensor:
+    """A linear map commutes with a sum or a mean, so one that narrows the rows goes first."""
+    plan, transposed = layer._probe.plan[0], graph.sound_transposed
+    dense = _networks.first_dense(layer.nn, plan)
+    if dense is None or not _networks.maps_on_own_kernels(dense, x) or dense.out_channels >= dense.in_channels:
+        return _run(
+            layer, graph, leave(aggregate(rows, graph, transposed, layer._aggr, None, None, None, layer.eps), x), 0
+        )
+    relu = _networks.ends_in_relu(dense, plan, 0)
+    out = aggregate(matmul(rows, dense.weight), graph, transposed, layer._aggr, None, None, dense.bias, layer.eps, relu)
+    return _run(layer, graph, out if dense.activation is None else dense.activation(out), 2 if relu else 1)
 
 
 class GINConv(_Isomorphism):
@@ -61,6 +79,8 @@ class GINConv(_Isomorphism):
     def construct(self, x: Sides, edge_index: Tensor | Graph, size: tuple[int, int] | None = None) -> Tensor:
         x_src, x_dst = enter("GINConv", x, None, size)
         graph = as_graph("GINConv", edge_index, x_src.shape[0], x_dst.shape[0])
+        if not is_pair(x) and fuses(x_src, self._aggr):
+            return _fused(self, graph, x_src, x)
         messages = spmm_csr(x_src, graph.indptr, graph.indices, None, self._aggr, graph.sound_transposed)
         return _update(self, graph, messages, x_dst, x)
 

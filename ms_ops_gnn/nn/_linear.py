@@ -52,12 +52,13 @@ class Linear(nn.Cell):
         fill_glorot(self.weight) if self._use_glorot else fill_uniform(self.weight, bound)
         fill_uniform(self.bias, bound)
 
-    def product(self, x: Features) -> Tensor:
+    def product(self, x: Features, bias: Tensor | None = None) -> Tensor:
         if isinstance(x, CSRTensor):
             values = working(x.values)
-            return spmm_csr(ops.transpose(to_dtype(self.weight, values.dtype), (1, 0)), x.indptr, x.indices, values)
-        return matmul(working(x), self.weight)
+            table = ops.transpose(to_dtype(self.weight, values.dtype), (1, 0))
+            return add_bias(spmm_csr(table, x.indptr, x.indices, values), bias)
+        return matmul(working(x), self.weight, bias)
 
     def construct(self, x: Features) -> Tensor:
         """In the working dtype, and rounded as `x` is, which ms.amp may have cast."""
-        return working(restored(add_bias(self.product(x), self.bias), x.dtype))
+        return working(restored(self.product(x, self.bias), x.dtype))

@@ -94,12 +94,14 @@ def _has_norm(network: Any) -> bool:
 def _plan(network: Any, layer: nn.Cell) -> Any:
     """How to run it, or a tuple of that for each Cell of a sequence. Only a call that nothing would miss is skipped."""
     kind = type(network)
-    if kind in (nn.SequentialCell, nn.Dense, nn.BatchNorm1d):
+    if kind in (nn.SequentialCell, nn.Dense, nn.ReLU, nn.BatchNorm1d):
         is_watched = any(getattr(network, name, None) for name in (*_HOOKS, "_has_config_recompute", "_recompute_cell"))
         if not is_watched and network.get_mixed_precision_type() == layer.get_mixed_precision_type():
             if kind is nn.SequentialCell:
                 return tuple(_plan(cell, layer) for cell in network)
-            return "dense" if kind is nn.Dense else "norm" if _uses_batch(network) else "call"
+            if kind is nn.BatchNorm1d:
+                return "norm" if _uses_batch(network) else "call"
+            return "dense" if kind is nn.Dense else "relu"
     if not _has_norm(network):
         return "call"
     takes_mask = "mask" in inspect.signature(getattr(network, "construct", network)).parameters
@@ -130,15 +132,46 @@ def at_least_one(rows: Tensor) -> Tensor:
     return gather_csr(rows, _stock.arange(0, count + 1), count + 1 // (count + 1)) if may_be_empty(rows) else rows
 
 
-def _mapped(dense: Any, rows: Any) -> Any:
+def _is_plain(rows: Any) -> bool:
+    return isinstance(rows, Tensor) and rows.ndim == 2 and rows.dtype == ms.float32 and takes_own_kernels()
+
+
+def maps_on_own_kernels(dense: Any, rows: Any) -> bool:
+    return _is_plain(rows) and dense.weight.dtype == ms.float32 and not differ(rows.shape[1], dense.weight.shape[1])
+
+
+def _rectified(rows: Any) -> Any:
+    return add_bias(rows, None, True) if _is_plain(rows) else ops.relu(rows)
+
+
+def _mapped(dense: Any, rows: Any, relu: bool) -> Any:
     """The stock Dense spends longer on the gradient of its bias alone than ours on a product."""
-    weight = dense.weight
-    if not (isinstance(rows, Tensor) and rows.ndim == 2 and rows.dtype == ms.float32 and weight.dtype == ms.float32):
-        return dense(rows)
-    if differ(rows.shape[1], weight.shape[1]) or not takes_own_kernels(weight.shape):
-        return dense(rows)
-    out = add_bias(matmul(rows, weight), dense.bias)
+    if not maps_on_own_kernels(dense, rows):
+        return ops.relu(dense(rows)) if relu else dense(rows)
+    out = matmul(rows, dense.weight, dense.bias, relu)
     return out if dense.activation is None else dense.activation(out)
+
+
+def ends_in_relu(dense: Any, plan: Any, position: int) -> bool:
+    """Whether a ReLU comes straight after the product of the Dense at that position."""
+    is_next = isinstance(plan, tuple) and position + 1 < len(plan) and plan[position + 1] == "relu"
+    return is_next and dense.activation is None
+
+
+def _is_fused_relu(network: Any, plan: Any, position: int) -> bool:
+    return position > 0 and plan[position - 1] == "dense" and ends_in_relu(network[position - 1], plan, position - 1)
+
+
+def first_dense(network: Any, plan: Any) -> Any:
+    """The plain Dense that the network starts with, or None."""
+    if isinstance(plan, tuple):
+        return network[0] if len(plan) > 0 and plan[0] == "dense" else None
+    return network if plan == "dense" else None
+
+
+def skipping(plan: Any, count: int) -> Any:
+    """The plan for when the layer has done the work of the first Cells."""
+    return ("skip",) * count + plan[count:] if isinstance(plan, tuple) else ()
 
 
 def _with_two_rows(caller: str, rows: Tensor, count: int) -> Tensor:
@@ -156,11 +189,15 @@ def run_network(caller: str, network: Any, plan: Any, rows: Tensor, real: Tensor
     """`rows` are `at_least_one` of `count` rows. Where `real` is given, only those of them count in a norm."""
     if isinstance(plan, tuple):
         for position in range(len(plan)):
-            if plan[position] != "skip":
+            if plan[position] == "dense" and ends_in_relu(network[position], plan, position):
+                rows = _mapped(network[position], rows, True)
+            elif plan[position] != "skip" and not _is_fused_relu(network, plan, position):
                 rows = run_network(caller, network[position], plan[position], rows, real, count)
         return rows
     if plan == "dense":
-        return _mapped(network, rows)
+        return _mapped(network, rows, False)
+    if plan == "relu":
+        return _rectified(rows)
     if plan == "call":
         return network(rows)
     if plan == "hidden norm":

@@ -7,7 +7,7 @@ from mindspore import CSRTensor, Tensor, ops
 from ms_ops_gnn import _stock, sddmm_csr, spmm_csr
 from ms_ops_gnn._dtypes import to_dtype, working
 from ms_ops_gnn.nn._arguments import to_aggr, to_size, to_sizes
-from ms_ops_gnn.nn._dense import add, add_bias
+from ms_ops_gnn.nn._dense import add, aggregate
 from ms_ops_gnn.nn._graph import Graph, as_graph
 from ms_ops_gnn.nn._layer import Layer, Sides, enter, leave
 from ms_ops_gnn.nn._linear import Linear, reset
@@ -77,9 +77,11 @@ class SAGEConv(Layer):
             raise TypeError(f"SAGEConv: aggr='{self._aggr}' needs dense features, not a CSRTensor")
         # A linear map commutes with a sum or a mean, so aggregate on whichever side is narrower.
         maps_first = self._is_linear and (isinstance(x_src, CSRTensor) or self.out_channels < self._channels[0])
-        messages = self.lin_l.product(x_src) if maps_first else x_src
-        out = spmm_csr(messages, graph.indptr, graph.indices, None, self._aggr, graph.sound_transposed)
-        out = working(add_bias(out, self.lin_l.bias)) if maps_first else self.lin_l(out)
-        if self.lin_r is not None:
-            out = add(out, self.lin_r(x_dst))
+        own = None if self.lin_r is None else self.lin_r(x_dst)
+        if maps_first:
+            messages = self.lin_l.product(x_src)
+            out = working(aggregate(messages, graph, graph.sound_transposed, self._aggr, None, own, self.lin_l.bias))
+        else:
+            out = self.lin_l(spmm_csr(x_src, graph.indptr, graph.indices, None, self._aggr, graph.sound_transposed))
+            out = out if own is None else add(out, own)
         return leave(uncast(_unit_rows, out) if self._normalize else out, x)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import mindspore as ms
 import numpy as np
+from ops import OPS
 from support import assert_close, reference, to_arrays, to_tensors
 from support.inputs import Inputs
 
@@ -189,6 +190,36 @@ def triplet_results(edge_index, shifts):
     return reference.triplets(edge_index, 3), reference.triplets(edge_index, 3, shifts=shifts)
 
 
+def fused_calls(call, x, own, weight, bias, eps, edges, indptr, indices):
+    return (
+        call("dense_product", x, weight, bias, False, True, True),
+        call("dense_product", x, x, None, True, False, False),
+        call("bias_relu", x, bias, x, False),
+        call("spmm_add", x, indptr, indices, edges, None, None, None, own, eps, bias, None, _enums.MEAN, True),
+    )
+
+
+class Fused(ms.nn.Cell):
+    """What the layers run on CPU."""
+
+    def construct(self, x, own, weight, bias, eps, edges, indptr, indices):
+        return fused_calls(_primitive_call, x, own, weight, bias, eps, edges, indptr, indices)
+
+
+def _primitive_call(op, *arguments):
+    return getattr(primitives, op)(*arguments, "model")
+
+
+def fused_results(x, own, weight, bias, eps, *graph):
+    return fused_calls(lambda op, *each: OPS[op].expected(*each), x, own, weight, bias, np.array([eps]), *graph)
+
+
+def fused_arguments(inputs):
+    shapes = (inputs.rows, inputs.width), (inputs.rows, inputs.width), (inputs.width,) * 2, (inputs.width,), (1,)
+    floats = (inputs.values(seed, *shape) for seed, shape in enumerate(shapes))
+    return *floats, inputs.edge_weights, inputs.indptr, inputs.col % inputs.rows
+
+
 # By file: the Cell, its arguments from an Inputs, and its results from those.
 MODELS = {
     "release_0_1": (Model, model_arguments, model_results),
@@ -196,6 +227,7 @@ MODELS = {
     "release_0_2_messages": (Messages, message_arguments, partial(message_calls, reference)),
     "release_0_2_points": (Points, point_arguments, partial(point_calls, reference)),
     "release_0_2_sampling": (Sampling, sampling_arguments, sampling_results),
+    "release_0_3_fused": (Fused, fused_arguments, fused_results),
     "release_0_3_triplets": (Triplets, triplet_arguments, triplet_results),
 }
 

@@ -13,9 +13,10 @@ from support.inputs import Inputs
 
 from ms_ops_gnn._generated import tables
 
-WITH_GRADIENTS = {name for op, name in tables.PRIMITIVES.items() if tables.DIFFERENTIABLE[op]}
+SERVING = {op: name for op, name in tables.PRIMITIVES.items() if tables.SERVES[op]}
+WITH_GRADIENTS = {name for op, name in SERVING.items() if tables.DIFFERENTIABLE[op]}
 # No function calls GnnTriplets, which only stored MindIR holds.
-WITHOUT_GRADIENTS = set(tables.PRIMITIVES.values()) - WITH_GRADIENTS - {"GnnTriplets"}
+WITHOUT_GRADIENTS = set(SERVING.values()) - WITH_GRADIENTS - {"GnnTriplets"}
 BACKWARD = {name for name in WITH_GRADIENTS if name.endswith("Grad")}
 RECOMPUTES = ["function", "reentrant_function", "cell", "graph_cell"]
 

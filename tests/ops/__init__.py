@@ -5,6 +5,7 @@
 - Valid calls that cover every option, as {label: arguments}, in ANY_DTYPE, FLOAT_ONLY or, with no gradient, STRUCTURE.
   A label is a function's name, then what sets the call apart. `named` takes arguments from support.inputs.Inputs.
   Each transform compiles the op's first call, or the one that SAMPLE names.
+- For an op that serves no function, `expected(**arguments)` instead of those: the primitive's result.
 - `arguments(fuzzer)`: random valid arguments of the primitive, which the fuzzer then damages.
 - `verdict(**arguments)`: the shape of the primitive's first result, after a `need` for each rule of its op_def.
 """

@@ -13,7 +13,7 @@ from support import need, to_tensors
 from support.fuzzer import Fuzzer
 
 import ms_ops_gnn
-from ms_ops_gnn._generated import primitives
+from ms_ops_gnn._generated import primitives, tables
 
 CASES = int(os.environ.get("MS_OPS_GNN_TEST_FUZZ_CASES", "6000"))
 
@@ -43,6 +43,8 @@ def outcome(primitive, arguments):
 
 @pytest.mark.parametrize("primitive", OPS)
 def test_fuzz(primitive):
+    if not tables.SERVES[primitive] and ms.get_context("device_target") != "CPU":
+        pytest.skip("only the layers run it, on CPU")
     seen, count = Counter(), -(-CASES // len(OPS))
     for seed in range(count):
         arguments = Fuzzer(seed).case(primitive, OPS[primitive].arguments)

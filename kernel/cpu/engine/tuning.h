@@ -161,17 +161,42 @@ constexpr VectorCounts BuiltCounts(Isa isa, Use use, bool with_arg) {
 constexpr int ProductVectors(Isa isa) { return isa == Isa::kAvx512 || isa == Isa::kNeon ? 4 : 2; }
 constexpr int ProductRows(int vectors) { return vectors <= 1 ? 8 : 6; }
 
-// The rows of a segment that are multiplied at once.
-constexpr int64_t kProductTileRows = 48;
+// The rows of a segment that are multiplied at once, by so many rows of its matrix as stay in the second-level cache.
+constexpr int64_t kProductTileRows = 48, kProductDepth = 512;
 
-// Longer rows of the right factor would compete for a few sets of the cache, and so are first copied into panels.
-constexpr int64_t kMostUnpackedBytes = 512;
+// Whether a right factor is first copied into panels. Long rows would compete for a few sets of the cache, and
+// a copy that is aligned repays itself after a few uses.
+constexpr bool IsWorthPacking(int64_t row_bytes, int64_t uses) { return row_bytes > 512 || uses >= 24; }
 
-// The most rows of a segment that one thread takes. The pieces of a sum over rows each need a matrix of scratch, so
-// they are longer: all of it stays smaller than the arguments.
-constexpr int64_t kProductPieceRows = 5 * kProductTileRows;
+// Zeros are skipped in a tile if so many of its rows hold fewer other values each than MostNonZeros. In half cycles,
+// the dense loop takes one for a vector of products; the other 6 to search a vector, and 40 to end a row.
+constexpr int64_t kZeroSamples = 4;
+constexpr int64_t MostNonZeros(int64_t length, int64_t vectors, int64_t lanes) {
+  return (length * vectors - 6 * length / lanes - 40) / std::max<int64_t>(5 * vectors, 10);
+}
+
+// A sum over rows takes a tile of them at once. It starts afresh after each stretch, which bounds its rounding error.
+constexpr int64_t kSummedTileRows = 64, kSummedStretchRows = 512;
+
+// The most rows of such a sum that one thread takes. Each piece needs a matrix of scratch, so they are few, and all of
+// it stays smaller than the arguments.
 constexpr int64_t SummedPieceRows(int64_t rows, int64_t shorter_side) {
-  return std::max(std::clamp<int64_t>(rows / 64, 512, 1 << 14), shorter_side);
+  int64_t pieces = 1;
+  while (pieces < 64 && rows / pieces >= std::max<int64_t>(pieces < 8 ? 1024 : 4096, 2 * shorter_side)) pieces *= 2;
+  return std::clamp<int64_t>((rows + pieces - 1) / pieces, 1, std::max<int64_t>(1 << 14, shorter_side));
+}
+
+// How many rows of its result are summed at once: few enough for the second-level cache, and to busy every thread.
+constexpr int64_t SummedBand(int64_t height, int64_t row_bytes, int64_t pieces, int64_t threads) {
+  const int64_t bands = std::max((height * row_bytes >> 19) + 1, (threads + pieces - 1) / pieces);
+  return std::min(height, ((height - 1) / bands / kProductTileRows + 1) * kProductTileRows);
+}
+
+// The wider factor of a long sum goes on the left, where it is not copied and its zeros can be skipped, unless the
+// other would fill few of a vector's lanes.
+constexpr bool SwapsFactors(int64_t rows, int64_t left, int64_t right, int64_t lanes) {
+  const bool wants_wider_left = 2 * std::min(left, right) > lanes || std::max(left, right) > 128;
+  return rows >= 256 && (wants_wider_left ? right > left : left > right);
 }
 
 // Reading or writing a segment's matrix takes about as long as multiplying so many rows by it.

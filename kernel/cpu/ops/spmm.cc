@@ -1,44 +1,10 @@
 #include "kernel/common/ops/spmm.h"
 
-#include "kernel/common/transposed.h"
-#include "kernel/cpu/engine/graph/transpose.h"
 #include "kernel/cpu/engine/kernel.h"
-#include "kernel/cpu/engine/reduce/reduction.h"
+#include "kernel/cpu/engine/reduce/neighbors.h"
 
 namespace gnn::cpu::GNN_ISA {
 
-GNN_CPU_KERNEL(Spmm, op) {
-  const Segments graph = GraphRows(op.indptr, op.indices, op.caller);
-  const Indices columns(op.indices, op.caller, "indices");
-  const int64_t edges = columns.count, rows = op.x.shape[0];
-  Reduction reduction{Matrix(op.x),
-                      {op.reduce, OutputOfPicks(op.out), {}, op.with_arg ? OutputOfPicks(op.arg) : Matrix(), edges},
-                      columns,
-                      rows};
-  if (op.weight) reduction.weights = Matrix(*op.weight);
-  const bool has_work = reduction.source.width > 0;
-  if (!op.transpose_to)
-    return has_work ? RunReduction(reduction.Plan(), reduction, graph) : CheckColumns(graph, columns, rows);
-
-  Transposed transposed;
-  OwnedIndices own_offsets, own_rows, own_order;
-  if (op.t_indptr) {
-    transposed = GivenTranspose(graph, columns, *op.t_indptr, *op.t_indices, *op.t_perm);
-  } else {
-    own_offsets = OwnedIndices(op.caller, *op.transpose_to + 1, edges);
-    own_rows = OwnedIndices(op.caller, graph.End() - graph.Begin(), rows);
-    own_order = OwnedIndices(op.caller, op.weight ? own_rows.count : 0, edges);
-    transposed = {own_offsets, own_rows, own_order};
-    Transpose(graph, columns, transposed);
-  }
-  reduction.sources = transposed.rows;
-  if (HasTransposedWeight(op)) {
-    reduction.weights = Matrix(*op.t_perm);
-  } else {
-    reduction.weight_order = transposed.order, reduction.weight_rows = edges;
-  }
-  if (op.reduce == Reduce::kMean) reduction.output.reduce = Reduce::kSum, reduction.source_lengths = graph.offsets;
-  if (has_work) RunReduction(reduction.Plan(), reduction, {transposed.offsets});
-}
+GNN_CPU_KERNEL(Spmm, op) { ReduceNeighbors(op, {}); }
 
 }  // namespace gnn::cpu::GNN_ISA

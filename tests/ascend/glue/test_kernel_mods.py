@@ -9,7 +9,7 @@ from support.inputs import Inputs
 
 import ms_ops_gnn
 from ms_ops_gnn._generated import primitives
-from ms_ops_gnn._generated.tables import PRIMITIVES
+from ms_ops_gnn._generated.tables import PRIMITIVES, ROUTES
 
 SRC, INDPTR = ms.Tensor(np.arange(14, dtype=np.float32).reshape(7, 2)), ms.Tensor([0, 2, 7])
 CELL, SEEDS = ms.Tensor(np.eye(3, dtype=np.float32) * 4), ms.Tensor([2, 0])
@@ -68,7 +68,8 @@ def arguments(degrees):
 def test_every_primitive_gives_the_bits_of_its_customize_kernel(model):
     args = arguments((2, 0, 40, 1, 3))
     compiled = to_arrays(ms.jit(every_primitive)(*args))
-    assert {launch for launch in model.take_launches() if launch.startswith("Gnn")} == set(PRIMITIVES.values())
+    on_ascend = {name for op, name in PRIMITIVES.items() if ROUTES[op]["Ascend"] == "pyboost"}
+    assert {launch for launch in model.take_launches() if launch.startswith("Gnn")} == on_ascend
     assert bits(compiled) == bits(to_arrays(every_primitive(*args)))
 
 

@@ -19,6 +19,9 @@ KERNEL_TEST(SegmentProducts, 48) {
   op.indptr = trial.Make(trial.IndexType(), {segments + 1}, offsets);
   const DType dtype = trial.FloatType();
   Numbers x = ValuesOf(trial.Random(dtype, {rows, depth}));
+  if (trial.OneIn(3)) {
+    for (auto &value : x) value = trial.OneIn(30) ? value : 0;
+  }
   std::fill(x.begin(), x.begin() + static_cast<int64_t>(offsets.front()) * depth, kNaN);
   std::fill(x.begin() + static_cast<int64_t>(offsets.back()) * depth, x.end(), kNaN);
   op.x = trial.Make(dtype, {rows, depth}, x);

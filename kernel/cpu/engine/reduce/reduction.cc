@@ -38,18 +38,24 @@ class ReductionWorker {
         values_(plan_.sink == Sink::kScratch ? tiling.runs * width_ : width_),
         start_(output_.start ? tiling.runs * width_ : 0),
         winners_(plan_.with_arg ? tiling.runs * width_ : 0),
-        args_(output_.args ? tiling.runs * width_ : 0) {}
+        args_(output_.args ? tiling.runs * width_ : 0) {
+    if constexpr (std::is_floating_point_v<A>) {
+      if (reduction_.epilogue) finisher_.emplace(reduction_.epilogue, tiling.runs, width_);
+    }
+  }
 
   void Whole(const Tile &tile) {
     char *const out = output_.values.Row(tile.first_segment);
     if (plan_.sink == Sink::kStream) return Accumulate(tile, values_.get(), out);
-    Accumulate(tile, plan_.sink == Sink::kOutput ? reinterpret_cast<A *>(out) : values_.get());
+    A *const values = plan_.sink == Sink::kOutput ? reinterpret_cast<A *>(out) : values_.get();
+    Accumulate(tile, values);
     const int64_t count = tile.runs * width_;
     if (output_.start) {
       LoadRows(output_.start, tile.SegmentRows(), start_.get());
       FoldStart(output_.reduce, start_.get(), count, values_.get(), winners_.get());
     }
     if (output_.reduce == Reduce::kMean) DivideByLength(tile.bounds, tile.runs, width_, values_.get());
+    ApplyEpilogue(tile.SegmentRows(), values);
     if (plan_.sink == Sink::kScratch) StoreRows(output_.values, tile.SegmentRows(), values_.get());
     if (!output_.args) return;
     ToArgs(tile, count, args_.get());
@@ -80,6 +86,7 @@ class ReductionWorker {
     }
     const auto divisor = static_cast<Wide>(output_.reduce == Reduce::kMean ? span.end - span.begin : 1);
     for (int64_t i = 0; i < width_; ++i) values_[i] = static_cast<A>(summary.values[i] / divisor);
+    ApplyEpilogue(row, values_.get());
     StoreRows(output_.values, row, values_.get());
     if (!output_.args) return;
     std::copy(summary.args.begin(), summary.args.end(), args_.get());
@@ -87,6 +94,12 @@ class ReductionWorker {
   }
 
  private:
+  void ApplyEpilogue([[maybe_unused]] Rows rows, [[maybe_unused]] A *values) const {
+    if constexpr (std::is_floating_point_v<A>) {
+      if (finisher_) (*finisher_)(rows, values, values);
+    }
+  }
+
   void Accumulate(const Tile &tile, A *values, char *stream = nullptr) {
     const int64_t first = tile.first_position, count = tile.Positions();
     const A empty = output_.template Empty<A>();
@@ -154,6 +167,7 @@ class ReductionWorker {
   Buffer<A> weights_, staged_, quarters_, values_, start_;
   Buffer<Int<A>> winners_;
   Buffer<int64_t> args_;
+  std::optional<Finisher<A>> finisher_;
 };
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include "kernel/common/ops/segment_reduce.h"
 #include "kernel/cpu/engine/index/tiles.h"
 #include "kernel/cpu/engine/plan/plan.h"
-#include "kernel/cpu/engine/rows/copy.h"
+#include "kernel/cpu/engine/rows/epilogue.h"
 #include "kernel/cpu/simd/reducer.h"
 
 namespace gnn::cpu::GNN_ISA {
@@ -61,6 +61,8 @@ struct Reduction {
   std::optional<Indices> arg_numbers = {};
   // For rows that are computed, not read. `source` then only describes them.
   std::function<MakeRows(const Tiling &)> new_maker = {};
+  // For floats, and an output that is not streamed.
+  Epilogue epilogue = {};
 
   int64_t Heads() const { return weights ? weights.width : source_lengths.has_value(); }
   // `scatter` is the problem, if its index is unsorted.
