@@ -4,7 +4,7 @@ CLANG ?= clang++
 NPU_REPORT ?= build/npu-report.md
 NPU_TESTS ?= tests/contract tests/layers
 
-.PHONY: ascend-model ascend-cpp ascend-counts sanitize-ascend lint-ascend clang test-npu ascend-kernels
+.PHONY: ascend-model ascend-cpp ascend-cost sanitize-ascend lint-ascend clang test-npu ascend-kernels
 
 # A pass on a chip is one process, so when nothing else is asked for, they run side by side.
 ifeq ($(filter-out test-ascend% lint-ascend,$(or $(MAKECMDGOALS),help)),)
@@ -18,8 +18,10 @@ ascend-model: env
 ascend-cpp: ascend-model
 	cd $(MODEL_BUILD)/tests/ascend && ctest --output-on-failure
 
-ascend-counts: build ascend-model
-	for chip in 2201 3510; do $(call ON_CHIP,$$chip) -s tests/ascend/glue/test_counts.py || exit 1; done
+# GRAPH is an .npz file with edge_index, or the number of nodes of a synthetic graph.
+ascend-cost: GRAPH ?= $(or $(wildcard ../shared/data/github.npz),8000)
+ascend-cost: build ascend-model ## Price training steps on the model of both NPUs, beside stock: GRAPH=path.npz
+	$(BLOCKING) PYTHONPATH=tests/ascend $(PYTHON) -m cost $(GRAPH) --out build/ascend-cost.json $(COST_ARGS)
 
 sanitize-ascend: env
 	for sanitizers in address,undefined thread; do \

@@ -1,8 +1,8 @@
 """The pytest plugin of on_backend.py. A test fails if the stand-in refused a call, or was given a legacy kernel."""
 
+import contextlib
 import ctypes
 import json
-import os
 import re
 
 import pytest
@@ -17,7 +17,16 @@ OF_DENSE = {"BiasAdd", "BiasAddGrad", "Cast"}
 class Control(ctypes.Structure):
     """module/control.h"""
 
-    _NAMES = ("cores", "streams_held", "stream_waits", "replays", "seeded_fault", "launches_fail")
+    _NAMES = (
+        "cores",
+        "streams_held",
+        "stream_waits",
+        "replays",
+        "seeded_fault",
+        "launches_fail",
+        "logs",
+        "skips_floats",
+    )
     _fields_ = tuple((name, ctypes.c_int64) for name in _NAMES)
 
 
@@ -38,9 +47,20 @@ class Model:
 
         return _ascend_C
 
-    def latest_work(self):
-        """For each launch of the latest primitive, the counts of each core."""
-        return json.loads(_text(ctypes.CDLL(os.environ["STAND_IN_KERNELS"]), "model_latest_work"))
+    @contextlib.contextmanager
+    def logging(self):
+        """Gives a list, which gets each operator that ran: its "name", "shapes", and "launches" or, if stock, "bytes"."""
+        import mindspore as ms
+
+        log = []
+        ms.runtime.synchronize()
+        self.control.logs = True
+        try:
+            yield log
+            ms.runtime.synchronize()
+        finally:
+            self.control.logs = False
+            log += map(json.loads, _text(self._runtime, "stand_in_take_log").splitlines())
 
     def take_launches(self):
         """The kernels launched since the last time, such as "GnnSpmm", "aclnnNeg int8 int8" or "aclop Range int64"."""

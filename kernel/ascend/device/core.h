@@ -22,11 +22,16 @@
 #define GNN_GRID(cores, ub_bytes, stream) <<<cores, ub_bytes, stream>>>
 // clang-format on
 #endif
+#ifndef GNN_NAME_LAUNCH
+#define GNN_NAME_LAUNCH(kernel)
+#endif
 
 #define GNN_LAUNCH(job, cores, kernel, args)                                                              \
   do {                                                                                                    \
     static_assert(::gnn::ascend::kIsPlain<decltype(args)>, "a kernel's argument must be plain old data"); \
-    if ((job).live()) kernel GNN_GRID(cores, 0, (job).stream())(args);                                    \
+    if (!(job).live()) break;                                                                             \
+    GNN_NAME_LAUNCH(kernel);                                                                              \
+    kernel GNN_GRID(cores, ::gnn::ascend::kDeclaredUbBytes, (job).stream())(args);                        \
   } while (false)
 
 // For a kernel template over the type that it computes in; `accumulator` is an AccumulatorOf.

@@ -110,9 +110,9 @@ def test_a_stream_that_is_held_to_fewer_cores(model):
     src, indptr = ms.Tensor(np.ones((2000, 8), np.float32)), ms.Tensor(np.arange(0, 2001, 2))
     stream = ms.runtime.Stream()
     ms.runtime.set_stream_limit(stream, vector_num=5)
-    with ms.runtime.StreamCtx(stream):
+    with model.logging() as log, ms.runtime.StreamCtx(stream):
         assert (ms_ops_gnn.segment_sum_csr(src, indptr).asnumpy() == 2).all()
-    assert max(map(len, model.latest_work())) == 5
+    assert max(len(launch["cores"]) for call in log for launch in call.get("launches", ())) == 5
 
 
 def test_a_graph_waits_no_more_than_a_stock_one(deferred):

@@ -28,7 +28,7 @@ void RequireEconomy(Trial &trial, bool with_hub) {
   int64_t total = 0, busiest = 0;
   for (const auto &launch : trial.device.launches) {
     int64_t most = 0;
-    for (const model::Work &work : launch) {
+    for (const model::Work &work : launch.cores) {
       total += work.bytes_in + work.bytes_out;
       most = std::max(most, work.bytes_in + work.bytes_out);
     }

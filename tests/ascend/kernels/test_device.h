@@ -48,7 +48,7 @@ struct TestDevice {
   // Inputs that the Trial did not make.
   std::vector<Array> borrowed;
   // Of the latest run.
-  std::vector<std::vector<model::Work>> launches;
+  std::vector<model::Launched> launches;
 };
 
 }  // namespace gnn::test

@@ -9,6 +9,8 @@
 #include "api/copy.h"
 #include "api/launch.h"
 #include "api/pipe.h"
+#include "api/sort.h"
+#include "api/strided.h"
 #include "api/tensor.h"
 #include "api/types.h"
 #include "api/vector.h"

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "runtime/rules.h"
+#include "work.h"
 
 namespace model {
 
@@ -16,15 +17,6 @@ enum class Role {
   kOutput,     // starts undefined, and must end defined
   kWorkspace,  // starts undefined
   kState,      // starts defined, and may be written
-};
-
-struct Work {
-  int64_t bytes_in = 0, bytes_out = 0;  // from and to global memory
-  int64_t copies = 0;
-  int64_t vector_repeats = 0;  // steps of 256 bytes
-  int64_t scalar_accesses = 0;
-
-  Work &operator+=(const Work &other);
 };
 
 class GlobalMemory;
@@ -36,13 +28,14 @@ class Session {
   ~Session();
 
   void Map(const std::string &name, const void *data, size_t bytes, Role role);
+  // Says that something other than a kernel has written these bytes.
+  void Define(const void *data, size_t bytes);
   // Throws if an output holds a byte that was never written, or that was computed from undefined ones.
   void Finish() const;
 
   // The only stream that it accepts launches on.
   void *const stream;
-  // The work of each block of each launch.
-  std::vector<std::vector<Work>> launches;
+  std::vector<Launched> launches;
   const std::unique_ptr<GlobalMemory> memory;
 };
 

@@ -14,6 +14,10 @@ extern "C" struct Control {
   int64_t seeded_fault;
   // While set, the runtime refuses the launches of our kernels.
   int64_t launches_fail;
+  // While set, each operator that runs is logged with its work.
+  int64_t logs;
+  // While set, stock operators on floats alone compute nothing, which changes no count.
+  int64_t skips_floats;
 };
 
 extern "C" __attribute__((visibility("default"))) Control model_control;

@@ -10,8 +10,6 @@
 namespace gnn::ascend {
 namespace {
 
-std::vector<std::vector<model::Work>> latest_work;
-
 template <class Op>
 void LaunchInSession(Op op, const Device &device, void *stream, void *workspace, void *status) {
   model::Session session(stream);
@@ -19,7 +17,9 @@ void LaunchInSession(Op op, const Device &device, void *stream, void *workspace,
     cann::Require(bytes == 0 || cann::IsDeviceMemory(data), cann::kKernelFault, name + " is not on the device");
     session.Map(name, data, bytes, role);
   };
+  std::vector<Shape> shapes;
   const auto map = [&](const char *name, const Array &array, model::Role role) {
+    shapes.push_back(array.shape);
     map_bytes(name, array.data, array.Bytes(), role);
   };
   OpTraits<Op>::ForEachArg(op, [&](const char *name, auto &field) {
@@ -44,7 +44,7 @@ void LaunchInSession(Op op, const Device &device, void *stream, void *workspace,
   map_bytes("the status block", status, kStatusBytes, model::Role::kState);
   Launch<Op>(op, device, stream, workspace, status);
   session.Finish();
-  latest_work = std::move(session.launches);
+  if (model_control.logs) cann::Log(OpTraits<Op>::kName, shapes, "\"launches\":" + model::ToJson(session.launches));
 }
 
 template <class Op>
@@ -69,22 +69,5 @@ void LaunchOnStream(Op op, const Device &device, void *stream, void *workspace, 
   }
 GNN_FOR_EACH_ASCEND_OP(GNN_DEFINE)
 #undef GNN_DEFINE
-
-// The work of the latest op, as JSON: a list of launches, each a list of blocks.
-extern "C" __attribute__((visibility("default"))) const char *model_latest_work() {
-  static std::string json;
-  const auto field = [](const char *name, int64_t value) { return '"' + (name + ("\":" + std::to_string(value))); };
-  json = "[";
-  for (const auto &launch : latest_work) {
-    json += json.size() > 1 ? ",[" : "[";
-    for (const model::Work &work : launch) {
-      json += (json.back() == '[' ? "{" : ",{") + field("bytes_in", work.bytes_in) + "," +
-              field("bytes_out", work.bytes_out) + "," + field("copies", work.copies) + "," +
-              field("vector_repeats", work.vector_repeats) + "," + field("scalar_accesses", work.scalar_accesses) + "}";
-    }
-    json += "]";
-  }
-  return (json += "]").c_str();
-}
 
 }  // namespace gnn::ascend

@@ -11,6 +11,7 @@ namespace {
 // Never destroyed: MindSpore makes calls while the process exits.
 auto &mutex = *new std::recursive_mutex;
 auto &refusals = *new std::string, &launches = *new std::string, &recent_error = *new std::string;
+auto &log = *new std::string;
 
 thread_local aclError last_error = ACL_SUCCESS;
 
@@ -43,6 +44,17 @@ void Launch(aclrtStream stream, const std::string &description, Task kernel) {
   Enqueue(stream, std::move(kernel));
 }
 
+void Log(const std::string &name, const std::vector<std::vector<int64_t>> &shapes, const std::string &fields) {
+  std::string list;
+  for (const auto &shape : shapes) {
+    list += list.empty() ? "[" : ",[";
+    for (const int64_t length : shape) list += (list.back() == '[' ? "" : ",") + std::to_string(length);
+    list += "]";
+  }
+  const std::lock_guard lock(mutex);
+  log += "{\"name\":\"" + name + "\",\"shapes\":[" + list + "]," + fields + "}\n";
+}
+
 extern "C" {
 
 const char *aclGetRecentErrMsg() { return Take(recent_error); }
@@ -51,6 +63,7 @@ aclError aclrtGetLastError(aclrtLastErrLevel) { return std::exchange(last_error,
 
 // A line for each since the last time.
 const char *stand_in_take_refusals() { return Take(refusals); }
+const char *stand_in_take_log() { return Take(log); }
 const char *stand_in_take_launches() { return Take(launches); }
 
 // What stubs.py makes of a call that is not modelled.

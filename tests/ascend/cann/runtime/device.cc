@@ -37,7 +37,7 @@ aclError AnswerOnDevice(const std::string &call, const std::function<void()> &bo
 
 extern "C" {
 
-Control model_control{std::atoi(Setting("STAND_IN_CORES", "48")), 0, 0, 0, 0, 0};
+Control model_control{std::atoi(Setting("STAND_IN_CORES", "48")), 0, 0, 0, 0, 0, 0, 0};
 
 const char *aclrtGetSocName() { return Setting("STAND_IN_CHIP", "Ascend910B4"); }
 aclError aclrtGetDeviceCount(uint32_t *count) { return Give(count, 1); }

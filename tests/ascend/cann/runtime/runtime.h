@@ -5,6 +5,7 @@
 #include <mutex>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "acl/acl.h"
 
@@ -49,5 +50,7 @@ void Enqueue(aclrtStream stream, Task task);
 void Progress(aclrtStream stream);
 // Enqueues a kernel, and keeps its description for the tests.
 void Launch(aclrtStream stream, const std::string &description, Task kernel);
+// Keeps a line of JSON for an operator that has run: its name, its tensors' shapes, and `fields`.
+void Log(const std::string &name, const std::vector<std::vector<int64_t>> &shapes, const std::string &fields);
 
 }  // namespace cann

@@ -40,7 +40,7 @@ aclError Execute(Executor *executor, aclrtStream stream) {
         Require(tensor.Size() == 0 || IsDeviceMemory(tensor.data), kInvalidOperand, "a tensor is not on the device");
       }
     }
-    Launch(stream, executor->name + Describe(operands), compute);
+    LaunchStock(stream, executor->name, operands, compute);
   });
 }
 

@@ -86,10 +86,10 @@ aclError aclopCompileAndExecute(const char *name, int inputs, Tensor **input_des
     const Tensors in = gather(inputs, input_descriptions, input_buffers);
     const Tensors out = gather(outputs, output_descriptions, output_buffers);
     CheckDTypes(operands, found->second.first);
-    Launch(stream, call + Describe(operands),
-           [in, out, constants, body = found->second.second, given = attributes ? *attributes : Attributes()] {
-             body(in, out, given);
-           });
+    LaunchStock(stream, call, operands,
+                [in, out, constants, body = found->second.second, given = attributes ? *attributes : Attributes()] {
+                  body(in, out, given);
+                });
   });
 }
 

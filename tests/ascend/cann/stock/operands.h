@@ -5,6 +5,7 @@
 
 #include "runtime/runtime.h"
 #include "stock/tensor.h"
+#include "tests/ascend/module/control.h"
 
 namespace cann {
 
@@ -28,12 +29,23 @@ inline void CheckDTypes(const Operands &operands, const Documented &documented) 
   }
 }
 
-inline std::string Describe(const Operands &operands) {
-  std::string text;
+inline void LaunchStock(aclrtStream stream, const std::string &name, const Operands &operands, const Task &compute) {
+  std::string description = name;
+  std::vector<Ints> shapes;
+  int64_t bytes = 0;
+  bool are_floats = true;
   for (const Tensors &operand : operands) {
-    for (const Tensor &tensor : operand) text += " " + Name(tensor.dtype);
+    for (const Tensor &tensor : operand) {
+      description += " " + Name(tensor.dtype);
+      shapes.push_back(tensor.shape);
+      bytes += tensor.Size() * Bytes(tensor.dtype);
+      are_floats = are_floats && (kFloats & Only(tensor.dtype));
+    }
   }
-  return text;
+  Launch(stream, description, [=] {
+    if (!model_control.skips_floats || !are_floats) compute();
+    if (model_control.logs) Log(name, shapes, "\"bytes\":" + std::to_string(bytes));
+  });
 }
 
 }  // namespace cann

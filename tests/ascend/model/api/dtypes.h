@@ -48,6 +48,16 @@ constexpr bool Takes(Op op) {
     case Op::kDuplicate:
     case Op::kGather:
       return kFloat || kBFloat || kSigned || kUnsigned || (kNew && (kNarrow || kWide));
+    // The chips take more types in these than the model computes.
+    case Op::kSumBlocks:
+    case Op::kSort32:
+    case Op::kMrgSort:
+      return kIsOneOf<T, float>;
+    case Op::kBrcb:
+    case Op::kGatherMask:
+      return kIsOneOf<T, float, int32_t, uint32_t>;
+    case Op::kCount:
+      break;
     case Op::kCast:
       return true;  // The pair of types and the rounding mode are checked when it runs.
   }

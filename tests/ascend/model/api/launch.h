@@ -9,6 +9,7 @@
 // ../lint compiles the real syntax.
 #ifndef __CUDA__
 #define GNN_GRID(blocks, ub_bytes, stream) << ::model::Grid(__NPU_ARCH__, blocks, ub_bytes, stream)
+#define GNN_NAME_LAUNCH(kernel) ::model::NameLaunch(#kernel)
 #endif
 
 namespace model {

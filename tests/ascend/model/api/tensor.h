@@ -27,6 +27,8 @@ class LocalTensor {
     model::WriteScalar(Element(index), &converted, sizeof(T));
   }
 
+  model::Local GetPhyAddr() const { return at_; }
+
   model::Local model_address() const { return at_; }
 
  private:

@@ -26,12 +26,19 @@ struct Global {
   uintptr_t address = 0;
 };
 
+// A bit of `undefined` is set where that bit of `data` is arbitrary.
+struct Bytes {
+  uint8_t *data = nullptr;
+  uint8_t *undefined = nullptr;
+};
+
 // launch.cc
 struct LaunchShape {
   int arch;
   int64_t blocks, ub_bytes;
   void *stream;
 };
+void NameLaunch(const char *kernel);
 void Launch(const LaunchShape &shape, void (*block)(void *), void *context);
 int64_t BlockIndex();
 int64_t BlockCount();
@@ -83,6 +90,7 @@ void Store(Global dst, Local src, const CopyShape &shape);
 enum class Op {
   kAdd, kSub, kMul, kDiv, kMax, kMin, kCompare, kSelect,
   kAdds, kMuls, kMaxs, kMins, kShiftLeft, kShiftRight, kExp, kLn, kSqrt, kCast, kDuplicate, kGather, kSumRepeats,
+  kSumBlocks, kBrcb, kGatherMask, kSort32, kMrgSort, kCount,
 };
 // clang-format on
 enum class Comparison { LT, GT, EQ, LE, GE, NE };
@@ -107,6 +115,26 @@ void Execute(const Instruction &instruction);
 void Gather(const Instruction &instruction, uint32_t base);
 void SumRepeats(const Instruction &instruction, const Repeats &repeats);
 
+// strided.cc. Strides are in 32-byte blocks, and the instruction's count is its mask.
+struct Strides {
+  int block, repeat;
+};
+void ExecuteStrided(const Instruction &instruction, int repeats, Strides dst, Strides a, Strides b);
+void SumBlocks(const Instruction &instruction, int repeats, int dst_repeat_stride, Strides src);
+void Brcb(const Instruction &instruction, int repeats, Strides dst);
+void GatherMask(const Instruction &instruction, int pattern, int repeats, Strides src);
+
+// sort.cc
+struct MergeLists {
+  Local lists[4];
+  int lengths[4];
+  bool stops_when_one_ends;
+  int valid_bits, repeats;
+};
+void Sort32(const Instruction &instruction, int repeats);
+void MrgSort(const Instruction &instruction, const MergeLists &lists);
+int MergedFrom(int list);
+
 // simt.cc
 struct Dim3 {
   Dim3(uint32_t x = 1, uint32_t y = 1, uint32_t z = 1) : x(x), y(y), z(z) {}
@@ -116,7 +144,10 @@ struct Thread {
   Dim3 thread, threads, block, blocks;
 };
 const Thread &CurrentThread();
-void *Redirect(const void *pointer);
+Bytes TouchByThread(Global at, int bytes, bool writes);
+Bytes TouchByThread(Local at, int bytes, bool writes);
+// `to` and `from` may be a thread's own variable, whose `undefined` is null.
+void MoveByThread(Bytes to, Bytes from, int bytes);
 void RunThreads(Dim3 threads, void (*thread)(void *), void *context);
 
 }  // namespace model

@@ -23,7 +23,10 @@ void Begin(Core &core, Pipe pipe, Local local, const CopyShape &shape) {
   Require(core.ub.PositionOf(local) != Position::VECCALC || (core.Is950() && pipe == kLoad), Rule::kCopyRoute,
           pipe == kLoad ? "a copy to" : "a copy from", " a VECCALC buffer: give it the position VECIN or VECOUT");
   core.clocks.Issue(pipe);
-  ++core.work.copies;
+  ++(pipe == kLoad ? core.work.copies_in : core.work.copies_out);
+  (pipe == kLoad ? core.work.rows_in : core.work.rows_out) += shape.rows;
+  (pipe == kLoad ? core.work.block_bytes_in : core.work.block_bytes_out) +=
+      shape.rows * RoundUp(shape.row_bytes, kBlockBytes);
   (pipe == kLoad ? core.work.bytes_in : core.work.bytes_out) += shape.rows * shape.row_bytes;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtime/global_memory.h"
+#include "runtime/scalar_cache.h"
 
 namespace model {
 
@@ -47,6 +48,10 @@ struct Core {
   Flag flags[kPipes * kPipes][kEventIds];
   std::vector<Queue> queues;
   uint32_t scalar_read = 0;  // the scalar unit's time at its latest GetValue
+  ScalarCache cache;
+  // What the latest MrgSort took of each list, if it was to stop when one ended, and the vector unit's time at it.
+  std::optional<std::array<int, 4>> merged;
+  uint32_t merged_at = 0;
   void *pipe = nullptr;
   uint64_t control = 0;  // CTRL, whose own default is to saturate
 };
@@ -54,6 +59,13 @@ struct Core {
 Core &ThisCore();
 // Throws if the block that has just returned left a tensor in a queue or a flag raised.
 void CheckDrained(Core &core);
+
+// Checks what all vector calls share, and counts this one. Returns false if it has nothing to do.
+bool BeginVectorCall(Core &core, const Instruction &instruction, int64_t elements);
+
+inline bool Overlap(Local a, int64_t a_bytes, Local b, int64_t b_bytes) {
+  return a.buffer == b.buffer && a.offset < b.offset + b_bytes && b.offset < a.offset + a_bytes;
+}
 
 inline void RequireAligned(Local at, const char *call) {
   Require(at.offset % kBlockBytes == 0, Rule::kAlignment, call, " starts at byte ", at.offset, " of buffer ", at.buffer,

@@ -1,4 +1,7 @@
 // Sessions, and running the blocks of a launch one after another.
+#include <algorithm>
+#include <utility>
+
 #include "runtime/core.h"
 
 namespace model {
@@ -6,6 +9,7 @@ namespace {
 
 thread_local Session *session = nullptr;
 thread_local Core *running = nullptr;
+thread_local const char *next_name = "";
 
 constexpr uint64_t kKeepInfAndNan = uint64_t{1} << 48;
 
@@ -13,15 +17,6 @@ constexpr uint64_t kKeepInfAndNan = uint64_t{1} << 48;
 int64_t UsableBytes(int arch) { return (arch == 3510 ? 248 : 184) * 1024; }
 
 }  // namespace
-
-Work &Work::operator+=(const Work &other) {
-  bytes_in += other.bytes_in;
-  bytes_out += other.bytes_out;
-  copies += other.copies;
-  vector_repeats += other.vector_repeats;
-  scalar_accesses += other.scalar_accesses;
-  return *this;
-}
 
 Session::Session(void *stream) : stream(stream), memory(std::make_unique<GlobalMemory>()) { session = this; }
 
@@ -31,6 +26,12 @@ Session::~Session() {
 
 void Session::Map(const std::string &name, const void *data, size_t bytes, Role role) {
   memory->Map(name, data, bytes, role);
+}
+
+void Session::Define(const void *data, size_t bytes) {
+  const auto address = reinterpret_cast<uintptr_t>(data);
+  Region &region = memory->Find({address, address}, bytes, Access::kWrite);
+  std::fill_n(region.undefined.begin() + (static_cast<const uint8_t *>(data) - region.data), bytes, 0);
 }
 
 void Session::Finish() const { memory->CheckOutputs(); }
@@ -53,6 +54,8 @@ void RequireNoSaturation(const char *call) {
 int64_t BlockIndex() { return ThisCore().block; }
 int64_t BlockCount() { return ThisCore().launch.blocks; }
 
+void NameLaunch(const char *kernel) { next_name = kernel; }
+
 void Launch(const LaunchShape &shape, void (*block)(void *), void *context) {
   Require(session != nullptr, Rule::kLaunch, "a launch outside a model::Session");
   Require(shape.stream == session->stream, Rule::kLaunch, "a launch on another stream than the caller's");
@@ -63,7 +66,8 @@ void Launch(const LaunchShape &shape, void (*block)(void *), void *context) {
       session->memory->EndLaunch();
     }
   } cleanup;
-  std::vector<Work> &work = session->launches.emplace_back(shape.blocks);
+  std::vector<Work> &work =
+      session->launches.emplace_back(Launched{std::exchange(next_name, ""), std::vector<Work>(shape.blocks)}).cores;
   for (int64_t index = 0; index < shape.blocks; ++index) {
     Core core(shape, index, *session->memory, work[index]);
     running = &core;

@@ -18,6 +18,11 @@ Flag &FlagOf(int event, int id) {
   return ThisCore().flags[event][id];
 }
 
+void CountWait(Pipe pipe) {
+  Work &work = ThisCore().work;
+  ++(pipe == kLoad ? work.waits_in : pipe == kStore ? work.waits_out : work.waits_vector);
+}
+
 Queue &QueueOf(int queue) {
   Require(queue >= 0, Rule::kQueuePairing, "a queue is used before its InitBuffer");
   return ThisCore().queues[queue];
@@ -61,6 +66,7 @@ void WaitFlag(int event, int id) {
   if (!flag.raised || flag.reserved) BreakFlag(event, id, " is waited for, but the kernel has not set it");
   ThisCore().clocks.Learn(To(event), *flag.raised);
   flag.raised.reset();
+  if (To(event) == kScalar) CountWait(From(event));
 }
 
 int FetchEvent(int event) {
@@ -70,7 +76,11 @@ int FetchEvent(int event) {
 }
 
 void Barrier(Pipe pipe) { ThisCore().clocks.Barrier(pipe); }
-void BarrierAll() { ThisCore().clocks.BarrierAll(); }
+
+void BarrierAll() {
+  ThisCore().clocks.BarrierAll();
+  CountWait(kLoad);
+}
 
 void OpenPipe(void *pipe) {
   Core &core = ThisCore();

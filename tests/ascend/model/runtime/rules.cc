@@ -57,6 +57,8 @@ RuleSource SourceOf(Rule rule) {
       return {"saturation", BASIC "特殊寄存器访问/SetCtrlSpr(ISASI).md"};
     case Rule::kGather:
       return {"gather", VECTOR "离散与聚合/Gather.md"};
+    case Rule::kSort:
+      return {"sort", VECTOR "排序组合（ISASI）/MrgSort.md"};
     case Rule::kSimt:
       return {"simt", GUIDE "高级编程/高级AI-Core编程模型/SIMD与SIMT混合编程/核函数与VF函数.md"};
     case Rule::kCount:

@@ -31,6 +31,7 @@ enum class Rule {
   kCast,
   kSaturation,
   kGather,
+  kSort,
   kSimt,
   kCount,
 };

@@ -17,7 +17,7 @@ bool Read(Bytes from, void *value, int bytes) {
 
 void ReadScalar(Local at, void *value, int bytes) {
   Core &core = ThisCore();
-  ++core.work.scalar_accesses;
+  ++core.work.ub_reads;
   core.clocks.Issue(kScalar);
   core.scalar_read = core.clocks.Now(kScalar);
   Require(at.offset % bytes == 0, Rule::kAlignment, "GetValue of ", bytes, " bytes at byte ", at.offset);
@@ -27,7 +27,7 @@ void ReadScalar(Local at, void *value, int bytes) {
 
 void WriteScalar(Local at, const void *value, int bytes) {
   Core &core = ThisCore();
-  ++core.work.scalar_accesses;
+  ++core.work.ub_writes;
   core.clocks.Issue(kScalar);
   Require(at.offset % bytes == 0, Rule::kAlignment, "SetValue of ", bytes, " bytes at byte ", at.offset);
   const Bytes to = core.ub.Touch(kScalar, Access::kWrite, at, bytes, "SetValue");
@@ -37,7 +37,8 @@ void WriteScalar(Local at, const void *value, int bytes) {
 
 void ReadScalar(Global at, void *value, int bytes) {
   Core &core = ThisCore();
-  ++core.work.scalar_accesses;
+  ++core.work.global_reads;
+  core.work.misses += core.cache.Read(at.address);
   core.work.bytes_in += bytes;
   core.clocks.Issue(kScalar);
   core.scalar_read = core.clocks.Now(kScalar);

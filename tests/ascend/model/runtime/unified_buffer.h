@@ -11,14 +11,9 @@ namespace model {
 
 constexpr int64_t kBlockBytes = 32;
 constexpr int64_t kRepeatBytes = 256;
+constexpr int64_t kRepeatLanes = 64;  // of 32 bits
 
 constexpr int64_t RoundUp(int64_t value, int64_t unit) { return (value + unit - 1) / unit * unit; }
-
-// A bit of `undefined` is set where that bit of `data` is arbitrary.
-struct Bytes {
-  uint8_t *data = nullptr;
-  uint8_t *undefined = nullptr;
-};
 
 enum class Access { kRead, kWrite };
 
@@ -33,6 +28,7 @@ class UnifiedBuffer {
   void Revoke(Local tensor);
   void Poison(int buffer);
   Position PositionOf(Local at) const { return Held(at).position; }
+  int64_t AddressOf(Local at) const { return Held(at).begin + static_cast<int64_t>(at.offset); }
   int64_t Used() const { return used_; }
 
   // Checks bounds and ordering for the pipe's latest instruction, and records the access.

@@ -7,15 +7,6 @@
 namespace model {
 namespace {
 
-const char *NameOf(Op op) {
-  // clang-format off
-  constexpr const char *kNames[] = {
-      "Add", "Sub", "Mul", "Div", "Max", "Min", "Compare", "Select", "Adds", "Muls", "Maxs", "Mins", "ShiftLeft",
-      "ShiftRight", "Exp", "Ln", "Sqrt", "Cast", "Duplicate", "Gather", "A sum of repeats"};
-  // clang-format on
-  return kNames[static_cast<int>(op)];
-}
-
 int64_t BytesOf(int64_t count, Type type) { return (count * BitsOf(type) + 7) / 8; }
 
 bool CanCast(Type from, Type to, Rounding rounding, bool is_950) {
@@ -35,28 +26,9 @@ bool CanCast(Type from, Type to, Rounding rounding, bool is_950) {
 
 bool Saturates(const Instruction &in) {
   const auto is_short = [](Type type) { return type == Type::kF16 || type == Type::kBF16; };
-  const bool moves_bits =
-      in.op == Op::kCompare || in.op == Op::kSelect || in.op == Op::kDuplicate || in.op == Op::kGather;
+  const bool moves_bits = in.op == Op::kCompare || in.op == Op::kSelect || in.op == Op::kDuplicate ||
+                          in.op == Op::kGather || in.op == Op::kBrcb || in.op == Op::kGatherMask;
   return !moves_bits && (is_short(in.type) || is_short(in.result));
-}
-
-// Returns false for an instruction with nothing to do.
-bool Begin(Core &core, const Instruction &in, int64_t repeats) {
-  const char *call = NameOf(in.op);
-  for (const Local &source : {in.a, in.b, in.mask}) RequireAligned(source, call);
-  if (in.op != Op::kSumRepeats) RequireAligned(in.dst, call);
-  Require(in.count >= 0 && in.count <= INT32_MAX, Rule::kVectorRange, call, " with a count of ", in.count);
-  const bool empty = in.count == 0 || repeats == 0;
-  Require(!empty || !core.Is950(), Rule::kVectorRange, call, " of nothing, which the 950 need not skip");
-  if (Saturates(in)) RequireNoSaturation(call);
-  core.clocks.Issue(kVector);
-  // Where a scalar came from cannot be seen, so any but 0 is taken to be from the latest GetValue.
-  const uint64_t zero = 0;
-  Require(in.scalar == nullptr || std::memcmp(in.scalar, &zero, BytesOf(1, in.type)) == 0 ||
-              core.scalar_read <= core.clocks.Known(kVector)[kScalar],
-          Rule::kMissingWait, call, " takes a scalar after a GetValue, with no S_V event between them");
-  core.work.vector_repeats += repeats;
-  return !empty;
 }
 
 int64_t RepeatsOf(const Instruction &in) {
@@ -74,16 +46,31 @@ void CheckModes(const Core &core, const Instruction &in) {
           "this chip has no Cast between these types with this rounding mode");
 }
 
-bool Overlap(Local a, int64_t a_bytes, Local b, int64_t b_bytes) {
-  return a.buffer == b.buffer && a.offset < b.offset + b_bytes && b.offset < a.offset + a_bytes;
-}
-
 }  // namespace
+
+bool BeginVectorCall(Core &core, const Instruction &in, int64_t elements) {
+  const char *call = NameOf(in.op);
+  for (const Local &source : {in.a, in.b, in.mask}) RequireAligned(source, call);
+  if (in.op != Op::kSumRepeats) RequireAligned(in.dst, call);
+  Require(in.count >= 0 && in.count <= INT32_MAX, Rule::kVectorRange, call, " with a count of ", in.count);
+  const bool empty = in.count == 0 || elements == 0;
+  Require(!empty || !core.Is950(), Rule::kVectorRange, call, " of nothing, which the 950 need not skip");
+  if (Saturates(in)) RequireNoSaturation(call);
+  core.clocks.Issue(kVector);
+  // Where a scalar came from cannot be seen, so any but 0 is taken to be from the latest GetValue.
+  const uint64_t zero = 0;
+  Require(in.scalar == nullptr || std::memcmp(in.scalar, &zero, BytesOf(1, in.type)) == 0 ||
+              core.scalar_read <= core.clocks.Known(kVector)[kScalar],
+          Rule::kMissingWait, call, " takes a scalar after a GetValue, with no S_V event between them");
+  ++core.work.vector[static_cast<int>(in.op)].calls;
+  core.work.vector[static_cast<int>(in.op)].elements += elements;
+  return !empty;
+}
 
 void Execute(const Instruction &in) {
   Core &core = ThisCore();
   CheckModes(core, in);
-  if (!Begin(core, in, RepeatsOf(in))) return;
+  if (!BeginVectorCall(core, in, RepeatsOf(in) * kRepeatLanes)) return;
   const char *call = NameOf(in.op);
   const int64_t dst_bytes = BytesOf(in.count, in.result);
   const auto read = [&](Local at, Type type) {
@@ -103,7 +90,7 @@ void Execute(const Instruction &in) {
 
 void Gather(const Instruction &in, uint32_t base) {
   Core &core = ThisCore();
-  if (!Begin(core, in, RepeatsOf(in))) return;
+  if (!BeginVectorCall(core, in, in.count)) return;
   const int64_t count = in.count, size = BytesOf(1, in.type);
   const Bytes offsets = core.ub.Touch(kVector, Access::kRead, in.b, count * 4, "Gather");
   const Bytes dst = core.ub.Touch(kVector, Access::kWrite, in.dst, count * size, "Gather");
@@ -132,7 +119,7 @@ void SumRepeats(const Instruction &in, const Repeats &repeats) {
   for (int stride : {repeats.dst_stride, repeats.block_stride, repeats.repeat_stride}) {
     Require(stride >= 0 && stride <= 65535, Rule::kVectorRange, call, " with a stride of ", stride);
   }
-  if (!Begin(core, in, repeats.count)) return;
+  if (!BeginVectorCall(core, in, repeats.count * kRepeatLanes)) return;
   const int64_t size = BytesOf(1, in.type), bytes = in.count * size;
   const int64_t step = repeats.block_stride == 1 ? bytes : kBlockBytes;
   for (int64_t repeat = 0; repeat < repeats.count; ++repeat) {

@@ -14,24 +14,64 @@ using dim3 = model::Dim3;
 #define blockIdx (::model::CurrentThread().block)
 #define gridDim (::model::CurrentThread().blocks)
 
+// Kernels write these for `__gm__ T *` and `__ubuf__ T *`, so that the model sees and counts each access.
+#define GNN_GM(T) ::model::ThreadPointer<T, ::model::Global>
+#define GNN_UB(T) ::model::ThreadPointer<T, ::model::Local>
+
 namespace model {
 
-template <class T>
-T Redirected(T argument) {
-  if constexpr (std::is_pointer_v<T>) {
-    return static_cast<T>(Redirect(argument));
-  } else {
-    return argument;
+template <class T, class Place>
+struct ThreadReference {
+  Place at;
+
+  operator T() const {
+    T value;
+    MoveByThread({reinterpret_cast<uint8_t *>(&value), nullptr}, TouchByThread(at, sizeof(T), false), sizeof(T));
+    return value;
   }
-}
+  void operator=(T value) const {
+    MoveByThread(TouchByThread(at, sizeof(T), true), {reinterpret_cast<uint8_t *>(&value), nullptr}, sizeof(T));
+  }
+  // A plain move may carry undefined bits.
+  template <class From>
+  void operator=(const ThreadReference<T, From> &from) const {
+    const Bytes source = TouchByThread(from.at, sizeof(T), false);
+    MoveByThread(TouchByThread(at, sizeof(T), true), source, sizeof(T));
+  }
+  void operator=(const ThreadReference &from) const { operator= <Place>(from); }
+};
+
+template <class T, class Place>
+class ThreadPointer {
+ public:
+  explicit ThreadPointer(Place at) : at_(at) {}
+  explicit ThreadPointer(uint64_t address) : at_{address, address} {}
+
+  ThreadReference<T, Place> operator[](int64_t index) const {
+    Place at = at_;
+    if constexpr (std::is_same_v<Place, Global>) {
+      at.address += index * sizeof(T);
+    } else {
+      at.offset += index * sizeof(T);
+    }
+    return {at};
+  }
+
+ private:
+  Place at_;
+};
+
+template <class T>
+constexpr bool kSuitsThreads = std::is_arithmetic_v<T>;
+template <class T, class Place>
+constexpr bool kSuitsThreads<ThreadPointer<T, Place>> = true;
 
 }  // namespace model
 
-// Pointers to global memory must be arguments of their own, so that the model can watch what is done through them.
 template <auto function, class... Args>
 void asc_vf_call(dim3 threads, Args... args) {
-  static_assert((std::is_scalar_v<Args> && ...), "pass pointers and numbers to a SIMT function, not structs");
-  auto thread = [&] { function(model::Redirected(args)...); };
+  static_assert((model::kSuitsThreads<Args> && ...), "[simt] a SIMT function takes numbers, GNN_GM and GNN_UB");
+  auto thread = [&] { function(args...); };
   model::RunThreads(threads, [](void *body) { (*static_cast<decltype(thread) *>(body))(); }, &thread);
 }
 

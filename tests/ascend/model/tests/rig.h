@@ -58,6 +58,22 @@ inline void SumRepeats(const LocalTensor<float> &dst, const LocalTensor<float> &
 #endif
 }
 
+inline void SumBlocks(const LocalTensor<float> &dst, const LocalTensor<float> &src, int mask, int repeats,
+                      int block_stride) {
+#if ASC_DEVKIT_MAJOR * 100 + ASC_DEVKIT_MINOR >= 901
+  ReduceDataBlock<ReduceType::SUM>(dst, src, mask, repeats, 1, block_stride, 0);
+#else
+  BlockReduceSum(dst, src, repeats, mask, 1, block_stride, 0);
+#endif
+}
+
+// Merges lists of `length` records, which start `apart` records from each other.
+inline void Merge(const LocalTensor<float> &dst, const LocalTensor<float> &src, uint16_t length, int apart,
+                  uint16_t valid_bits, bool stops = false, uint16_t repeats = 1) {
+  const uint16_t lengths[] = {length, length, length, length};
+  MrgSort(dst, {src, src[2 * apart], src[4 * apart], src[6 * apart]}, {lengths, stops, valid_bits, repeats});
+}
+
 // An element, once everything before it has ended.
 template <class T>
 T Peek(const LocalTensor<T> &tensor, uint32_t index) {
@@ -90,5 +106,5 @@ inline model::Work Run(const Body &body, const Grid &grid = {}) {
   session.Map("scratch", workspace.data(), kLength * sizeof(float), grid.scratch);
   RigKernel GNN_GRID(grid.blocks, grid.ub_bytes, grid.stream)(input.data(), workspace.data(), &body);
   session.Finish();
-  return session.launches[0][0];
+  return session.launches[0].cores[0];
 }

@@ -1,5 +1,6 @@
 // Breaks every rule of the model. Each case runs twice: it must pass as written, and with `bad` break the rule it
 // names.
+#include <cmath>
 #include <cstdio>
 #include <set>
 
@@ -376,10 +377,101 @@ void VectorCalls() {
   });
 }
 
+void Strided() {
+  Breaks(Rule::kVectorRange, "a mask of 65",
+         [](Rig &r, bool bad) { Add(r.a, r.b, r.c, 64 + bad, 1, {1, 1, 1, 8, 8, 8}); });
+  Breaks(Rule::kVectorRange, "256 strided repeats",
+         [](Rig &r, bool bad) { Add(r.a, r.b, r.c, 8, 255 + bad, {1, 1, 1, 0, 0, 0}); });
+  Breaks(Rule::kVectorRange, "a stride of 256",
+         [](Rig &r, bool bad) { Mul(r.a, r.b, r.c, 8, 1, {1, 1, 1, 255 + bad, 0, 0}); });
+  Breaks(Rule::kOperandOverlap, "accumulating in the first source", [](Rig &r, bool bad) {
+    bad ? Add(r.a, r.a, r.b, 8, 2, {1, 1, 1, 0, 0, 1}) : Add(r.a, r.b, r.a, 8, 2, {1, 1, 1, 0, 1, 0});
+  });
+  Breaks(Rule::kOperandOverlap, "blocks of one repeat that cross",
+         [](Rig &r, bool bad) { Max(r.a, r.a[bad ? 16 : 8], r.b, 16, 1, {2, 2, 1, 0, 0, 0}); });
+  Breaks(Rule::kVectorRange, "256 sums of blocks",
+         [](Rig &r, bool bad) { SumBlocks(r.a, r.b, 8, bad ? 256 : 128, 1); });
+  Breaks(Rule::kAlignment, "sums of blocks off a block",
+         [](Rig &r, bool bad) { SumBlocks(r.a[bad ? 4 : 8], r.b, 8, 1, 1); });
+  Breaks(Rule::kUndefined, "the sum of a masked block", [](Rig &r, bool bad) {
+    Duplicate(r.b, 1.0f, 64);
+    PipeBarrier<PIPE_V>();
+    SumBlocks(r.a, r.b, 16, 1, 1);
+    Peek(r.a, 1 + bad);
+  });
+  Breaks(Rule::kVectorRange, "Brcb onto one block", [](Rig &r, bool bad) { Brcb(r.a, r.b, 1, {!bad, 8}); });
+  Breaks(Rule::kVectorRange, "256 repeats of Brcb", [](Rig &r, bool bad) { Brcb(r.a, r.b, bad ? 256 : 128, {1, 0}); });
+  Breaks(Rule::kOperandOverlap, "Brcb in place", [](Rig &r, bool bad) { Brcb(r.a, r.a[bad ? 56 : 64], 1, {1, 8}); });
+  Breaks(Rule::kLocalBounds, "GatherMask reads whole repeats", [](Rig &r, bool bad) {
+    uint64_t kept;
+    GatherMask(r.a, r.b[kLength - (bad ? 56 : 64)], 1, false, 0, {1, 1, 8, 0}, kept);
+  });
+  Breaks(Rule::kOperandOverlap, "GatherMask in place", [](Rig &r, bool bad) {
+    uint64_t kept;
+    GatherMask(r.a, bad ? r.a : r.b, 2, false, 0, {1, 1, 8, 0}, kept);
+  });
+}
+
+// Every score in b is `score`.
+void BreaksSorting(Rule rule, const char *what, void (*body)(Rig &, bool), float bad_score = 1) {
+  BreaksLaunch(rule, what, [&](bool bad) {
+    Run([&](Rig &r) {
+      Duplicate(r.b, bad ? bad_score : 1, kLength);
+      PipeBarrier<PIPE_V>();
+      body(r, bad);
+    });
+  });
+}
+
+void Sorting() {
+  const auto sort = [](Rig &r, bool) { Sort32(r.a, r.b, r.As<uint32_t>(r.c), 1); };
+  BreaksSorting(Rule::kSort, "sorting a NaN", sort, NAN);
+  BreaksSorting(Rule::kSort, "sorting an integer's bits", sort, 1e-42f);
+  BreaksSorting(Rule::kSort, "256 groups",
+                [](Rig &r, bool bad) { Sort32(r.a, r.b, r.As<uint32_t>(r.c), bad ? 256 : 16); });
+  BreaksSorting(Rule::kAlignment, "records off 256 bytes",
+                [](Rig &r, bool bad) { Sort32(r.a[bad ? 32 : 64], r.b, r.As<uint32_t>(r.c), 1); });
+  BreaksSorting(Rule::kAlignment, "scores off 128 bytes",
+                [](Rig &r, bool bad) { Sort32(r.a, r.b[bad ? 16 : 32], r.As<uint32_t>(r.c), 1); });
+  BreaksSorting(Rule::kUndefined, "a group that is not full",
+                [](Rig &r, bool bad) { Sort32(r.a, bad ? r.d : r.b, r.As<uint32_t>(r.c), 1); });
+  BreaksSorting(Rule::kOperandOverlap, "sorting in place",
+                [](Rig &r, bool bad) { Sort32(bad ? r.b : r.a, r.b, r.As<uint32_t>(r.c), 1); });
+  BreaksSorting(Rule::kOperandOverlap, "merging in place",
+                [](Rig &r, bool bad) { Merge(bad ? r.b : r.a, r.b, 4, 4, 3); });
+  BreaksSorting(Rule::kSort, "merging one list", [](Rig &r, bool bad) { Merge(r.a, r.b, 4, 4, bad ? 1 : 3); });
+  BreaksSorting(Rule::kSort, "a list of 4096", [](Rig &r, bool bad) { Merge(r.a, r.b, bad ? 4096 : 4, 4, 3); });
+  BreaksSorting(Rule::kSort, "repeats of lists with gaps",
+                [](Rig &r, bool bad) { Merge(r.a, r.b, 4, 4 + bad, 15, false, 2); });
+  BreaksSorting(Rule::kSort, "repeats of three lists",
+                [](Rig &r, bool bad) { Merge(r.a, r.b, 4, 4, bad ? 7 : 15, false, 2); });
+  BreaksSorting(Rule::kAlignment, "a list inside a record",
+                [](Rig &r, bool bad) { Merge(r.a, r.b[2 - bad], 4, 4, 3); });
+  BreaksSorting(Rule::kSort, "an ascending list", [](Rig &r, bool bad) {
+    Duplicate(r.b[8], bad ? 2.0f : 0.0f, 8);
+    PipeBarrier<PIPE_V>();
+    Merge(r.a, r.b, 8, 8, 3);
+  });
+  BreaksSorting(Rule::kSort, "the counts of a whole merge", [](Rig &r, bool bad) {
+    uint16_t taken;
+    Merge(r.a, r.b, 4, 4, 3, !bad);
+    Sync<HardEvent::V_S>();
+    GetMrgSortResult(taken, taken, taken, taken);
+  });
+  BreaksSorting(Rule::kMissingWait, "the counts of a running merge", [](Rig &r, bool bad) {
+    uint16_t taken;
+    Merge(r.a, r.b, 4, 4, 3, true);
+    if (!bad) Sync<HardEvent::V_S>();
+    GetMrgSortResult(taken, taken, taken, taken);
+  });
+}
+
 #if __NPU_ARCH__ == 3510
-__simt_vf__ inline void Move(const float *in, float *out, int from, int to) {
+__simt_vf__ inline void Move(GNN_GM(float) in, GNN_GM(float) out, int from, int to) {
   out[to + threadIdx.x] = in[from + threadIdx.x];
 }
+__simt_vf__ inline void Twice(GNN_UB(float) tile, int at) { tile[at] = 2 * tile[0]; }
+GNN_GM(float) Gm(const void *data) { return (GNN_GM(float)) reinterpret_cast<uint64_t>(data); }
 __simt_vf__ inline void Idle() {}
 __simt_vf__ inline void ToHalf() { __float2half_rn(1.0f); }
 __simt_vf__ inline void ToBFloat() { __float2bfloat16_rn(1.0f); }
@@ -391,15 +483,31 @@ void Simt() {
   BreaksLaunch(Rule::kSimt, "buffers that the launch does not declare",
                [](bool bad) { Run([](Rig &) { asc_vf_call<Idle>(dim3(32)); }, {1, Grid().ub_bytes - bad}); });
   Breaks(Rule::kGlobalBounds, "a thread writes past the end",
-         [](Rig &r, bool bad) { asc_vf_call<Move>(dim3(32), r.input, r.workspace, 0, kLength - 32 + bad); });
+         [](Rig &r, bool bad) { asc_vf_call<Move>(dim3(32), Gm(r.input), Gm(r.workspace), 0, kLength - 32 + bad); });
   Breaks(Rule::kCoreOverlap, "threads of two cores write one element",
          [](Rig &r, bool bad) {
-           asc_vf_call<Move>(dim3(32), r.input, r.workspace, 0, static_cast<int>(GetBlockIdx()) * (32 - bad));
+           asc_vf_call<Move>(dim3(32), Gm(r.input), Gm(r.workspace), 0, static_cast<int>(GetBlockIdx()) * (32 - bad));
          },
          {2});
-  Breaks(Rule::kUndefined, "a thread reads past the end",
-         [](Rig &r, bool bad) { asc_vf_call<Move>(dim3(kLength), r.input, r.workspace, int{bad}, 0); },
-         {1, Grid().ub_bytes, model::Role::kOutput});
+  Breaks(Rule::kGlobalBounds, "a thread reads past the end",
+         [](Rig &r, bool bad) { asc_vf_call<Move>(dim3(kLength), Gm(r.input), Gm(r.workspace), int{bad}, 0); });
+  Breaks(Rule::kAlignment, "a thread's misaligned float", [](Rig &r, bool bad) {
+    asc_vf_call<Move>(dim3(1), Gm(reinterpret_cast<char *>(r.input) + (bad ? 2 : 4)), Gm(r.workspace), 0, 0);
+  });
+  Breaks(Rule::kSimt, "2080 threads on two axes", [](Rig &, bool bad) { asc_vf_call<Idle>(dim3(32, 64 + bad)); });
+  BreaksLaunch(Rule::kSimt, "too little left for the cache",
+               [](bool bad) { Run([](Rig &) { asc_vf_call<Idle>(dim3(32)); }, {1, 216 * 1024 + bad}); });
+  enum Fault { kNone, kNoValue, kNoWait, kPastEnd };
+  for (const auto &[rule, fault] :
+       {std::pair{Rule::kUndefined, kNoValue}, {Rule::kMissingWait, kNoWait}, {Rule::kLocalBounds, kPastEnd}}) {
+    BreaksLaunch(rule, "a thread in the Unified Buffer", [fault = fault](bool bad) {
+      Run([fault = bad ? fault : kNone](Rig &r) {
+        if (fault != kNoValue) r.Load(r.a, 0, 8);
+        if (fault != kNoWait) Sync<HardEvent::MTE2_V>();
+        asc_vf_call<Twice>(dim3(1), (GNN_UB(float))r.a.GetPhyAddr(), kLength - (fault != kPastEnd));
+      });
+    });
+  }
 }
 #else
 void Simt() { broken.insert(Rule::kSimt); }
@@ -409,7 +517,7 @@ void Simt() { broken.insert(Rule::kSimt); }
 
 int main() {
   for (auto group : {Launches, Buffers, Queues, Flags, Ordering, AutomaticOrdering, Saturation, Poison, Copies,
-                     GlobalMemory, VectorCalls, Simt})
+                     GlobalMemory, VectorCalls, Strided, Sorting, Simt})
     group();
   for (int rule = 0; rule < static_cast<int>(Rule::kCount); ++rule) {
     if (broken.count(static_cast<Rule>(rule)) != 0) continue;
