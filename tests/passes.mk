@@ -59,7 +59,7 @@ pass-layers-3510 = $(BLOCKING) $(call ON_CHIP,3510) tests/layers --share=2/3 \
 FUZZ := tests/robustness/test_fuzz.py --whole=glue/
 pass-glue-2201 = $(PIPELINED) $(call ON_CHIP,2201) $(FUZZ) --share=1/2 tests/ascend/glue
 pass-glue-3510 = $(PIPELINED) $(call ON_CHIP,3510) $(FUZZ) --share=2/2 \
-  $(addprefix tests/ascend/glue/test_,counts.py kernel_mods.py training.py)
+  $(addprefix tests/ascend/glue/test_,cost.py kernel_mods.py training.py)
 pass-faults = $(call ON_CHIP,faulty) -o "pythonpath=. tests tests/contract" tests/ascend/faults
 pass-tools = $(PYTHON) $(PYTEST) tests/ascend
 

@@ -49,7 +49,7 @@ class Model:
 
     @contextlib.contextmanager
     def logging(self):
-        """Gives a list, which gets each operator that ran: its "name", "shapes", and "launches" or, if stock, "bytes"."""
+        """Gives a list that gets each operator: its "name", "shapes", and "launches" or, if stock, "bytes"."""
         import mindspore as ms
 
         log = []

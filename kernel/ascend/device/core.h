@@ -79,6 +79,13 @@ GNN_INLINE void Sync() {
   WaitFlag<kEvent>(id);
 }
 
+// The rest of the last block gets garbage.
+GNN_INLINE void CopyIn(const LocalTensor<uint8_t> &to, uint64_t address, int32_t bytes) {
+  AscendC::DataCopyPad(to, Global<uint8_t>(address),
+                       AscendC::DataCopyExtParams{1, static_cast<uint32_t>(bytes), 0, 0, 0},
+                       AscendC::DataCopyPadExtParams<uint8_t>{false, 0, 0, 0});
+}
+
 // Copies exactly `bytes` bytes, which is how kernels write global memory: the scalar cache writes back whole lines.
 GNN_INLINE void CopyOut(uint64_t address, const LocalTensor<uint8_t> &from, int32_t bytes) {
   AscendC::DataCopyPad(Global<uint8_t>(address), from,
@@ -95,12 +102,12 @@ GNN_INLINE Range WindowAt(int64_t begin, int64_t end, const Range &covered) {
   return {begin, begin < covered.end ? Least(end, covered.end) : end};
 }
 
-// This core's part of [0, total).
-GNN_INLINE Range ShareOf(int64_t total) {
-  const int64_t core = AscendC::GetBlockIdx(), cores = AscendC::GetBlockNum();
-  const int64_t each = total / cores, extra = total % cores;
+// A core's part of [0, total).
+GNN_INLINE Range ShareOf(int64_t total, int64_t core) {
+  const int64_t cores = AscendC::GetBlockNum(), each = total / cores, extra = total % cores;
   return {core * each + Least(core, extra), (core + 1) * each + Least(core + 1, extra)};
 }
+GNN_INLINE Range ShareOf(int64_t total) { return ShareOf(total, AscendC::GetBlockIdx()); }
 
 // This core's part of `units` problems of `size` steps each, laid end to end, one unit at a time.
 class Share {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernel/ascend/device/convert.h"
+#include "kernel/ascend/device/gather.h"
 #include "kernel/ascend/device/row_list.h"
 #include "kernel/ascend/device/saturation.h"
 
@@ -18,6 +19,14 @@ GNN_INLINE Columns ColumnsOf(const TilePlan &plan, int64_t features, int64_t uni
   return {unit / plan.column_tiles, first, static_cast<int32_t>(Least(plan.width, features - first)), plan.pitch};
 }
 
+// The rows that `index`, of `length` entries, names at `items`; the items themselves when it is absent.
+struct Picks {
+  IndexArray index;
+  int64_t length;
+  Range items;
+  int32_t gatherer;
+};
+
 // The buffers of a TilePlan, and the only way that rows travel between them and global memory. Copies go through
 // double-buffered queues, so those of the next tile overlap the arithmetic on this one. Lanes of a tile between
 // `width` and `pitch` hold garbage, which is computed on and never stored.
@@ -28,6 +37,7 @@ class Tiles {
     pipe.InitBuffer(out_, kQueueBuffers, plan.queue_bytes);
     pipe.InitBuffer(mask_, plan.mask_bytes);
     for (int32_t i = 0; i < plan.tiles; ++i) pipe.InitBuffer(tiles_[i], plan.tile_bytes);
+    for (int32_t i = 0; i < plan.gatherers; ++i) gatherers_[i].Init(pipe);
   }
 
   template <class T>
@@ -50,17 +60,10 @@ class Tiles {
     if (from.rows == 0) return Fill(to, T{0}, count);
 
     const int32_t pitch_bytes = columns.pitch * static_cast<int32_t>(from.bytes);
-    const int32_t bytes = columns.width * static_cast<int32_t>(from.bytes);
-    const AscendC::DataCopyPadExtParams<uint8_t> zeros{true, 0, static_cast<uint8_t>(Align(bytes, kBlockBytes) - bytes),
-                                                       0};
     Bytes raw = in_.AllocTensor<uint8_t>();
     int32_t at = 0;
     for (const RowList::Run &run : rows) {
-      const int32_t distinct = run.step == 0 ? 1 : run.count;
-      for (int32_t done = 0; done < distinct; done += RowsPerCopy(from)) {
-        AscendC::DataCopyPad(raw[(at + done) * pitch_bytes], Address(from, columns, run.first + done),
-                             Describe(from, columns, distinct - done, true), zeros);
-      }
+      CopyRowsIn(raw[at * pitch_bytes], from, columns, run.first, run.step == 0 ? 1 : run.count);
       at += run.count;
     }
     in_.EnQue(raw);
@@ -72,6 +75,27 @@ class Tiles {
       at += run.count;
     }
     Widen(to, raw, from.dtype, count, Scratch<uint8_t>(0), Scratch<uint8_t>(1));
+    in_.FreeTensor(raw);
+  }
+
+  template <class T>
+  __aicore__ inline void Load(const LocalTensor<T> &to, const Matrix &from, const Columns &columns,
+                              const Picks &picks) {
+    const auto rows = static_cast<int32_t>(picks.items.end - picks.items.begin);
+    if (from.rows == 0) return Fill(to, T{0}, rows * columns.pitch);
+
+    const auto size = static_cast<int32_t>(from.bytes);
+    Bytes raw = in_.AllocTensor<uint8_t>();
+    if (picks.index.bytes == 0) {
+      CopyRowsIn(raw, from, columns, picks.items.begin, rows);
+    } else {
+      const Table table{Address(from, columns, 0), from.rows, RowBytes(from), columns.width * size,
+                        columns.pitch * size};
+      gatherers_[picks.gatherer].Fetch(raw, table, picks.index, picks.length, picks.items);
+    }
+    in_.EnQue(raw);
+    raw = in_.DeQue<uint8_t>();
+    Widen(to, raw, from.dtype, rows * columns.pitch, Scratch<uint8_t>(0), Scratch<uint8_t>(1));
     in_.FreeTensor(raw);
   }
 
@@ -88,7 +112,7 @@ class Tiles {
     int32_t at = 0;
     for (const RowList::Run &run : rows) {
       for (int32_t done = 0; done < run.count; done += RowsPerCopy(to)) {
-        AscendC::DataCopyPad(Address(to, columns, run.first + done), raw[(at + done) * pitch_bytes],
+        AscendC::DataCopyPad(Global<uint8_t>(Address(to, columns, run.first + done)), raw[(at + done) * pitch_bytes],
                              Describe(to, columns, run.count - done, false));
       }
       at += run.count;
@@ -131,10 +155,22 @@ class Tiles {
   // The gap between the rows of one copy has 32 bits on the 910B.
   GNN_INLINE static int32_t RowsPerCopy(const Matrix &matrix) { return RowBytes(matrix) <= UINT32_MAX ? kMaxRows : 1; }
 
-  GNN_INLINE static AscendC::GlobalTensor<uint8_t> Address(const Matrix &matrix, const Columns &columns, int64_t row) {
+  GNN_INLINE static uint64_t Address(const Matrix &matrix, const Columns &columns, int64_t row) {
     const int64_t outer = columns.lane / matrix.groups, group = columns.lane % matrix.groups;
-    return Global<uint8_t>(matrix.address + (outer * matrix.rows + row) * RowBytes(matrix) +
-                           (group * matrix.features + columns.first) * matrix.bytes);
+    return matrix.address + (outer * matrix.rows + row) * RowBytes(matrix) +
+           (group * matrix.features + columns.first) * matrix.bytes;
+  }
+
+  // Zeros fill the last block of each row.
+  GNN_INLINE static void CopyRowsIn(const Bytes &to, const Matrix &from, const Columns &columns, int64_t first,
+                                    int32_t rows) {
+    const auto size = static_cast<int32_t>(from.bytes), bytes = columns.width * size;
+    const AscendC::DataCopyPadExtParams<uint8_t> zeros{true, 0, static_cast<uint8_t>(Align(bytes, kBlockBytes) - bytes),
+                                                       0};
+    for (int32_t done = 0; done < rows; done += RowsPerCopy(from)) {
+      AscendC::DataCopyPad(to[done * columns.pitch * size], Global<uint8_t>(Address(from, columns, first + done)),
+                           Describe(from, columns, rows - done, true), zeros);
+    }
   }
 
   GNN_INLINE static AscendC::DataCopyExtParams Describe(const Matrix &matrix, const Columns &columns, int32_t rows,
@@ -151,6 +187,7 @@ class Tiles {
   AscendC::TQue<TPosition::VECOUT, 1> out_;
   AscendC::TBuf<TPosition::VECCALC> mask_;
   AscendC::TBuf<TPosition::VECCALC> tiles_[kMaxTiles];
+  RowGatherer gatherers_[kMaxGatherers];
 };
 
 }  // namespace gnn::ascend

@@ -110,9 +110,33 @@ GNN_INLINE void Apply(Binary op, const LocalTensor<T> &to, const LocalTensor<T> 
   }
 }
 
-// Reduces the rows into the first, pairwise, and leaves the others changed.
+// Whether one strided call for each 64 columns takes fewer calls than doubling or halving the rows would.
+GNN_INLINE bool SuitsStrides(int32_t rows, int32_t words) {
+  return rows > 2 && words <= 8 * vec::kRepeatLanes && rows > 1 << (words - 1) / vec::kRepeatLanes;
+}
+
+// Reduces `rows` rows of 32-bit elements, at most 255 and `pitch` apart, into `total`, in order.
+template <class T>
+GNN_INLINE void Accumulate(Binary op, const LocalTensor<T> &total, const LocalTensor<T> &first, const Extent &extent) {
+  const vec::Strides fixed{1, 0}, moving{1, extent.pitch / vec::kBlockLanes};
+  for (int32_t at = 0; at < extent.width; at += vec::kRepeatLanes) {
+    const LocalTensor<T> to = total[at], from = first[at];
+    const auto lanes = static_cast<int32_t>(Least(vec::kRepeatLanes, extent.width - at));
+    if (op == Binary::kAdd) vec::AddStrided(to, fixed, from, moving, to, fixed, lanes, extent.rows);
+    if (op == Binary::kMul) vec::MulStrided(to, fixed, from, moving, to, fixed, lanes, extent.rows);
+    if (op == Binary::kMin) vec::MinStrided(to, fixed, from, moving, to, fixed, lanes, extent.rows);
+    if (op == Binary::kMax) vec::MaxStrided(to, fixed, from, moving, to, fixed, lanes, extent.rows);
+  }
+}
+
+// Reduces the rows into the first, and leaves the others changed.
 template <class T>
 __aicore__ inline void Collapse(Binary op, const LocalTensor<T> &tile, const Extent &extent) {
+  if constexpr (sizeof(T) == sizeof(int32_t)) {
+    if (SuitsStrides(extent.rows, extent.pitch)) {
+      return Accumulate(op, tile, tile[extent.pitch], {extent.rows - 1, extent.width, extent.pitch});
+    }
+  }
   for (int32_t rows = extent.rows; rows > 1;) {
     const int32_t kept = (rows + 1) / 2;
     Apply(op, tile, tile, tile[kept * extent.pitch], {rows - kept, extent.width, extent.pitch});
@@ -120,20 +144,49 @@ __aicore__ inline void Collapse(Binary op, const LocalTensor<T> &tile, const Ext
   }
 }
 
+// Fills `rows` rows of `words` words, bit for bit. With a block stride of 0, each takes one block of `from` throughout.
+GNN_INLINE void CopyStrided(const LocalTensor<int32_t> &to, const LocalTensor<int32_t> &from, vec::Strides of_from,
+                            int32_t rows, int32_t words) {
+  for (int32_t row = 0; row < rows; row += vec::kMostRepeats) {
+    const auto repeats = static_cast<int32_t>(Least(vec::kMostRepeats, rows - row));
+    for (int32_t at = 0; at < words; at += vec::kRepeatLanes) {
+      const LocalTensor<int32_t> source = from[row * of_from.repeat * vec::kBlockLanes + at * of_from.block];
+      vec::MaxStrided(to[row * words + at], {1, words / vec::kBlockLanes}, source, of_from, source, of_from,
+                      static_cast<int32_t>(Least(vec::kRepeatLanes, words - at)), repeats);
+    }
+  }
+}
+
 // Copies the first row into the `rows` - 1 after it.
 template <class T>
 GNN_INLINE void Replicate(const LocalTensor<T> &tile, int32_t rows, int32_t pitch) {
+  const auto words = static_cast<int32_t>(pitch * sizeof(T) / sizeof(int32_t));
+  if (SuitsStrides(rows, words))
+    return CopyStrided(As<int32_t>(tile)[words], As<int32_t>(tile), {1, 0}, rows - 1, words);
   for (int32_t done = 1; done < rows; done *= 2) {
     Copy(tile[done * pitch], tile, static_cast<int32_t>(Least(done, rows - done)) * pitch);
   }
 }
 
+// Fills row i of `to` with values[i]. The pitch is whole blocks, and at most 255 of them. It changes `blocks`, and up
+// to seven blocks past the end of that or of `to`.
+template <class T>
+GNN_INLINE void Broadcast(const LocalTensor<T> &to, const LocalTensor<T> &values, const LocalTensor<T> &blocks,
+                          int32_t rows, int32_t pitch) {
+  if (pitch == vec::kBlockLanes) return vec::FillBlocks(to, values, rows);
+  vec::FillBlocks(blocks, values, rows);
+  CopyStrided(As<int32_t>(to), As<int32_t>(blocks), {0, 1}, rows, pitch);
+}
+
 // Adds the sum of each of the tile's rows to an element of `sums`, changing `spare`.
 GNN_INLINE void AddRowSums(const LocalTensor<float> &sums, const LocalTensor<float> &tile,
                            const LocalTensor<float> &spare, const Extent &extent) {
-  constexpr int32_t kRepeatLanes = 64;
-  for (int32_t at = 0; at < extent.width; at += kRepeatLanes) {
-    vec::SumRows(spare, tile[at], extent.rows, static_cast<int32_t>(Least(kRepeatLanes, extent.width - at)),
+  if (extent.width == vec::kBlockLanes && extent.pitch == vec::kBlockLanes) {
+    vec::SumBlocks(spare, tile, {1, 8}, vec::kRepeatLanes, Align(extent.rows, 8) / 8);
+    return vec::Add(sums, sums, spare, extent.rows);
+  }
+  for (int32_t at = 0; at < extent.width; at += vec::kRepeatLanes) {
+    vec::SumRows(spare, tile[at], extent.rows, static_cast<int32_t>(Least(vec::kRepeatLanes, extent.width - at)),
                  extent.pitch);
     vec::Add(sums, sums, spare, extent.rows);
   }

@@ -29,6 +29,8 @@ uint32_t Job::Cores(int64_t work, int64_t grain) const {
 
 IndexArray Job::NewIndex(const Shape &shape) { return {Allocate(sizeof(int64_t), shape), sizeof(int64_t), 1}; }
 
+IndexArray Job::NewShortIndex(const Shape &shape) { return {Allocate(sizeof(int32_t), shape), sizeof(int32_t), 1}; }
+
 Matrix Job::NewMatrix(DType dtype, int64_t lanes, int64_t rows, int64_t features) {
   return {Allocate(SizeOf(dtype), {lanes, rows, features}), dtype, SizeOf(dtype), rows, 1, features};
 }

@@ -31,6 +31,7 @@ class Job {
 
   // Uninitialised workspace.
   IndexArray NewIndex(const Shape &shape);
+  IndexArray NewShortIndex(const Shape &shape);  // of int32
   Matrix NewMatrix(DType dtype, int64_t lanes, int64_t rows, int64_t features);
 
   // Waits for the kernels so far, and gives the first entry of a NewIndex. A rehearsal gets 0.

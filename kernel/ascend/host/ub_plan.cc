@@ -13,7 +13,7 @@ TilePlan PlanTiles(const TileNeeds &needs) {
   const int64_t queue_element = std::max(needs.widest, needs.accumulator);
   // The mask needs a bit per element. Budgeting a byte leaves room for its rounding.
   const int64_t bytes_per_element = 2 * kQueueBuffers * queue_element + tiles * needs.accumulator + 1;
-  const int64_t capacity = kUbBytes / bytes_per_element - 2 * kCompareLanes;
+  const int64_t capacity = (kUbBytes - needs.gatherers * kGathererBytes) / bytes_per_element - 2 * kCompareLanes;
 
   // Rows must start on a block boundary in every type that they pass through.
   const int64_t alignment = kBlockBytes / std::min<int64_t>(needs.narrowest, sizeof(int32_t));
@@ -32,6 +32,7 @@ TilePlan PlanTiles(const TileNeeds &needs) {
   plan.pitch = static_cast<int32_t>(pitch);
   plan.rows = static_cast<int32_t>(rows);
   plan.tiles = static_cast<int32_t>(tiles);
+  plan.gatherers = needs.gatherers;
   plan.queue_bytes = static_cast<uint32_t>(rows * pitch * queue_element);
   plan.tile_bytes = static_cast<uint32_t>(elements * needs.accumulator);
   plan.mask_bytes = static_cast<uint32_t>(RoundUp(elements / 8, kBlockBytes));

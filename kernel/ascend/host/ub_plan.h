@@ -16,6 +16,8 @@ constexpr int32_t kMaxRows = 240;
 constexpr int32_t kMaxTiles = 13;
 constexpr int32_t kScratchTiles = 2;
 constexpr int32_t kQueueBuffers = 2;
+// Each index that rows are gathered by has a buffer of its own.
+constexpr int32_t kMaxGatherers = 2, kGathererBytes = 8192;
 
 struct TileNeeds {
   int64_t features;
@@ -24,6 +26,7 @@ struct TileNeeds {
   // Element sizes: the extremes of the arrays that are copied, and the type that the kernel computes in.
   int64_t narrowest, widest, accumulator;
   int64_t tiles;
+  int32_t gatherers = 0;
 };
 
 // A tile holds `rows` rows of `width` columns, `pitch` elements apart. Besides the tiles there are an input and an
@@ -31,7 +34,7 @@ struct TileNeeds {
 struct TilePlan {
   int64_t column_tiles;
   int32_t width, pitch, rows;
-  int32_t tiles;
+  int32_t tiles, gatherers;
   uint32_t queue_bytes, tile_bytes, mask_bytes;
 };
 

@@ -12,8 +12,8 @@ void Enqueue(const CooToCsr &op, Job &job) {
   if (op.col) {
     CheckRange(job, "row", op.row, op.num_rows);
     CheckRange(job, "col", *op.col, kNoBound);
-    const Sorted sorted = Sort(job, {Shared(rows), 1, edges, op.num_rows > 0 ? op.num_rows - 1 : 0, {}, {}, false});
-    Take(job, sorted.order, {}, edges, IndexOf(op.perm));
+    const Sorted sorted{job.NewShortIndex({edges}), IndexOf(op.perm)};
+    SortInto(job, {Shared(rows), 1, edges, op.num_rows > 0 ? op.num_rows - 1 : 0, {}, false}, sorted);
     Take(job, IndexOf(*op.col), sorted.order, edges, IndexOf(op.indices));
     rows = sorted.keys;
   } else {

@@ -2,6 +2,7 @@
 
 #include "kernel/ascend/stages/check.h"
 #include "kernel/ascend/stages/fold.h"
+#include "kernel/ascend/stages/spread.h"
 #include "kernel/ascend/stages/transpose.h"
 #include "kernel/common/transposed.h"
 
@@ -9,11 +10,23 @@ namespace gnn::ascend {
 
 namespace {
 
+// Each row over the size of its segment, in float32.
+Matrix OverDegrees(Job &job, const Matrix &rows, const Segments &graph) {
+  Spread spread{};
+  spread.formula = Formula::kMean;
+  spread.segments = graph;
+  spread.is_per_segment = true;
+  AddOperand(spread, rows, By::kSegment);
+  spread.out = job.NewMatrix(DType::kFloat32, 1, rows.rows, rows.features);
+  Enqueue(spread, job);
+  return spread.out;
+}
+
 // Makes `fold`, which is over the graph, run over its transpose.
 void UseTranspose(const Spmm &op, Job &job, Fold &fold) {
   const Segments graph = fold.segments;
-  const Transposed transposed =
-      TransposeOf(job, graph, op.indices, *op.transpose_to, op.t_indptr, op.t_indices, op.t_perm);
+  const Transposed transposed = TransposeOf(job, graph, op.indices, *op.transpose_to, op.t_indptr, op.t_indices,
+                                            op.t_perm, /*has_sound_offsets=*/true);
   fold.segments = transposed.segments;
   fold.rows = Shared(transposed.rows);
   if (HasTransposedWeight(op)) {
@@ -21,7 +34,7 @@ void UseTranspose(const Spmm &op, Job &job, Fold &fold) {
   } else {
     fold.weight_rows = Shared(transposed.order);
   }
-  if (op.reduce == Reduce::kMean) fold.degrees = graph;
+  if (op.reduce == Reduce::kMean) fold.src = OverDegrees(job, fold.src, graph);
   fold.kind = FoldKind::kSum;
 }
 
@@ -30,7 +43,8 @@ void UseTranspose(const Spmm &op, Job &job, Fold &fold) {
 void Enqueue(const Spmm &op, Job &job) {
   job.RequireDType("x", op.x);
   Fold fold{};
-  fold.segments = CheckGraph(job, op.indptr, op.indices, op.transpose_to.value_or(op.x.shape[0]));
+  fold.segments = CheckGraph(job, op.indptr, op.indices, op.transpose_to.value_or(op.x.shape[0]),
+                             op.transpose_to ? op.t_indptr : std::nullopt);
   fold.kind = FoldKindOf(op.reduce, op.with_arg);
   fold.src = MatrixOf(op.x);
   fold.rows = Shared(IndexOf(op.indices));

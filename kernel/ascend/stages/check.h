@@ -28,12 +28,14 @@ IndexArray CheckPermutation(Job &job, const char *name, const Array &index);
 // Checks the argument `indptr` of a graph, and returns its rows.
 Segments CheckRows(Job &job, const Array &indptr, int64_t edges);
 
-// Checks the arguments `indptr` and `indices` of a graph with `columns` columns, and returns its rows.
-Segments CheckGraph(Job &job, const Array &indptr, const Array &indices, int64_t columns);
+// Checks the arguments `indptr` and `indices` of a graph with `columns` columns, and returns its rows. The same launch
+// can check the offsets of its transpose.
+Segments CheckGraph(Job &job, const Array &indptr, const Array &indices, int64_t columns,
+                    const OptionalArray &t_indptr = {});
 
 // Checks that the t_ arrays are CsrTranspose of the graph, unless they are vouched for, and returns the transpose's
-// rows.
+// rows. With `has_sound_offsets`, CheckGraph was given t_indptr.
 Segments CheckTranspose(Job &job, const Segments &graph, const Array &indices, const Array &t_indptr,
-                        const Array &t_indices, const Array &t_perm);
+                        const Array &t_indices, const Array &t_perm, bool has_sound_offsets);
 
 }  // namespace gnn::ascend

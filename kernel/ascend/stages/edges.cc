@@ -67,7 +67,7 @@ Segments ProductEdges::SortList(Side side, IndexArray &order) {
   const bool by_row = side == Side::kRow, is_padded = op_.ignore_negative;
   const int64_t count = by_row ? sizes_.rows : sizes_.columns, edges = sizes_.edges;
   const int64_t top = is_padded ? count : std::max<int64_t>(count - 1, 0);
-  const Sorted sorted = Sort(job_, {Shared(by_row ? rows_ : columns_), 1, edges, top, {}, {}, is_padded});
+  const Sorted sorted = Sort(job_, {Shared(by_row ? rows_ : columns_), 1, edges, top, {}, is_padded});
   const IndexArray offsets = job_.NewIndex({std::min(count, INT64_MAX - 1) + 1});
   OffsetsOfKeys(job_, Shared(sorted.keys), 1, edges, count, offsets);
   order = sorted.order;

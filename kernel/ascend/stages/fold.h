@@ -26,7 +26,7 @@ enum class FoldKind : int32_t {
   kStd,
 };
 
-// Each item of a segment stands for the row src[rows[item]] * weight[weight_rows[item]] / its degree. All but
+// Each item of a segment stands for the row src[rows[item]] * weight[weight_rows[item]]. All but
 // `segments`, `kind` and `src` are optional, and an absent index is the item itself.
 struct Fold {
   FoldKind kind;
@@ -36,8 +36,6 @@ struct Fold {
   // For floats. With fewer columns than src, each serves that many neighbouring columns of src.
   Matrix weight;
   LanedIndex weight_rows;
-  // For floats: a row's degree is the size of the segment with its number here.
-  Segments degrees;
   Matrix start;
   // Whether a position is rows[item], and not the item.
   bool rows_are_positions;

@@ -85,7 +85,7 @@ void BuildOffsets(Job &job, Grouped &grouped, bool may_renumber) {
   const IndexArray ptr = job.NewIndex({runs, std::min(count, INT64_MAX - 1) + 1});
   if (problem.layout == Layout::kScatter) {
     const int64_t top = problem.is_padded ? problem.segments : std::max<int64_t>(problem.segments - 1, 0);
-    const Sorted sorted = Sort(job, {keys, runs, problem.length, top, {}, {}, problem.is_padded});
+    const Sorted sorted = Sort(job, {keys, runs, problem.length, top, {}, problem.is_padded});
     keys = PerRun(keys, sorted.keys, problem.length);
     grouped.order = PerRun(grouped.owner, sorted.order, problem.length);
   }

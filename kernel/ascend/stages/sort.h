@@ -1,4 +1,4 @@
-// A stable radix sort of an index into the workspace: one counting sort per byte of the key.
+// A stable sort of an index.
 #pragma once
 
 #include "kernel/ascend/host/job.h"
@@ -13,18 +13,24 @@ struct SortKeys {
   int64_t top;
   // Optional, for one run: the keys that no segment covers count as `top`.
   Segments within;
-  // Optional, for one run: the largest key, on the device. It spares passes when `top` is only the dtype's limit.
-  IndexArray largest;
   // Whether a negative key is padding, which counts as `top`.
   bool is_padded;
 };
 
-// [runs, length] each: the keys in order, and the position in its run that each came from.
+// [runs, length] each, and dense: the keys in order, and the position in its run that each came from.
 struct Sorted {
   IndexArray keys, order;
 };
 
 // Equal keys keep the order of their positions, or, for one run, the order that they have in `minor`.
 Sorted Sort(Job &job, const SortKeys &keys, const Sorted &minor = {});
+
+// The largest `top` that one pass takes.
+constexpr int64_t kMostInOnePass = (int64_t{1} << 30) - 1;
+
+// Sorts one dense run into the caller's arrays. If there is a `carried`, whose entries must fit int32, it also writes
+// carried_out[i] = carried[out.order[i]], which is cheaper than gathering.
+void SortInto(Job &job, const SortKeys &keys, const Sorted &out, const IndexArray &carried = {},
+              const IndexArray &carried_out = {});
 
 }  // namespace gnn::ascend

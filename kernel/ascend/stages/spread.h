@@ -42,6 +42,8 @@ struct Spread {
   Segments segments;
   // Each position's segment. When it is absent, the offsets of `segments` say.
   LanedIndex owner;
+  // Whether there is instead one position for each segment.
+  bool is_per_segment;
   // Whether a position with a negative owner is padding, and gets 0.
   bool is_padded;
   // Each position's neighbour.

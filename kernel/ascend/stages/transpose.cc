@@ -9,22 +9,22 @@ namespace gnn::ascend {
 void Transpose(Job &job, const Segments &graph, const IndexArray &indices, int64_t columns, const IndexArray &t_indptr,
                const IndexArray &t_indices, const IndexArray &t_perm) {
   const int64_t edges = graph.length;
-  // Edges outside indptr sort as one column past the last.
-  const Sorted sorted = Sort(job, {Shared(indices), 1, edges, columns, graph, {}, false});
-  OffsetsOfKeys(job, Shared(sorted.keys), 1, edges, columns, t_indptr);
-  Take(job, sorted.order, {}, edges, t_perm);
-  const IndexArray rows = job.NewIndex({edges});
+  const IndexArray rows = job.NewShortIndex({edges}), keys = job.NewShortIndex({edges});
   SegmentOfItems(job, graph, rows);
-  Take(job, rows, sorted.order, edges, t_indices);
+  // Edges outside indptr sort as one column past the last.
+  SortInto(job, {Shared(indices), 1, edges, columns, graph, false}, {keys, t_perm}, rows, t_indices);
+  OffsetsOfKeys(job, Shared(keys), 1, edges, columns, t_indptr);
 }
 
 Transposed TransposeOf(Job &job, const Segments &graph, const Array &indices, int64_t columns,
-                       const OptionalArray &t_indptr, const OptionalArray &t_indices, const OptionalArray &t_perm) {
+                       const OptionalArray &t_indptr, const OptionalArray &t_indices, const OptionalArray &t_perm,
+                       bool has_sound_offsets) {
   if (t_indptr) {
-    return {CheckTranspose(job, graph, indices, *t_indptr, *t_indices, *t_perm), IndexOf(*t_indices), IndexOf(*t_perm)};
+    return {CheckTranspose(job, graph, indices, *t_indptr, *t_indices, *t_perm, has_sound_offsets), IndexOf(*t_indices),
+            IndexOf(*t_perm)};
   }
   const IndexArray offsets = job.NewIndex({columns + 1});
-  const IndexArray rows = job.NewIndex({graph.length}), order = job.NewIndex({graph.length});
+  const IndexArray rows = job.NewShortIndex({graph.length}), order = job.NewShortIndex({graph.length});
   Transpose(job, graph, IndexOf(indices), columns, offsets, rows, order);
   return {{Shared(offsets), {}, 1, graph.length, columns}, rows, order};
 }

@@ -14,8 +14,10 @@ struct Transposed {
   IndexArray rows, order;
 };
 
-// Checks the t_ arrays if they are given, and otherwise transposes the graph into the workspace.
+// Checks the t_ arrays if they are given, and otherwise transposes the graph into the workspace. The last argument is
+// CheckTranspose's.
 Transposed TransposeOf(Job &job, const Segments &graph, const Array &indices, int64_t columns,
-                       const OptionalArray &t_indptr, const OptionalArray &t_indices, const OptionalArray &t_perm);
+                       const OptionalArray &t_indptr, const OptionalArray &t_indices, const OptionalArray &t_perm,
+                       bool has_sound_offsets = false);
 
 }  // namespace gnn::ascend

@@ -33,18 +33,18 @@ FAULTS = [
     ),
     Fault(
         "an index that is not clamped",
-        "device/row_list.h",
-        "Clamp(Read(index, item), rows - 1)",
-        "ON ? Read(index, item) : Clamp(Read(index, item), rows - 1)",
+        "device/gather.h",
+        "static_cast<uint64_t>(table.count) ? row : 0",
+        "static_cast<uint64_t>(table.count) || ON ? row : 0",
     ),
-    Fault("a buffer that is not freed", "device/tiles.h", "in_.FreeTensor(raw);", "if (!ON) in_.FreeTensor(raw);"),
+    Fault("a buffer that is not freed", "device/tiles.h", "out_.FreeTensor(raw);", "if (!ON) out_.FreeTensor(raw);"),
     Fault(
         "a comparison of part of a repeat",
         "device/tiles.h",
         "Align(count, kCompareLanes)",
         "ON ? count : Align(count, kCompareLanes)",
     ),
-    Fault("a row left out of a sum", "device/vector.h", "rows = kept;", "rows = ON ? rows / 2 : kept;"),
+    Fault("a row left out of a sum", "device/vector.h", "{extent.rows - 1,", "{extent.rows - 1 - ON,"),
     Fault(
         "a missing barrier",
         "device/instructions.h",
