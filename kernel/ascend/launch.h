@@ -8,14 +8,31 @@
 #include <cstddef>
 
 #include "kernel/ascend/status.h"
+#include "kernel/common/array.h"
 
 namespace gnn::ascend {
+
+// A call of the vendor's grouped matrix product, which runs on the cube unit. Group g is the rows from ends[g - 1], or
+// 0, to ends[g], an int64. The shapes are SegmentMatmul's, with x [rows, depth] and `columns` in the result.
+struct GroupedMatmul {
+  DType dtype;
+  uint64_t x, weight, ends, out;
+  int64_t rows, depth, columns, groups;
+  bool transpose_x, transpose_weight;
+};
+
+struct Cube {
+  // The workspace that it needs, or -1 if the vendor's library lacks it or refuses. It reads no address.
+  int64_t (*workspace_bytes)(const GroupedMatmul &product) = nullptr;
+  void (*launch)(const GroupedMatmul &product, void *workspace, int64_t bytes, void *stream) = nullptr;
+};
 
 // The chip is fixed when the kernels are compiled.
 struct Device {
   int cores;  // vector cores
   // Waits for the stream, and reads an int64 of device memory. Only a result with an open length needs it.
   int64_t (*fetch)(void *stream, const void *address) = nullptr;
+  Cube cube = {};
 };
 
 // Depends on shapes, dtypes and attributes only, so the data pointers may be null. It is enough for fewer cores too.

@@ -10,6 +10,17 @@
 
 namespace gnn::ascend {
 
+// Near the square root of the length, which keeps both the longest piece and the number of pieces small. A power of
+// two, so that the partial sums of ones add up exactly.
+inline int64_t CutOf(int64_t length) {
+  int64_t cut = 64;
+  while (4 * cut <= length / cut) cut *= 2;
+  return cut;
+}
+
+// The rows of a table of partial results.
+inline int64_t SlotCount(int64_t length, int64_t cut) { return length >= 2 * cut ? length / cut : 0; }
+
 struct Piece {
   int64_t segment;
   Range items;
@@ -22,6 +33,31 @@ struct Piece {
 GNN_INLINE Range SlotsOf(const Range &items, int64_t cut) {
   return {items.begin / cut, items.begin / cut + (items.end - items.begin) / cut};
 }
+
+// The long segments whose first slots lie in `share`: this core merges their pieces.
+class LongSegments {
+ public:
+  GNN_INLINE LongSegments(const Offsets &offsets, int64_t cut, const Range &share)
+      : offsets_(offsets), cut_(cut), left_(share) {}
+
+  GNN_INLINE bool Next(Piece &segment, Range &slots) {
+    while (left_.begin < left_.end) {
+      const int64_t slot = left_.begin++;
+      segment_ = offsets_.Search((slot + 1) * cut_ - 1, segment_);
+      if (segment_ == offsets_.count()) return false;
+      const Range whole = {offsets_[segment_], offsets_[segment_ + 1]};
+      segment = {segment_, whole, whole};
+      slots = SlotsOf(whole, cut_);
+      if (slots.begin == slot && slots.end - slots.begin >= 2) return true;
+    }
+    return false;
+  }
+
+ private:
+  const Offsets &offsets_;
+  int64_t cut_, segment_ = 0;
+  Range left_;
+};
 
 // The pieces of one lane that start within `share`, in order. A copy looks ahead.
 class Pieces {

@@ -24,6 +24,7 @@ class Job {
   bool live() const { return live_; }
   void *stream() const { return stream_; }
   uint64_t status() const { return status_; }
+  const Cube &cube() const { return device_.cube; }
   int64_t workspace_bytes() const { return used_; }
 
   // How many cores to launch, so that each gets about `grain` units of `work` or more.

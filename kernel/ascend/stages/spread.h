@@ -72,6 +72,14 @@ inline void AddOperand(Spread &spread, const Matrix &matrix, By by) {
   spread.operands[spread.operand_count++] = {matrix, by};
 }
 
+inline void FillWithZeros(Job &job, const Matrix &out) {
+  Spread spread{};
+  spread.formula = Formula::kZero;
+  spread.segments.lanes = 1;
+  spread.out = out;
+  Enqueue(spread, job);
+}
+
 // Enqueues `fold` into float32 workspace, and adds its first `outputs` outputs as operands.
 inline void AddFolded(Spread &spread, Fold fold, int32_t outputs, Job &job) {
   for (int32_t i = 0; i < outputs; ++i) {

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "infer/arguments.h"
+#include "kernel/pyboost/ascend/grouped_matmul.h"
 #include "kernel/pyboost/mindspore.h"
 #include "kernel/pyboost/pipeline.h"
 #include "utils/device_manager_conf.h"
@@ -37,7 +38,8 @@ void BindDevice() {
 }
 
 const ascend::Device &ThisDevice() {
-  static const ascend::Device device{VectorCores(mindspore::DeviceManagerConf::GetInstance()->device_id()), Fetch};
+  static const ascend::Device device{VectorCores(mindspore::DeviceManagerConf::GetInstance()->device_id()), Fetch,
+                                     FindCube()};
   if (const pid_t process = getpid(); user.exchange(process) != process) {
     // The executor registers its own callback when it is first asked for.
     mindspore::runtime::OpExecutor::GetInstance();

@@ -10,9 +10,22 @@
 namespace gnn::ascend {
 namespace {
 
+thread_local model::Session *latest_session = nullptr;
+thread_local Cube vendors_cube;
+
+// The model does not see the vendor's operator write. What that leaves out keeps the NaNs that it was filled with.
+void LaunchOnCube(const GroupedMatmul &product, void *workspace, int64_t bytes, void *stream) {
+  vendors_cube.launch(product, workspace, bytes, stream);
+  const int64_t rows = product.transpose_x ? product.groups * product.depth : product.rows;
+  latest_session->Define(reinterpret_cast<void *>(product.out), rows * product.columns * SizeOf(product.dtype));
+}
+
 template <class Op>
-void LaunchInSession(Op op, const Device &device, void *stream, void *workspace, void *status) {
+void LaunchInSession(Op op, Device device, void *stream, void *workspace, void *status) {
   model::Session session(stream);
+  latest_session = &session;
+  vendors_cube = device.cube;
+  if (device.cube.launch) device.cube.launch = LaunchOnCube;
   const auto map_bytes = [&](const std::string &name, const void *data, size_t bytes, model::Role role) {
     cann::Require(bytes == 0 || cann::IsDeviceMemory(data), cann::kKernelFault, name + " is not on the device");
     session.Map(name, data, bytes, role);

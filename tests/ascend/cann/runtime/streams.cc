@@ -59,6 +59,8 @@ void RequireSafeInCapture() {
 
 void Enqueue(aclrtStream handle, Task task) {
   Stream &stream = StreamOf(handle);
+  // The model runs an op's host code as one task, and what that enqueues is a part of it.
+  if (stream.running) return task();
   stream.capture ? stream.capture->push_back(std::move(task)) : stream.queue.push_back(std::move(task));
 }
 

@@ -10,6 +10,7 @@ using TensorList = std::vector<Tensor *>;
 
 Tensors Passed<Tensors>::Get(const TensorList *list) {
   Tensors tensors;
+  if (list == nullptr) return tensors;
   for (const Tensor *tensor : *list) tensors.push_back(*tensor);
   return tensors;
 }

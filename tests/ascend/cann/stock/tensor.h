@@ -80,6 +80,7 @@ void Fill(const Tensor &out, Number value);
 void Copy(const Tensor &out, const Tensor &x);
 void Map(const Tensor &out, const Tensor &x, const std::function<Number(Number)> &function);
 void Map(const Tensor &out, const Tensor &x, const Tensor &y, const std::function<Number(Number, Number)> &function);
+void MultiplyMatrices(const Tensor &out, const Tensor &left, const Tensor &right);
 // Folds over `axes`, or over every axis if there are none.
 void Reduce(const Tensor &out, const Tensor &x, const Ints &axes, Number start,
             const std::function<Number(Number, Number)> &fold);

@@ -34,7 +34,7 @@ ACLNN(IndexAdd, Takes(kAny, kIndices, kAny), Tensor self, int64_t axis, Tensor i
   }
 }
 
-ACLNN(Mm, Takes(kFloats), Tensor self, Tensor other, Tensor out, int8_t /*precision*/) {
+void MultiplyMatrices(const Tensor &out, const Tensor &self, const Tensor &other) {
   Require(self.Rank() == 2 && other.Rank() == 2, kUnsupported, "the stand-in multiplies only matrices");
   const Numbers a = self.Read(), b = other.Permute({1, 0}).Read();
   const int64_t inner = self.Length(1);
@@ -46,6 +46,10 @@ ACLNN(Mm, Takes(kFloats), Tensor self, Tensor other, Tensor out, int8_t /*precis
     }
   }
   out.Write(products);
+}
+
+ACLNN(Mm, Takes(kFloats), Tensor self, Tensor other, Tensor out, int8_t /*precision*/) {
+  MultiplyMatrices(out, self, other);
 }
 
 ACLNN(Matmul, Takes(kFloats), Tensor self, Tensor other, Tensor out, int8_t precision) {
