@@ -150,6 +150,26 @@ class Suspicion {
   IndexTile least_, spare_;
 };
 
+// counts = how many of the first `length` of `table` are below `values`, by bisecting for all of them at once. The
+// table must go on with none that is below, up to one short of the next power of two.
+GNN_INLINE void Bisect(const IndexTile &counts, const IndexTile &table, int32_t length, const IndexTile &values,
+                       const IndexTile &probe, int32_t count) {
+  constexpr int32_t kBytes = sizeof(int32_t);
+  int32_t step = 1;
+  while (step <= length) step *= 2;
+  Fill(counts, 0, count);
+  while ((step /= 2) > 0) {
+    vec::Gather(probe, table, As<uint32_t>(counts), static_cast<uint32_t>((step - 1) * kBytes),
+                static_cast<uint32_t>(count));
+    vec::Sub(probe, values, probe, count);
+    vec::Maxs(probe, probe, 0, count);
+    vec::Mins(probe, probe, 1, count);
+    vec::Muls(probe, probe, step * kBytes, count);
+    vec::Add(counts, counts, probe, count);
+  }
+  vec::ShiftRight(counts, counts, 2, count);
+}
+
 GNN_INLINE int32_t TileAt(int64_t at, int64_t end) { return static_cast<int32_t>(Least(kTileEntries, end - at)); }
 
 }  // namespace gnn::ascend

@@ -28,9 +28,15 @@ Sorted Sort(Job &job, const SortKeys &keys, const Sorted &minor = {});
 // The largest `top` that one pass takes.
 constexpr int64_t kMostInOnePass = (int64_t{1} << 30) - 1;
 
-// Sorts one dense run into the caller's arrays. If there is a `carried`, whose entries must fit int32, it also writes
-// carried_out[i] = carried[out.order[i]], which is cheaper than gathering.
-void SortInto(Job &job, const SortKeys &keys, const Sorted &out, const IndexArray &carried = {},
+// out[s] = how many keys are below s, for s from 0 to `segments`, which is at least `top`.
+struct KeyOffsets {
+  IndexArray out;
+  int64_t segments;
+};
+
+// Sorts one dense run into the caller's arrays, of which `out.keys` may be absent. If there is a `carried`, whose
+// entries must fit int32, it also writes carried_out[i] = carried[out.order[i]], which is cheaper than gathering.
+void SortInto(Job &job, const SortKeys &keys, Sorted out, const KeyOffsets &offsets, const IndexArray &carried = {},
               const IndexArray &carried_out = {});
 
 }  // namespace gnn::ascend

@@ -10,8 +10,8 @@ struct Payload {
   IndexArray in, out;
 };
 
-// `keys` is one dense run, with a top of at most kMostInOnePass. `sorted_keys` and `second` may be absent.
+// `keys` is one dense run, with a top of at most kMostInOnePass. `sorted_keys`, `second` and `offsets` may be absent.
 void SortPass(Job &job, const SortKeys &keys, const IndexArray &sorted_keys, const Payload &first,
-              const Payload &second = {});
+              const Payload &second = {}, const KeyOffsets &offsets = {});
 
 }  // namespace gnn::ascend

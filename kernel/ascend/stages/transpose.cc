@@ -9,11 +9,10 @@ namespace gnn::ascend {
 void Transpose(Job &job, const Segments &graph, const IndexArray &indices, int64_t columns, const IndexArray &t_indptr,
                const IndexArray &t_indices, const IndexArray &t_perm) {
   const int64_t edges = graph.length;
-  const IndexArray rows = job.NewShortIndex({edges}), keys = job.NewShortIndex({edges});
+  const IndexArray rows = job.NewShortIndex({edges});
   SegmentOfItems(job, graph, rows);
   // Edges outside indptr sort as one column past the last.
-  SortInto(job, {Shared(indices), 1, edges, columns, graph, false}, {keys, t_perm}, rows, t_indices);
-  OffsetsOfKeys(job, Shared(keys), 1, edges, columns, t_indptr);
+  SortInto(job, {Shared(indices), 1, edges, columns, graph, false}, {{}, t_perm}, {t_indptr, columns}, rows, t_indices);
 }
 
 Transposed TransposeOf(Job &job, const Segments &graph, const Array &indices, int64_t columns,

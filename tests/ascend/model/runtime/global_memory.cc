@@ -28,7 +28,8 @@ void Record(const Region &region, int64_t begin, Region::Run &run, const Accesso
   } else {
     Require(who.pipe == kScalar ? !run.written : !(writes && run.cached), Rule::kScalarCache, "byte ", begin, " of ",
             name, " is both read by GetValue and written in one launch");
-    const Clock needed = {0, run.simt, writes ? run.load : 0, run.store};
+    const Clock needed = {0, std::max(run.thread_write, writes ? run.thread_read : 0), writes ? run.load : 0,
+                          run.store};
     for (Pipe other : {kVector, kLoad, kStore}) {
       const bool same = other == who.pipe;
       if (needed[other] <= who.clocks.Known(who.pipe)[other]) continue;
@@ -41,7 +42,7 @@ void Record(const Region &region, int64_t begin, Region::Run &run, const Accesso
   run.cached |= who.pipe == kScalar;
   if (who.pipe == kLoad) run.load = who.clocks.Now(kLoad);
   if (who.pipe == kStore) run.store = who.clocks.Now(kStore);
-  if (who.pipe == kVector) run.simt = who.clocks.Now(kVector);
+  if (who.pipe == kVector) (writes ? run.thread_write : run.thread_read) = who.clocks.Now(kVector);
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ struct Region {
     int64_t end;
     int64_t block;  // kManyBlocks once several have read it
     bool written = false, cached = false;
-    uint32_t load = 0, store = 0, simt = 0;
+    uint32_t load = 0, store = 0, thread_read = 0, thread_write = 0;
   };
   static constexpr int64_t kManyBlocks = -1;
 

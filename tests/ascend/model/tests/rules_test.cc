@@ -494,6 +494,10 @@ void Simt() {
   Breaks(Rule::kAlignment, "a thread's misaligned float", [](Rig &r, bool bad) {
     asc_vf_call<Move>(dim3(1), Gm(reinterpret_cast<char *>(r.input) + (bad ? 2 : 4)), Gm(r.workspace), 0, 0);
   });
+  Breaks(Rule::kMissingWait, "loading what threads write, and not what they read", [](Rig &r, bool bad) {
+    asc_vf_call<Move>(dim3(8), Gm(r.workspace), Gm(r.workspace), 0, 8);
+    DataCopyPad(r.a, r.scratch[bad ? 8 : 0], {1, 32, 0, 0, 0}, {});
+  });
   Breaks(Rule::kSimt, "2080 threads on two axes", [](Rig &, bool bad) { asc_vf_call<Idle>(dim3(32, 64 + bad)); });
   BreaksLaunch(Rule::kSimt, "too little left for the cache",
                [](bool bad) { Run([](Rig &) { asc_vf_call<Idle>(dim3(32)); }, {1, 216 * 1024 + bad}); });

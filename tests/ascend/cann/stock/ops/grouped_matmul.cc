@@ -3,11 +3,15 @@
 
 namespace cann {
 
+// For the lists that only quantised products have.
+constexpr DTypes kNull = 0;
+
 // The page does not say what the sum over an empty group is, so that is left unwritten.
-ACLNN(GroupedMatmulV4, Takes(kFloats, kFloats, 0, 0, 0, 0, 0, 0, Only(kInt64), 0, 0, 0, kFloats), Tensors xs,
-      Tensors weights, Tensors, Tensors, Tensors, Tensors, Tensors, Tensors, Tensor group_list, Tensors, Tensors,
-      Tensors, int64_t split_item, int64_t group_type, int64_t group_list_type, int64_t activation, Tensors outs,
-      Tensors, Tensors) {
+ACLNN(GroupedMatmulV4,
+      Takes(kFloats, kFloats, kNull, kNull, kNull, kNull, kNull, kNull, Only(kInt64), kNull, kNull, kNull, kFloats),
+      Tensors xs, Tensors weights, Tensors, Tensors, Tensors, Tensors, Tensors, Tensors, Tensor group_list, Tensors,
+      Tensors, Tensors, int64_t split_item, int64_t group_type, int64_t group_list_type, int64_t activation,
+      Tensors outs, Tensors, Tensors) {
   Require(xs.size() == 1 && weights.size() == 1 && outs.size() == 1 && split_item >= 2 && group_list_type == 0 &&
               activation == 0,
           kUnsupported, "the stand-in takes single tensors, and a list of ends");
