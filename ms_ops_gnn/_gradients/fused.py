@@ -6,7 +6,7 @@ from typing import Any
 
 from mindspore import Tensor, ops
 
-from .. import _enums
+from .. import _C, _enums
 from .._dtypes import float_type
 from .._enums import COLUMN, CSR, EDGE, EDGE_DOT, EDGE_MUL, EDGE_SUB, MAX, MIN, ROW, SOFTMAX, SUM
 from .._functions.transposed import vouched
@@ -15,6 +15,7 @@ from .._shapes import shape_of
 from .dtypes import cast_like, is_float, reshape, widen
 from .products import Product, edge_product, product_like
 from .rule import Grads, Needs, gradient
+from .statistics import segment_statistic_grad
 
 # (caller, indptr, indices, t_indptr, t_indices, t_perm)
 Graph = tuple[str, Tensor, Tensor, Any, Any, Any]
@@ -144,6 +145,25 @@ def sddmm(
     return a_grad, b_grad, None, None, scale_grad, None, None, None
 
 
+def _attention(src: Tensor, dst: Tensor, graph: Graph, negative_slope: float) -> Tensor:
+    scores = _sddmm(dst, src, None, graph, _enums.EDGE_LEAKY_ADD, negative_slope)
+    return primitives.segment_statistic(scores, graph[1], CSR, 0, None, SOFTMAX, graph[0])
+
+
+def _through_softmax(edges: Tensor, attention: Tensor, graph: Graph) -> Tensor:
+    return primitives.segment_statistic_grad(edges, attention, graph[1], CSR, 0, None, SOFTMAX, graph[0])
+
+
+def _sum_by_column(edges: Tensor, graph: Graph, checked: Tensor) -> Tensor:
+    """`checked` comes from a call that has checked a caller's transpose."""
+    return _spmm(edges, None, (graph[0], graph[3], ops.depend(graph[5], checked), None, None, None))
+
+
+@ops.constexpr(reuse_result=False)
+def _has_fused_gradient(features: int) -> bool:
+    return _C.device() == "Ascend" and features <= 1024
+
+
 @gradient("gat_attention", unread=("out",))
 def gat_attention(
     needs: Needs,
@@ -165,22 +185,71 @@ def gat_attention(
     if t_indptr is None:
         t_indptr, t_indices, t_perm, _ = vouched(primitives.csr_transpose(indptr, indices, x.shape[0], caller))
     graph = (caller, indptr, indices, t_indptr, t_indices, t_perm)
+    src_grad, dst_grad, scale_grad = None, None, None
+    if ops.isconstant(x.shape[2]) and _has_fused_gradient(x.shape[2]):
+        x_grad, src_grad, dst_grad = primitives.gat_attention_grad(
+            dout, x, score_src, score_dst, indptr, indices, edge_scale, *graph[3:], negative_slope, caller
+        )
+        if edge_scale is not None and needs[5]:
+            edges = _attention(widen(score_src), widen(score_dst), graph, negative_slope)
+            scale_grad = cast_like(_sddmm(widen(dout), widen(x), edges, graph), dout)
+        return x_grad, src_grad, dst_grad, None, None, scale_grad, None, None, None
+
     grad, features, src, dst = widen(dout), widen(x), widen(score_src), widen(score_dst)
     scale = None if edge_scale is None else widen(edge_scale)
-    src_grad, dst_grad, scale_grad = None, None, None
-
-    edges = _sddmm(dst, src, None, graph, _enums.EDGE_LEAKY_ADD, negative_slope)
-    edges = primitives.segment_statistic(edges, indptr, CSR, 0, None, SOFTMAX, caller)
+    edges = _attention(src, dst, graph, negative_slope)
     # Computed even when it is not needed, as this is the call that checks a caller's transpose.
     x_grad = cast_like(_spmm(grad, edges if scale is None else edges * scale, graph, x.shape[0]), dout)
     if scale is not None and needs[5]:
         scale_grad = cast_like(_sddmm(grad, features, edges, graph), dout)
     if needs[1] or needs[2]:
-        edges = primitives.segment_statistic_grad(
-            _sddmm(grad, features, scale, graph), edges, indptr, CSR, 0, None, SOFTMAX, caller
-        )
+        edges = _through_softmax(_sddmm(grad, features, scale, graph), edges, graph)
         edges = _sddmm(dst, src, edges, graph, _enums.EDGE_LEAKY_SLOPE, negative_slope)
-        by_column = (caller, t_indptr, ops.depend(t_perm, x_grad), None, None, None)
-        src_grad = cast_like(_spmm(edges, None, by_column), dout)
+        src_grad = cast_like(_sum_by_column(edges, graph, x_grad), dout)
         dst_grad = cast_like(_sum_by_row(edges, graph), dout)
     return x_grad, src_grad, dst_grad, None, None, scale_grad, None, None, None
+
+
+@gradient("gat_attention_grad", unread=("x_grad", "src_grad", "dst_grad"))
+def gat_attention_grad(
+    needs: Needs,
+    grad: Tensor,
+    x: Tensor,
+    score_src: Tensor,
+    score_dst: Tensor,
+    indptr: Tensor,
+    indices: Tensor,
+    edge_scale: Tensor | None,
+    t_indptr: Any,
+    t_indices: Any,
+    t_perm: Any,
+    negative_slope: float,
+    caller: str,
+    out: Any,
+    dout: Any,
+) -> Grads:
+    """Differentiates `grad` times the change in the attention's result, when its inputs change by `dout`."""
+    if t_indptr is None:
+        t_indptr, t_indices, t_perm, _ = vouched(primitives.csr_transpose(indptr, indices, x.shape[0], caller))
+    graph = (caller, indptr, indices, t_indptr, t_indices, t_perm)
+    wide, features, src, dst = widen(grad), widen(x), widen(score_src), widen(score_dst)
+    scale, x_change = None if edge_scale is None else widen(edge_scale), widen(dout[0])
+    weights = _attention(src, dst, graph, negative_slope)
+    score_change = _sddmm(widen(dout[2]), widen(dout[1]), None, graph, _enums.EDGE_ADD)
+    score_change = _sddmm(dst, src, score_change, graph, _enums.EDGE_LEAKY_SLOPE, negative_slope)
+    change = _through_softmax(score_change, weights, graph)
+    scaled, scaled_change = (weights, change) if scale is None else (weights * scale, change * scale)
+
+    grad_grad = cast_like(_spmm(x_change, scaled, graph) + _spmm(features, scaled_change, graph), grad)
+    x_grad, scale_grad = cast_like(_spmm(wide, scaled_change, graph, x.shape[0]), grad), None
+    if scale is not None and needs[6]:
+        scale_grad = cast_like(_sddmm(wide, x_change, weights, graph) + _sddmm(wide, features, change, graph), grad)
+    dots = _sddmm(wide, features, scale, graph)
+    edges = segment_statistic_grad(needs, score_change, weights, indptr, CSR, 0, None, SOFTMAX, caller, None, dots)[1]
+    edges = _through_softmax(edges + _sddmm(wide, x_change, scale, graph), weights, graph)
+    edges = _sddmm(dst, src, edges, graph, _enums.EDGE_LEAKY_SLOPE, negative_slope)
+    src_grad, dst_grad = (
+        cast_like(_sum_by_column(edges, graph, x_grad), grad),
+        cast_like(_sum_by_row(edges, graph), grad),
+    )
+    return grad_grad, x_grad, src_grad, dst_grad, None, None, scale_grad, None, None, None

@@ -31,6 +31,8 @@ def test_a_pass_on_the_stand_in(make):
     before, _, table = report.partition("| float32, eager")
     assert "These timings are meaningless" in before
     assert table.count("\n| `") == 16 and "other values" not in table
+    assert table.count(" from `edge_index` |") == table.count(" from a `Graph` |") == 3 and "\n\n| cycles of" in table
+    assert all(f"\n| {cost}" in table for cost in ("a miss", "a copy from a random address", "an atomic store"))
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The graphs and the model that are priced: those of benchmarks/models.py, in float32 with int32 indices."""
+"""The graphs and the model that are priced: those of benchmarks/steps/models.py, in float32 with int32 indices."""
 
 from __future__ import annotations
 

@@ -32,7 +32,7 @@ def _layers(name: str) -> list[ms.nn.Cell]:
 
 
 def step(model: Model, name: str, edge_index: np.ndarray, nodes: int) -> dict[str, Log]:
-    """As in benchmarks/libraries/ours_model.py, a step from `edge_index` makes one Graph for both layers."""
+    """As in benchmarks/steps/ours.py, a step from `edge_index` makes one Graph for both layers."""
     first, second = _layers(name)
     x, edges = ms.Tensor(np.ones((nodes, WIDTHS[0]), np.float32)), ms.Tensor(edge_index)
     with model.logging() as making:

@@ -1,4 +1,4 @@
-"""Counts the graph work of benchmarks/libraries/_stock_layers.py, in the model's terms. None of it runs.
+"""Counts the graph work of benchmarks/steps/stock_layers.py, in the model's terms. None of it runs.
 
 The stand-in does not have the vendor's kernels, so these follow their published source: a copy for each gathered row,
 and for a sum an atomic store for each distinct row of a batch. They are charged no sort and no check.

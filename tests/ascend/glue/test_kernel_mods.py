@@ -23,6 +23,10 @@ def weighted_softmax(src, indptr):
     return ms_ops_gnn.segment_softmax_csr(src, indptr) * src
 
 
+def attended(nodes, scores, indptr, col):
+    return ms_ops_gnn.gat_attention_csr(nodes, scores, scores, indptr, col)
+
+
 def squared_matrix(values, indptr, col):
     return ms_ops_gnn.spspmm_csr(indptr, col, values, indptr, col, values, 5, size=25)[2]
 
@@ -38,6 +42,7 @@ def every_primitive(edges, nodes, scores, row, col, indptr, matrices, edge_index
         gnn.spmm_csr(nodes, indptr, col, ms.mint.index_select(scores, 0, col)),
         gnn.sddmm_csr(nodes, nodes, indptr, col),
         gnn.gat_attention_csr(nodes, scores, scores, indptr, col),
+        ms.grad(attended)(nodes, scores, indptr, col),
         gnn.coo_to_csr(row, col, 5),
         gnn.csr_transpose(indptr, col, 5),
         gnn.coalesce_edges(row, col, edges),

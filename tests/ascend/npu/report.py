@@ -99,8 +99,10 @@ def run_tests(arguments, results):
 def time_operators(is_stand_in):
     sizes = ["--nodes=10", "--calls=1"] if is_stand_in else []
     command = [sys.executable, Path(__file__).with_name("timings.py"), *sizes]
-    status, lines = run(command, MS_OPS_GNN_ASCEND_ERRORS="deferred", MS_DEV_LAUNCH_BLOCKING="0")
-    table = (MEANINGLESS + "\n\n") * is_stand_in + "\n".join(line for line in lines if line.startswith("|"))
+    path = os.pathsep.join(filter(None, [str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH")]))
+    status, lines = run(command, MS_OPS_GNN_ASCEND_ERRORS="deferred", MS_DEV_LAUNCH_BLOCKING="0", PYTHONPATH=path)
+    rows = "\n".join(line for line in lines if line.startswith("|"))
+    table = (MEANINGLESS + "\n\n") * is_stand_in + re.sub(r"\n(?=.*\n\|---)", "\n\n", rows)
     if status:
         raise Failure(f"{table}\n\nThe timings stopped with status {status}:\n\n{quoted(lines[-30:])}")
     return table

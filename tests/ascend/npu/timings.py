@@ -1,4 +1,4 @@
-"""Times our operators beside MindSpore's stock ones on the Ascend device, and prints a Markdown table."""
+"""Times our operators and training steps beside stock ones on the Ascend device, and prints Markdown tables."""
 
 import argparse
 import statistics
@@ -6,6 +6,8 @@ import time
 
 import mindspore as ms
 import numpy as np
+import steps
+import unit_costs
 from mindspore import mint, ops
 
 import ms_ops_gnn as gnn
@@ -134,6 +136,13 @@ def main():
         print(f"| `{name}` | {compare(forms, arguments, options.calls)} |", flush=True)
         forms = [with_gradients(form, len(arguments)) for form in forms]
         print(f"| `{name}` and its gradient | {compare(forms, arguments, options.calls)} |", flush=True)
+
+    edge_index, nodes = steps.graph(nodes)
+    print(f"| two layers, {nodes:,} nodes, {edge_index.shape[1]:,} edges | ours, ms | stock, ms | stock over ours |")
+    print("|---|---|---|---|")
+    for name, forms in steps.forms(edge_index, nodes).items():
+        print(f"| {name} | {compare(forms, (), options.calls)} |", flush=True)
+    unit_costs.print_table(lambda call: measure(call, (), options.calls)[1] / 1e3, 40 * options.nodes)
     gnn.synchronize()
 
 
