@@ -91,6 +91,15 @@ def cat(first: Tensor, second: Tensor) -> Tensor:
     return add(head, routes.segment_gather("cat", second, arange(middle, rows + 1), None, 0, rows, layout=CSR))
 
 
+def row_lengths(indptr: Tensor, count: int, dtype: Any) -> Tensor:
+    """[rows, 1], for `count` entries. On Ascend they may be integers instead, which spares a launch."""
+    rows = indptr.shape[0] - 1
+    # In a graph a view has no vmap rule, and a slice is a legacy kernel.
+    if not is_compiling() and _on_ascend() and rows > 0:
+        return ops.reshape(mint.narrow(indptr, 0, 1, rows) - mint.narrow(indptr, 0, 0, rows), (rows, 1))
+    return routes.segment_reduce("segment_sum_csr", ops.ones((count, 1), dtype), indptr, layout=CSR)[0]
+
+
 def add_bias(rows: Tensor, bias: Tensor) -> Tensor:
     """Adds a vector to each row of a matrix. On CPU, bias_add is several times faster than a broadcast sum."""
     return ops.add(rows, bias) if _on_ascend() or not is_compiling() else ops.bias_add(rows, bias)

@@ -65,8 +65,8 @@ def normalized(
 ) -> Tensor:
     """Divides each weight by the square root of both ends' in-degrees."""
     if weight is None:
-        degree = segment_sum_csr(ops.ones((indices.shape[0], 1), dtype), indptr)
-        scale = ops.rsqrt(degree) if loops != 0 else _inverse_root(caller, degree, False)
+        degree = _stock.row_lengths(indptr, indices.shape[0], dtype)
+        scale = ops.rsqrt(degree) if loops != 0 else _inverse_root(caller, to_dtype(degree, dtype), False)
         return sddmm_csr(scale, scale, indptr, indices, "dot", transposed)
     weight = to_dtype(weight, dtype)
     scale = ops.reshape(_inverse_root(caller, segment_sum_csr(weight, indptr), True), (indptr.shape[0] - 1, 1))

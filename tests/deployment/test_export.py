@@ -5,6 +5,7 @@ import re
 import mindspore as ms
 import pytest
 import released
+from ops import ASCEND_ONLY
 from support import assert_close, ints, reference, run_python, to_arrays, to_tensors
 
 import ms_ops_gnn
@@ -31,7 +32,9 @@ def test_a_released_file_still_runs(name):
 
 def test_the_released_files_hold_every_primitive_and_no_path():
     content = b"".join(path.read_bytes() for path in released.FOLDER.glob("release_*.mindir"))
-    assert set(re.findall(rb"REF::(Gnn[A-Za-z]+)", content)) == {name.encode() for name in PRIMITIVES.values()}
+    assert set(re.findall(rb"REF::(Gnn[A-Za-z]+)", content)) == {
+        PRIMITIVES[op].encode() for op in PRIMITIVES.keys() - ASCEND_ONLY
+    }
     assert not re.search(rb"\.py\b|site-packages", content)
 
 

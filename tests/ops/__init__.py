@@ -16,3 +16,5 @@ from ms_ops_gnn._generated import tables
 
 TABLES = ("ANY_DTYPE", "FLOAT_ONLY", "STRUCTURE")
 OPS = {name: import_module(f"ops.{name}") for name in tables.PRIMITIVES}
+# Only a gradient on Ascend runs these, and the CPU has no kernel for them.
+ASCEND_ONLY = {"gat_attention_grad"}

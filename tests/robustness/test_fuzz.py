@@ -8,7 +8,7 @@ import mindspore as ms
 import numpy as np
 import pytest
 from fuzz_findings import FINDINGS
-from ops import OPS
+from ops import ASCEND_ONLY, OPS
 from support import need, to_tensors
 from support.fuzzer import Fuzzer
 
@@ -45,6 +45,8 @@ def outcome(primitive, arguments):
 def test_fuzz(primitive):
     if not tables.SERVES[primitive] and ms.get_context("device_target") != "CPU":
         pytest.skip("only the layers run it, on CPU")
+    if primitive in ASCEND_ONLY and os.environ.get("MS_OPS_GNN_TEST_DEVICE") != "Ascend":
+        pytest.skip("only Ascend has its kernel")
     seen, count = Counter(), -(-CASES // len(OPS))
     for seed in range(count):
         arguments = Fuzzer(seed).case(primitive, OPS[primitive].arguments)

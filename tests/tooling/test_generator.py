@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from ops import ASCEND_ONLY
 from support import run_python
 from support.calls import DIFFERENTIABLE, RECIPES, make_call
 from support.derivatives import cotangent, gradients
@@ -156,7 +157,9 @@ def test_serves_names_the_functions_that_run_each_primitive(monkeypatch):
     for call in map(make_call, RECIPES):
         implied = {key: None for key in ("dim_size", "output_size") if key in call.arguments}
         call.replace(**implied).run()
-    declared = {(tables.PRIMITIVES[op], name) for op, names in tables.SERVES.items() for name in names}
+    declared = {
+        (tables.PRIMITIVES[op], name) for op, names in tables.SERVES.items() if op not in ASCEND_ONLY for name in names
+    }
     assert ran <= declared
     for call in map(make_call, DIFFERENTIABLE):
         gradients(call, cotangent(call))

@@ -6,13 +6,6 @@
 
 namespace gnn::ascend {
 
-GNN_INLINE bool IsSound(const Verdict &verdict) {
-  for (int64_t core = 0; core < verdict.cores; ++core) {
-    if (Read(verdict.faults, core) != 0) return false;
-  }
-  return true;
-}
-
 // Without a batch, or with one that failed its check, all points are cloud 0.
 class CloudFinder {
  public:

@@ -19,13 +19,17 @@ GNN_INLINE IndexArray InLane(const LanedIndex &index, int64_t lane) {
   return run;
 }
 
+GNN_INLINE bool IsSound(const Verdict &verdict) {
+  int64_t faults = 0;
+  for (int64_t word = 0; word * kVerdictsPerWord < verdict.cores; ++word) faults |= Read(verdict.faults, word);
+  return faults == 0;
+}
+
 // The offsets of one lane of Segments.
 class Offsets {
  public:
-  GNN_INLINE explicit Offsets(const Segments &segments) : segments_(segments), ptr_(segments.ptr.first) {
-    const Verdict &verdict = segments.verdict;
-    for (int64_t core = 0; core < verdict.cores; ++core) sound_ = sound_ && Read(verdict.faults, core) == 0;
-  }
+  GNN_INLINE explicit Offsets(const Segments &segments)
+      : segments_(segments), ptr_(segments.ptr.first), sound_(IsSound(segments.verdict)) {}
 
   GNN_INLINE void SetLane(int64_t lane) { ptr_ = InLane(segments_.ptr, lane); }
   GNN_INLINE int64_t count() const { return segments_.count; }
@@ -42,12 +46,12 @@ class Offsets {
   }
 
   // The first segment from `first` on whose end, plus `slope` times its number, is above `target`; count() for none.
-  // It gallops, so walking through the segments costs a read or two a step.
+  // It gallops, so walking through the segments costs a read or two a step. From the start it bisects.
   __aicore__ inline int64_t Search(int64_t target, int64_t first, int64_t slope = 0) const {
     int64_t last = first;
     for (int64_t stride = 1; last < count() && (*this)[last + 1] + slope * last <= target; stride *= 2) {
       first = last + 1;
-      last = Least(last + stride, count());
+      last = last <= 0 ? count() : Least(last + stride, count());
     }
     while (first < last) {
       const int64_t middle = first + (last - first) / 2;
@@ -63,7 +67,7 @@ class Offsets {
  private:
   const Segments &segments_;
   IndexArray ptr_;
-  bool sound_ = true;
+  bool sound_;
 };
 
 }  // namespace gnn::ascend

@@ -12,14 +12,20 @@ struct Finding {
 };
 
 __aicore__ inline void Report(TPipe &pipe, const Reporting &reporting, const Finding &finding) {
-  WritePerCore(pipe, reporting.verdict, static_cast<int64_t>(finding.fault));
-  if (finding.fault == Fault::kNone) return;
-
   AscendC::TBuf<TPosition::VECOUT> buffer;
   pipe.InitBuffer(buffer, sizeof(StatusSlot));
   const LocalTensor<uint8_t> bytes = buffer.Get<uint8_t>();
   const LocalTensor<int64_t> words = buffer.Get<int64_t>();
-  const uint64_t slot = reporting.status + AscendC::GetBlockIdx() * sizeof(StatusSlot);
+  const auto core = static_cast<int32_t>(AscendC::GetBlockIdx());
+  words.SetValue(0, static_cast<int64_t>(finding.fault));
+  Sync<HardEvent::S_MTE3>();
+  CopyOut(reporting.verdict.address + core, bytes,
+          core + 1 < AscendC::GetBlockNum() ? 1 : kVerdictsPerWord - core % kVerdictsPerWord);
+  Sync<HardEvent::MTE3_S>();
+  if (finding.fault == Fault::kNone) return;
+
+  Sync<HardEvent::S_MTE2>();
+  const uint64_t slot = reporting.status + core * sizeof(StatusSlot);
   AscendC::DataCopyPad(bytes, Global<uint8_t>(slot), AscendC::DataCopyExtParams{1, sizeof(Fault), 0, 0, 0},
                        AscendC::DataCopyPadExtParams<uint8_t>{false, 0, 0, 0});
   Sync<HardEvent::MTE2_S>();

@@ -8,7 +8,7 @@ namespace gnn::ascend {
 Reporting MakeReporting(Job &job, uint32_t cores, const std::string &name, const Array &index,
                         const std::string &rows) {
   static std::atomic<int64_t> tickets{0};
-  Reporting reporting{{}, job.status(), job.NewIndex({cores})};
+  Reporting reporting{{}, job.status(), job.NewIndex({CeilDiv(cores, kVerdictsPerWord)})};
   Subject &subject = reporting.subject;
   subject.ticket = tickets++;
   const Shape shape = index.Rank() <= kMaxRank ? index.shape : Shape{index.Count()};

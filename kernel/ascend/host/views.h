@@ -24,7 +24,9 @@ struct LanedIndex {
   int64_t strides[kMaxRank];
 };
 
-// What each core of a check found: 0 for nothing.
+constexpr int32_t kVerdictsPerWord = 8;
+
+// What each core of a check found: a byte, which is 0 for nothing. Zeros fill the last int64 word.
 struct Verdict {
   IndexArray faults;
   int64_t cores;
