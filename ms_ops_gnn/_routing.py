@@ -12,7 +12,7 @@ from mindspore.ops.primitive import PrimitiveWithInfer
 
 from . import _C
 from ._generated.tables import PY_METHODS, ROUTES, SIZES
-from ._hooks import native
+from ._hooks import native, spinning
 
 _FORCED = os.environ.get("MS_OPS_GNN_ROUTE", "")
 if _FORCED not in ("", "py_method"):
@@ -44,6 +44,8 @@ def _is_native(op: str, caller: str) -> bool:
     if not native.has_been_called:
         native.note_first_call()
     device = _C.device()
+    if device != spinning.followed:
+        spinning.follow(device)
     if not _FORCED and ROUTES[op][device] == "pyboost" and device in _devices_with_kernels:
         return True
     how = "made of stock MindSpore ops" if PY_METHODS[op] else "through the host's CPU"

@@ -15,8 +15,8 @@ test-ascend-all: test-ascend-backend test-ascend
 test-ascend-backend: $(foreach chip,2201 3510,$(addsuffix -$(chip),pass-layers pass-compiled pass-glue pass-eager))
 test-ascend: pass-tools pass-eager-2201 pass-eager-3510 pass-faults ascend-cpp
 
-# On few cores, MindSpore's spinning pipeline threads make each stock op several times slower. So only the tests that
-# could meet a race with them have that pipeline on.
+# On few cores, MindSpore's spinning pipeline threads make each stock op several times slower, until a process first
+# calls the package. So only the tests that could meet a race have default settings.
 ASYNC := tests/test_traps.py tests/examples/test_docs.py tests/robustness tests/contract/test_modes.py
 MODELS := tests/layers tests/deployment
 pass-operators = $(BLOCKING) $(ON_CPU) $(addprefix --ignore=,tests/ascend $(ASYNC) $(MODELS))

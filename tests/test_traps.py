@@ -25,7 +25,7 @@ for value in range(1, 31):
 
 def test_built_in_ops_and_ours_wait_for_each_other():
     """CpuRunner::_Run. In a new process, since a blocking launch would hide the race."""
-    run_python("-c", RACE, MS_DEV_LAUNCH_BLOCKING="0")
+    run_python("-c", RACE, MS_DEV_LAUNCH_BLOCKING="0", MS_OPS_GNN_KEEP_QUEUES="1")
 
 
 TAPE_RACE = """
@@ -45,7 +45,7 @@ for value in range(1, 61):
 
 def test_built_in_ops_and_ours_reach_the_tape_in_order():
     """InlineTape, with the built-in op's entry still queued and, after a pause, not."""
-    run_python("-c", TAPE_RACE, MS_DEV_LAUNCH_BLOCKING="0")
+    run_python("-c", TAPE_RACE, MS_DEV_LAUNCH_BLOCKING="0", MS_OPS_GNN_KEEP_QUEUES="1")
 
 
 def test_views_are_read_as_views():

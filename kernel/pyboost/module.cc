@@ -6,6 +6,7 @@
 #include "kernel/pyboost/hooks/float_identity.h"
 #include "kernel/pyboost/hooks/fresh_weights.h"
 #include "kernel/pyboost/hooks/method_table.h"
+#include "kernel/pyboost/hooks/spinning.h"
 #include "kernel/pyboost/hooks/view_history.h"
 #include "kernel/pyboost/numpy_sampling.h"
 #include "pybind11/stl.h"
@@ -41,6 +42,7 @@ PYBIND11_MODULE(_C, module) {
   module.def("add_tuple_attributes", AddTupleAttributes);
   module.def("keep_weights_fresh", KeepWeightsFresh);
   module.def("keep_view_history", KeepViewHistory);
+  module.def("run_on_caller", RunOnCaller);
   module.def("set_customize", [](const std::string &device, const std::string &primitive, const py::capsule &kernel) {
     FindOp(primitive).SetCustomize(device, reinterpret_cast<Customize>(kernel.get_pointer()));
   });
