@@ -10,8 +10,9 @@ from mindspore import Parameter, Tensor, ops
 from ms_ops_gnn import _stock, gather_rows, scatter_mean, scatter_sum
 from ms_ops_gnn._compiling import is_compiling
 from ms_ops_gnn._dtypes import to_dtype
+from ms_ops_gnn._generated import routes
 from ms_ops_gnn.nn._arguments import check_mask, to_size
-from ms_ops_gnn.nn._dense import add
+from ms_ops_gnn.nn._dense import add, takes_own_kernels
 from ms_ops_gnn.nn._layer import Layer, check_features
 from ms_ops_gnn.nn._linear import fill, zeros
 from ms_ops_gnn.nn._modes import uncast
@@ -58,14 +59,17 @@ def _normalized(
     return to_dtype(out, x.dtype), mean, variance, scatter_sum(real, group, 0, None, 1, True)
 
 
-def _move(running: Parameter, towards: Tensor, share: Tensor) -> None:
-    target = ops.reshape(to_dtype(ops.stop_gradient(towards), running.dtype), running.shape)
-    moved = running + to_dtype(share, running.dtype) * (target - running)
+def _write(running: Parameter, value: Tensor) -> None:
     # On Ascend `assign` is a legacy kernel, but a compiled `copy_` leaves the parameter as it was.
     if is_compiling():
-        ops.assign(running, moved)
+        ops.assign(running, value)
     else:
-        running.copy_(moved)
+        running.copy_(value)
+
+
+def _move(running: Parameter, towards: Tensor, share: Tensor) -> None:
+    target = ops.reshape(to_dtype(ops.stop_gradient(towards), running.dtype), running.shape)
+    _write(running, running + to_dtype(share, running.dtype) * (target - running))
 
 
 def _track(
@@ -75,6 +79,37 @@ def _track(
     has_two, rows = ops.cast(count > 1, mean.dtype), ops.cast(count, mean.dtype)
     _move(running[0], mean, has_two * momentum)
     _move(running[1], variance * (rows / (has_two * (rows - 2) + 1)), has_two * momentum)
+
+
+def _in_one_kernel(
+    x: Tensor,
+    mask: Tensor | None,
+    weight: Tensor,
+    bias: Tensor,
+    running: tuple[Parameter, Parameter],
+    eps: float,
+    momentum: float,
+    is_training: bool,
+) -> Tensor:
+    dtype = weight_dtype(x.dtype)
+    weight, bias = to_dtype(weight, dtype), to_dtype(bias, dtype)
+    mean, variance = to_dtype(running[0], dtype), to_dtype(running[1], dtype)
+    out, mean, variance = routes.masked_norm(
+        "MaskedBatchNorm",
+        to_dtype(x, dtype),
+        mask,
+        weight,
+        bias,
+        mean,
+        variance,
+        eps,
+        momentum,
+        is_training=is_training,
+    )
+    if is_training:
+        _write(running[0], to_dtype(ops.stop_gradient(mean), running[0].dtype))
+        _write(running[1], to_dtype(ops.stop_gradient(variance), running[1].dtype))
+    return to_dtype(out, x.dtype)
 
 
 def batch_norm(
@@ -87,6 +122,9 @@ def batch_norm(
     momentum: float,
     is_training: bool,
 ) -> Tensor:
+    # Any other device or route composes it of the segment operators.
+    if takes_own_kernels():
+        return uncast(_in_one_kernel, x, mask, weight, bias, running, eps, momentum, is_training)
     out, mean, variance, count = uncast(_normalized, x, mask, weight, bias, None if is_training else running, eps)
     if is_training:
         uncast(_track, running, mean, variance, count, momentum)

@@ -220,6 +220,24 @@ def fused_arguments(inputs):
     return *floats, inputs.edge_weights, inputs.indptr, inputs.col % inputs.rows
 
 
+class Norm(ms.nn.Cell):
+    def construct(self, x, mask, weight):
+        results = primitives.masked_norm(x, mask, weight, weight, weight, weight, 0.25, 1.0, True, "model")
+        return results + primitives.masked_norm_grad(x, x, mask, weight, weight, weight, 0.25, True, "model")[1:3]
+
+
+def norm_arguments(inputs):
+    x = inputs.edge_features.astype(np.float32)
+    return x, np.arange(len(x)) != 1, x[0].copy()
+
+
+def norm_results(x, mask, weight):
+    real = x[mask].astype(float)
+    scaled = (x - real.mean(0)) / np.sqrt(real.var(0) + 0.25)
+    out = (scaled + 1) * weight * mask[:, None]
+    return out, real.mean(0), real.var(0, ddof=1), (scaled[mask] * real).sum(0), real.sum(0)
+
+
 # By file: the Cell, its arguments from an Inputs, and its results from those.
 MODELS = {
     "release_0_1": (Model, model_arguments, model_results),
@@ -228,6 +246,7 @@ MODELS = {
     "release_0_2_points": (Points, point_arguments, partial(point_calls, reference)),
     "release_0_2_sampling": (Sampling, sampling_arguments, sampling_results),
     "release_0_3_fused": (Fused, fused_arguments, fused_results),
+    "release_0_3_norm": (Norm, norm_arguments, norm_results),
     "release_0_3_triplets": (Triplets, triplet_arguments, triplet_results),
 }
 

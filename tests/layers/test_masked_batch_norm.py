@@ -11,6 +11,7 @@ from layers.layer_reference import normal, tensor
 from support import FLOATS, array, assert_close, to_arrays
 
 from ms_ops_gnn import nn
+from ms_ops_gnn.nn._batch_norm import batch_norm
 
 WEIGHT, BIAS, MASK = normal(1, 3), normal(2, 3), np.array([1, 0, 1, 1, 0, 1, 1], bool)
 
@@ -76,6 +77,51 @@ def test_first_and_second_derivatives_of_masked_rows():
     change = true_gradient(x + 1e-4 * direction) - true_gradient(x - 1e-4 * direction)
     np.testing.assert_allclose(second, change / 2e-4, 1e-3, 1e-3)
     assert not first[~MASK].any() and not second[~MASK].any()
+
+
+@pytest.mark.parametrize("width", [1, 21])
+def test_many_rows_far_from_zero(width):
+    x, mask = array(normal(0, 700, width) + 1e4, "float32").astype(float), normal(1, 700) > -1
+    mask[128:256] = False
+    out = nn.MaskedBatchNorm(width).set_train()(tensor(with_nans(x, mask)), ms.Tensor(mask)).asnumpy()
+    np.testing.assert_allclose(out[mask], (x[mask] - x[mask].mean(0)) / np.sqrt(x[mask].var(0) + 1e-5), atol=2e-3)
+
+
+@pytest.mark.parametrize(
+    ("is_training", "order", "wrap"),
+    [pytest.param(True, 2, ms.jit, marks=pytest.mark.legacy_kernels("Assign")), (False, 2, None), (True, 3, None)],
+    ids=["compiled", "frozen", "third"],
+)
+def test_higher_derivatives_for_rows_and_parameters_together(is_training, order, wrap):
+    """Along a line through all three, whose derivatives are those of a polynomial fitted to NumPy's values."""
+    x, statistics = normal(0, 7, 3), (normal(4, 3), normal(5, 3) ** 2 + 1)
+    starts, slopes = (with_nans(x, MASK), WEIGHT, BIAS), (normal(6, 7, 3), normal(7, 3), normal(8, 3))
+    running, mask = tuple(ms.Parameter(tensor(values), requires_grad=False) for values in statistics), ms.Tensor(MASK)
+    (x0, weight0, bias0), (x1, weight1, bias1) = ([tensor(part) for part in parts] for parts in (starts, slopes))
+    real = tensor(np.ones((7, 3)) * MASK[:, None]) > 0
+
+    def loss(t):
+        rows = ms.ops.select(real, x1 * t, x1) + x0
+        out = batch_norm(rows, mask, weight0 + weight1 * t, bias0 + bias1 * t, running, 1e-5, 0.0, is_training)
+        return (out * out * x1).sum()
+
+    def true_loss(t):
+        rows, weight, bias = (start + t * slope for start, slope in zip(starts, slopes))
+        mean, variance = (rows[MASK].mean(0), rows[MASK].var(0)) if is_training else statistics
+        return ((((rows - mean) / np.sqrt(variance + 1e-5) * weight + bias) ** 2) * slopes[0])[MASK].sum()
+
+    steps, derivative = np.linspace(-0.02, 0.02, 11), loss
+    for _ in range(order):
+        derivative = ms.grad(derivative)
+    curve = np.polynomial.Polynomial.fit(steps, list(map(true_loss, steps)), 8)
+    found = (wrap(derivative) if wrap else derivative)(tensor(np.zeros(1)))
+    np.testing.assert_allclose(found.asnumpy(), curve.deriv(order)(0), 2e-3)
+
+
+def test_vmap_normalises_each_example_under_its_own_mask():
+    x, masks = normal(0, 2, 7, 3), np.stack([MASK, ~MASK])
+    out = ms.vmap(make().set_train(False))(tensor(x), ms.Tensor(masks)).asnumpy()
+    assert_close(out, np.stack([expected(rows, mask, 0, 1) for rows, mask in zip(x, masks)]))
 
 
 @pytest.mark.legacy_kernels("Assign")
