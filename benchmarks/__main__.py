@@ -2,13 +2,14 @@
 
 import argparse
 import json
+import math
 import os
 import re
 import sys
 import time
 from pathlib import Path
 
-from benchmarks import figures, machine, report
+from benchmarks import figures, machine, publish, report
 from benchmarks.graphs import GraphSource
 from benchmarks.operators import chart
 from benchmarks.race import Arena
@@ -31,6 +32,7 @@ def _arguments() -> argparse.Namespace:
     for name, group in GROUPS.items():
         choose(f"--{name}", dest="sections", action="store_const", const=group, help=f"--sections {' '.join(group)}")
     add("--quick", action="store_true", help="for tuning: only the peers that are usually fastest, and few rounds")
+    add("--seconds", type=float, default=math.inf, help="start no round of a case after this long, but for its first 3")
     add("--without", nargs="+", default=[], choices=list(_PEERS), help="peers to leave out")
     add("--verbose", "-v", action="store_true", help="print every peer's time, or why it failed")
     add("--threads", type=int, default=2, help="the cores that every library gets (default: 2)")
@@ -41,6 +43,7 @@ def _arguments() -> argparse.Namespace:
     add("--before", type=_read, metavar="JSON", help="also compare our times with those of an earlier results file")
     add("--summary", type=_read, metavar="JSON", help="measure nothing: print a results file as the docs' tables")
     add("--markdown", type=_read, metavar="JSON", help="the same, with a line for every case")
+    add("--publish", type=Path, metavar="FOLDER", help="also replace the tables and the chart of the docs in FOLDER")
     arguments = parser.parse_args()
     if not 1 <= arguments.threads <= len(os.sched_getaffinity(0)):
         parser.error(f"--threads must be from 1 to the {len(os.sched_getaffinity(0))} cores of this machine")
@@ -61,7 +64,8 @@ def _measure(arguments: argparse.Namespace) -> report.Results:
     # Workers inherit this. It is the only thread limit that JAX obeys.
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: arguments.threads])
     source, without = GraphSource(arguments.graphs, arguments.shrink), [_PEERS[name] for name in arguments.without]
-    arena, start = Arena(source, arguments.threads, arguments.quick, without), time.perf_counter()
+    arena = Arena(source, arguments.threads, arguments.quick, without, arguments.seconds)
+    start = time.perf_counter()
     results: report.Results = {"machine": machine.describe(arguments.threads), "sections": {}}
     arguments.output.parent.mkdir(parents=True, exist_ok=True)
     for name in arguments.sections or (["grid"] if arguments.quick else SECTIONS):
@@ -69,7 +73,7 @@ def _measure(arguments: argparse.Namespace) -> report.Results:
         cases = [case for case in section.cases if arguments.only.search(case.name)]
         absent = {case.graph for case in cases if case.graph and not source.has(case.graph)}
         for graph in sorted(absent):
-            print(f"Skipping the {name} cases on {graph}: {arguments.graphs / graph}.npz is absent")
+            print(f"Skipping the {name} cases on {graph}, which {arguments.graphs} lacks")
         try:
             for case in (case for case in cases if case.graph not in absent):
                 row = {"name": case.name, **section.measure(arena, case)}
@@ -89,6 +93,8 @@ def main() -> None:
     arguments = _arguments()
     results = arguments.markdown or arguments.summary or _measure(arguments)
     print(report.markdown(results, every_case=bool(arguments.markdown)))
+    if arguments.publish:
+        publish.write(results, arguments.publish)
     if arguments.before:
         print(report.change(arguments.before, results))
     for verdict in report.verdicts(results):

@@ -20,10 +20,10 @@ GENERATED = {
 
 
 class Graph:
-    """A square CSR graph. Every array is int32."""
+    """A square CSR graph. Every array is int32, but for its real features `x`."""
 
-    def __init__(self, degree: np.ndarray, col: np.ndarray | None = None) -> None:
-        self.degree = degree.astype(np.int32)
+    def __init__(self, degree: np.ndarray, col: np.ndarray | None = None, x: np.ndarray | None = None) -> None:
+        self.degree, self.x = degree.astype(np.int32), x
         self.indptr = np.concatenate([[0], np.cumsum(degree)]).astype(np.int32)
         self.nodes, self.edges = len(degree), int(self.indptr[-1])
         self._real_col = col
@@ -61,15 +61,20 @@ def _degrees(kind: str, edges: int, nodes: int) -> np.ndarray:
 
 @dataclass(frozen=True)
 class GraphSource:
-    """Finds graphs by name. `shrink` divides the size of generated ones."""
+    """Finds graphs by name, which may end in `:real` or `:tenth`, for features. `shrink` divides generated ones."""
 
     folder: Path
     shrink: int = 1
 
     def has(self, name: str) -> bool:
-        return name.partition("@")[0] in GENERATED or (self.folder / f"{name}.npz").is_file()
+        name, _, features = name.partition(":")
+        if not (self.folder / f"{name}.npz").is_file():
+            return name.partition("@")[0] in GENERATED
+        with np.load(self.folder / f"{name}.npz") as file:
+            return features != "real" or "x" in file
 
     def load(self, name: str) -> Graph:
+        name, _, features = name.partition(":")
         kind, _, size = name.partition("@")
         if kind in GENERATED:
             edges, degree = GENERATED[kind]
@@ -78,4 +83,6 @@ class GraphSource:
         with np.load(self.folder / f"{name}.npz", allow_pickle=False) as file:
             row, col = file["edge_index"]
             order = np.lexsort((col, row))
-            return Graph(np.bincount(row, minlength=int(file["num_nodes"])), col[order].astype(np.int32))
+            x = file["x"].astype(np.float32) if features == "real" else None
+            nodes = int(file["num_nodes"]) if "num_nodes" in file else len(file["x"])
+            return Graph(np.bincount(row, minlength=nodes), col[order].astype(np.int32), x)

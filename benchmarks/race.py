@@ -28,8 +28,7 @@ _NOT_ON_OPENMP = (OURS, "MindSpore", "JAX", "SciPy", "vesin")
 class Contender(NamedTuple):
     """A library, which names its process, and its job. `check` says how a result is wrong, or gives None.
 
-    `suffix` follows the names of its forms, of which `only` picks some. With `tuned`, MindSpore has the settings of
-    docs/layers.md.
+    `suffix` follows the names of its forms, of which `only` picks some.
     """
 
     library: str
@@ -37,7 +36,6 @@ class Contender(NamedTuple):
     check: Callable[[Any], str | None]
     suffix: str = ""
     only: str = ""
-    tuned: bool = False
     threads: int | None = None
 
     @property
@@ -88,14 +86,15 @@ class Arena:
     threads: int
     quick: bool = False
     without: list[str] = field(default_factory=list)
-    _workers: dict[tuple[int, str, bool], Worker] = field(default_factory=dict)
+    most_seconds: float = math.inf
+    _workers: dict[tuple[int, str], Worker] = field(default_factory=dict)
 
     def _enter(self, contender: Contender) -> Iterator[Entry]:
         library, threads, job = contender.library, contender.threads or self.threads, pickle.dumps(contender.job)
         if any(re.search(pattern, library) for pattern in self.without):
             return
-        worker = Worker(threads, pin=library not in _NOT_ON_OPENMP, tuned=contender.tuned)
-        worker = self._workers.setdefault((threads, library, contender.tuned), worker)
+        worker = Worker(threads, pin=library not in _NOT_ON_OPENMP)
+        worker = self._workers.setdefault((threads, library), worker)
         try:
             forms = worker.call(probe.names, job)
         except WorkerError as error:
@@ -126,7 +125,9 @@ class Arena:
                 entries.append(entry)
         running, start = [entry for entry in entries if not entry.failure], time.perf_counter()
         for number in range(5 if self.quick else 24):
-            if number >= _MIN_ROUNDS and time.perf_counter() - start > (0.3 if self.quick else seconds):
+            if number >= _MIN_ROUNDS and time.perf_counter() - start > min(
+                0.3 if self.quick else seconds, self.most_seconds
+            ):
                 break
             for entry in sorted(running, key=lambda entry: entry.best):
                 library = entry.contender.library

@@ -18,12 +18,12 @@ def _text(value: Any) -> str:
     return "-" if math.isnan(value) else f"{value:.0f}" if value >= 100 else f"{value:.3g}"
 
 
-def _table(title: str, rows: list[Row]) -> str:
+def _table(rows: list[Row]) -> str:
     titles = list(dict.fromkeys(title for row in rows for title in row))
     head, *body = (
         f"| {' | '.join(_text(row.get(t, '-')) for t in titles)} |" for row in [dict(zip(titles, titles)), *rows]
     )
-    return "\n".join([f"## {title}\n", *([head, "|---" * len(titles) + "|", *body] if rows else ["None."]), ""])
+    return "\n".join([*([head, "|---" * len(titles) + "|", *body] if rows else ["None."]), ""])
 
 
 def progress(section: Section, row: Row, every_form: bool) -> str:
@@ -33,8 +33,8 @@ def progress(section: Section, row: Row, every_form: bool) -> str:
     return "\n".join(lines)
 
 
-def markdown(results: Results, every_case: bool = False) -> str:
-    """The tables of the docs or, with `every_case`, a line for each case."""
+def tables_of(results: Results, every_case: bool = False) -> dict[str, str]:
+    """By title: the tables of the docs or, with `every_case`, a line for each case."""
     tables: Tables = {}
     for name, rows in results["sections"].items():
         section = SECTIONS[name]
@@ -42,7 +42,11 @@ def markdown(results: Results, every_case: bool = False) -> str:
             tables |= section.summary(rows)
         else:
             tables[section.title] = [{"case": row["name"], **section.cells(row)} for row in rows]
-    return "\n".join(_table(title, rows) for title, rows in (tables | {"Machine": [results["machine"]]}).items())
+    return {title: _table(rows) for title, rows in (tables | {"Machine": [results["machine"]]}).items()}
+
+
+def markdown(results: Results, every_case: bool = False) -> str:
+    return "\n".join(f"## {title}\n\n{table}" for title, table in tables_of(results, every_case).items())
 
 
 def verdicts(results: Results) -> Iterator[Verdict]:
@@ -62,4 +66,4 @@ def change(before: Results, after: Results) -> str:
                 ratio = best(row, form) / best(earlier, form)
                 lines.append({"section": section, "case": row["name"], "form": form, **times, "ratio": ratio})
     mean = {"section": "**geometric mean**", "ratio": geometric_mean(line["ratio"] for line in lines)}
-    return _table("Before and after", [*sorted(lines, key=lambda line: -line["ratio"]), mean])
+    return "## Before and after\n\n" + _table([*sorted(lines, key=lambda line: -line["ratio"]), mean])

@@ -1,5 +1,6 @@
 """Every section, in the order of a run. A new one is a line here; versus.py makes one from a list of cases."""
 
+from benchmarks import edge_utils, queues
 from benchmarks.minibatch import gin, neighbors, spspmm, topk, walks
 from benchmarks.operators import grid, scaling
 from benchmarks.points import sections as points
@@ -8,12 +9,15 @@ from benchmarks.versus import growth_section, versus_section
 
 SECTIONS = {
     "compiled": steps.COMPILED,
+    "sparse": steps.SPARSE,
     "eager": steps.EAGER,
     "block": steps.BLOCK,
     "edges": grid.EDGES,
     "training": steps.TRAINING,
     "minibatch": versus_section("Mini-batches", neighbors.CASES + gin.CASES + walks.CASES + spspmm.CASES + topk.CASES),
     "minibatch-growth": growth_section("Sampling a larger graph", neighbors.GROWTH),
+    "utils": versus_section("Edge functions", edge_utils.CASES),
+    "queues": versus_section("Stock models in the same process", queues.CASES),
     "grid": grid.GRID,
     "tiny": grid.TINY,
     "threads": scaling.THREADS,
@@ -25,7 +29,8 @@ SECTIONS = {
 }
 # Each has an option of its own.
 GROUPS = {
-    "steps": ["compiled", "eager", "block", "edges"],
+    "steps": ["compiled", "sparse", "eager", "block", "edges"],
     "minibatch": ["minibatch", "minibatch-growth"],
     "points": ["points", "points-growth"],
 }
+GROUPS["docs"] = [*GROUPS["steps"], *GROUPS["minibatch"], "utils", "queues", "grid", *GROUPS["points"]]

@@ -30,7 +30,6 @@ class Versus(NamedTuple):
     is_right: Check
     target: float | None = None
     graph: str | None = None
-    tuned: bool = False
     seconds: float = 1.2
     patience: tuple[float, float] = (60, 60)
 
@@ -61,8 +60,8 @@ def _versus(arena: Arena, case: Versus) -> Row:
     inputs = case.make(arena.source)
 
     def contender(name: str, library: Library) -> Contender:
-        job, tuned = partial(_job, name, library, case.make, arena.source), case.tuned and name == OURS
-        return Contender(name, job, lambda got: None if case.is_right(inputs, got) else "wrong result", tuned=tuned)
+        job = partial(_job, name, library, case.make, arena.source)
+        return Contender(name, job, lambda got: None if case.is_right(inputs, got) else "wrong result")
 
     contenders = [contender(name, library) for name, library in {OURS: case.ours, **case.peers}.items()]
     return {"target": case.target, "times": arena.race(contenders, case.seconds, patience=case.patience)}

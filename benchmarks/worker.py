@@ -16,15 +16,15 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 _PR_SET_PDEATHSIG = 1
-# MindSpore's settings in docs/layers.md; the second is ms.runtime.launch_blocking(). Only a tuned worker has them.
-_TUNED_SETTINGS = {"MS_DEV_HOST_BLOCKING_RUN": "1", "MS_DEV_LAUNCH_BLOCKING": "1"}
+# Every library runs with default settings, whatever the shell has.
+_SETTINGS = ("MS_DEV_HOST_BLOCKING_RUN", "MS_DEV_LAUNCH_BLOCKING", "MS_OPS_GNN_KEEP_QUEUES")
 
 
 class WorkerError(Exception):
     """A call raised in a worker, or killed it."""
 
 
-def _serve(pipe: Connection, threads: int, pin: bool, tuned: bool) -> None:
+def _serve(pipe: Connection, threads: int, pin: bool) -> None:
     # A suspended process would never notice that its parent has gone.
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -32,9 +32,8 @@ def _serve(pipe: Connection, threads: int, pin: bool, tuned: bool) -> None:
     if pin:  # Two spinning OpenMP threads that wake on one core take turns of milliseconds.
         os.environ.setdefault("OMP_PROC_BIND", "true")
     os.environ.setdefault("GLOG_v", "3")
-    for setting in _TUNED_SETTINGS:
+    for setting in _SETTINGS:
         os.environ.pop(setting, None)
-    os.environ.update(_TUNED_SETTINGS if tuned else {})
     while True:
         function, arguments = pipe.recv()
         try:
@@ -47,8 +46,8 @@ def _serve(pipe: Connection, threads: int, pin: bool, tuned: bool) -> None:
 class Worker:
     """Runs functions in a process of its own, which starts on the first call and again after a crash."""
 
-    def __init__(self, threads: int, pin: bool = False, tuned: bool = False) -> None:
-        self._settings = threads, pin, tuned
+    def __init__(self, threads: int, pin: bool = False) -> None:
+        self._settings = threads, pin
         self._process: multiprocessing.process.BaseProcess | None = None
 
     def __enter__(self) -> Worker:

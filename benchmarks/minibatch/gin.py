@@ -95,10 +95,9 @@ def _pyg(is_sparse: bool, task: _Task) -> Form:
         for graph in task.graphs[: _STEPS * task.batch_size]
     ]
 
-    def step(batch: Any) -> tuple[float, dict[str, Any]]:
+    def step(batch: Any, edges: Any) -> tuple[float, dict[str, Any]]:
         optimizer.zero_grad()
-        x, edges = batch.x, batch.edge_index
-        edges = utils.to_torch_csr_tensor(edges.flip(0), size=len(x)) if is_sparse else edges
+        x = batch.x
         for layer in blocks:
             x = torch.relu(layer["norm"](layer["conv"](x, edges)))
         loss = torch.nn.functional.cross_entropy(head(nn.global_add_pool(x, batch.batch, len(batch.y))), batch.y)
@@ -107,7 +106,11 @@ def _pyg(is_sparse: bool, task: _Task) -> Form:
         return loss.item(), {name: parameter.grad for name, parameter in named.items()}
 
     batches = [data.Batch.from_data_list(part) for part in task.batches(graphs)]
-    return Form(lambda: [step(batch) for batch in batches], _read)
+    adjacencies = [
+        utils.to_torch_csr_tensor(batch.edge_index.flip(0), size=len(batch.x)) if is_sparse else batch.edge_index
+        for batch in batches
+    ]
+    return Form(lambda: list(map(step, batches, adjacencies)), _read)
 
 
 def _is_right(task: _Task, steps: _Steps) -> bool:
@@ -129,17 +132,9 @@ def _is_right(task: _Task, steps: _Steps) -> bool:
     return all(checks)
 
 
-def _case(name: str, has_norm: bool, tuned: bool) -> Versus:
-    peers: dict[str, Any] = {
-        "PyG": partial(_pyg, False),
-        "PyG torch.sparse": partial(_pyg, True),
-    }
-    return Versus(name, partial(_make, has_norm), _ours, peers, _is_right, target=1, tuned=tuned)
+def _case(name: str, has_norm: bool, target: float) -> Versus:
+    peers: dict[str, Any] = {"PyG": partial(_pyg, False), "PyG torch.sparse": partial(_pyg, True)}
+    return Versus(name, partial(_make, has_norm), _ours, peers, _is_right, target)
 
 
-CASES = [
-    _case("gin/8 steps", False, False),
-    _case("gin/8 steps/settings", False, True),
-    _case("gin/8 steps/batch norm", True, False),
-    _case("gin/8 steps/batch norm/settings", True, True),
-]
+CASES = [_case("gin/8 steps", False, 1), _case("gin/8 steps/batch norm", True, 1.5)]

@@ -176,17 +176,7 @@ def _growth(name: str, edges: int) -> Growth:
 def _epoch(name: str, layered: bool) -> Versus:
     """In both libraries a layer computes a row for each node of the sample or, if `layered`, only those it needs."""
     ours, peer = partial(_our_epoch, layered), partial(_pyg_epoch, layered)
-    return Versus(
-        f"sampled_sage/github/{name}/settings",
-        _task,
-        ours,
-        {"PyG": peer},
-        _has_learnt,
-        2,
-        "github",
-        tuned=True,
-        seconds=3,
-    )
+    return Versus(f"sampled_sage/github/{name}", _task, ours, {"PyG": peer}, _has_learnt, 2.5, "github", seconds=3)
 
 
 CASES = [

@@ -180,7 +180,17 @@ LAYERS = {
     "rgcn": "RGCNConv",
 }
 COMPILED = [Case(op, graph, 64, backward=True, step="compiled") for graph in ("pubmed", "github") for op in LAYERS]
-EAGER = [Case(op, "cora", 64, backward=True, step="eager") for op in LAYERS]
+BASIC_LAYERS = ("gcn", "sage", "gin")
+SPARSE = [
+    Case(op, graph, 64, backward=True, step="compiled")
+    for graph in ("cora:real", "pubmed:tenth")
+    for op in BASIC_LAYERS
+]
+EAGER = [
+    Case(op, graph, 64, backward=True, step="eager")
+    for graph, layers in (("cora", LAYERS), ("cora:real", BASIC_LAYERS))
+    for op in layers
+]
 
 BLOCK = _parse("""
     block             pubmed    64       bwd

@@ -14,6 +14,8 @@ from benchmarks.operators.problem import Problem
 
 FEATURES, CLASSES, LEARNING_RATE = 128, 8, 0.01
 EDGE_FEATURES, RELATIONS = 16, 8
+# As many as PubMed's own, of which a tenth are not zero.
+_SPARSE_FEATURES = 500
 
 
 @dataclass
@@ -30,7 +32,7 @@ class Task:
 
     @property
     def has_loops(self) -> bool:
-        """Whether the layers want self-loops. Every library adds them once a step, for both layers."""
+        """Whether the layers want self-loops. Every library adds them once, for both layers."""
         return self.case.op in ("gcn", "gat", "gatv2")
 
     def initial_value(self, name: str, shape: tuple[int, ...]) -> np.ndarray:
@@ -59,7 +61,7 @@ class Task:
             }
             return makers[self.case.op]()
 
-        return [layer(FEATURES, width, self.case.heads), layer(width, CLASSES, 1)]
+        return [layer(self.x.shape[1], width, self.case.heads), layer(width, CLASSES, 1)]
 
 
 def initial_value(name: str, shape: tuple[int, ...]) -> np.ndarray:
@@ -78,7 +80,10 @@ def edge_index(problem: Problem) -> np.ndarray:
 def make_task(problem: Problem) -> Task:
     case, nodes, rng = problem.case, problem.graph.nodes, np.random.default_rng(0)
     x, y = rng.standard_normal((nodes, FEATURES), np.float32), rng.integers(CLASSES, size=nodes, dtype=np.int32)
-    edges = edge_index(problem)
+    if case.graph.endswith(":tenth"):
+        shape = nodes, _SPARSE_FEATURES
+        x = rng.random(shape, np.float32) * (rng.random(shape, np.float32) < 0.1)
+    x, edges = x if problem.graph.x is None else problem.graph.x, edge_index(problem)
     if case.op == "gine":
         return Task(case, x, y, (edges, rng.standard_normal((edges.shape[1], EDGE_FEATURES), np.float32)))
     if case.op == "rgcn":

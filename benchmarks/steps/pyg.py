@@ -1,4 +1,4 @@
-"""The models on PyG: on an edge list, and on each kind of sparse matrix that the layer takes."""
+"""The models on PyG: on an edge list, and on each kind of sparse matrix that the layer takes, made beforehand."""
 
 import warnings
 from collections.abc import Callable
@@ -39,7 +39,7 @@ def _mlp(inputs: int, hidden: int, outputs: int) -> Any:
     return torch.nn.Sequential(torch.nn.Linear(inputs, hidden), torch.nn.ReLU(), torch.nn.Linear(hidden, outputs))
 
 
-def _runner(task: Task, layout: _Layout) -> Run:
+def _runner(task: Task, layout: _Layout, has_sparse_x: bool = False) -> Run:
     x, y, op = torch.tensor(task.x), torch.tensor(task.y).long(), task.case.op
     edges, *values = (torch.tensor(array if array.dtype.kind == "f" else array.astype(int)) for array in task.graph)
 
@@ -50,7 +50,7 @@ def _runner(task: Task, layout: _Layout) -> Run:
         looped = utils.add_self_loops(edges, num_nodes=len(x))[0] if task.has_loops else edges
         return layout(looped, values[0] if values else None, len(x))
 
-    ready = prepare() if task.case.step == "ready" else None
+    graph, x = prepare(), x.to_sparse_csr() if has_sparse_x else x
     first, second = task.layers(nn, _mlp, **{"normalize" if op == "gcn" else "add_self_loops": False})
     named = dict(torch.nn.ModuleDict({"first": first, "second": second}).named_parameters())
     for name, parameter in named.items():
@@ -61,7 +61,6 @@ def _runner(task: Task, layout: _Layout) -> Run:
 
     def step() -> list[Any]:
         optimizer.zero_grad()
-        graph = ready or prepare()
         loss = torch.nn.functional.cross_entropy(second(activation(first(x, *graph)), *graph), y)
         loss.backward()
         optimizer.step()
@@ -72,9 +71,12 @@ def _runner(task: Task, layout: _Layout) -> Run:
 
 def forms(problem: Problem) -> Forms:
     task, op = make_task(problem), problem.case.op
-    found: Forms = {"PyG": partial(_runner, task, _edge_list)}
+    layouts: dict[str, _Layout] = {"PyG": _edge_list}
     if op in ("gcn", "sage", "gin"):  # The others turn it into an edge list again.
-        found["PyG torch.sparse"] = partial(_runner, task, _torch_csr)
+        layouts["PyG torch.sparse"] = _torch_csr
     if WITH_TORCH_SPARSE:
-        found["PyG torch_sparse"] = partial(_runner, task, _sparse_tensor)
+        layouts["PyG torch_sparse"] = _sparse_tensor
+    found: Forms = {name: partial(_runner, task, layout) for name, layout in layouts.items()}
+    if op == "gcn" and ":" in problem.case.graph:  # The others aggregate first, which needs dense features.
+        found |= {f"{name}, sparse x": partial(_runner, task, layout, True) for name, layout in layouts.items()}
     return found

@@ -14,7 +14,7 @@ from benchmarks.race import Arena, Contender
 from benchmarks.section import Section, Tables, Verdict, each, overall
 
 _MODULES = {"PyG": "steps.pyg", "MindSpore": "steps.stock", OURS: "steps.ours"}
-_JIT, _TUNED = f"{OURS} jit", f"{OURS} tuned"
+_JIT = f"{OURS} jit"
 
 
 def _race(names: list[str], arena: Arena, case: cases.Case) -> Row:
@@ -25,11 +25,8 @@ def _race(names: list[str], arena: Arena, case: cases.Case) -> Row:
         first[:] = first or results
         return reference.step_mismatch(results, first)
 
-    def contender(name: str) -> Contender:
-        library, suffix, _ = name.partition(" tuned")
-        return Contender(
-            library, partial(job, _MODULES[library], arena.source, case), check, suffix, tuned=bool(suffix)
-        )
+    def contender(library: str) -> Contender:
+        return Contender(library, partial(job, _MODULES[library], arena.source, case), check)
 
     return {"op": case.op, "graph": case.graph, "times": arena.race(map(contender, names), each_peer=True)}
 
@@ -40,9 +37,8 @@ def _cells(ours: str, peers: dict[str, str], row: Row) -> Row:
     return cells | {f"over {title}": speedup(row, name, ours) for title, name in peers.items()}
 
 
-def _layer_cells(ours: str, title: str, other: str, row: Row) -> Row:
-    cells = _cells(ours, {"PyG": "PyG", "stock": "MindSpore"}, row)
-    return cells | {f"over PyG, {title}": speedup(row, "PyG", other), "PyG's best form": fastest_peer(row, "PyG")}
+def _layer_cells(ours: str, peers: dict[str, str], row: Row) -> Row:
+    return _cells(ours, peers, row) | {"PyG's best form": fastest_peer(row, "PyG")}
 
 
 def _block_cells(row: Row) -> Row:
@@ -53,35 +49,55 @@ def _block_cells(row: Row) -> Row:
 def _with_means(title: str, cells: Callable[[Row], Row], rows: list[Row]) -> Tables:
     lines = [{"layer": cases.LAYERS[row["op"]], "graph": row["graph"], **cells(row)} for row in rows]
     graphs = {row["graph"]: [line for line in lines if line["graph"] == row["graph"]] for row in rows}
+    has_features = any(":" in graph for graph in graphs)
     ratios, means = [column for column in lines[0] if column.startswith("over ")], []
-    for graph, chosen in (graphs | ({"all": lines} if len(graphs) > 1 else {})).items():
+    for graph, chosen in (graphs | ({"all": lines} if len(graphs) > 1 and not has_features else {})).items():
         mean = {column: geometric_mean(line[column] for line in chosen) for column in ratios}
         means.append({"layer": "**geometric mean**", "graph": graph, **mean})
     return {title: lines + means}
 
 
+def _lead(ours: str, row: Row) -> float:
+    return speedup(row, "PyG", ours)
+
+
+def _on(graph: str, rows: list[Row]) -> list[Row]:
+    return [row for row in rows if row["graph"] == graph]
+
+
 def _compiled_targets(rows: list[Row]) -> Iterator[Verdict]:
-    return overall("Compiled steps over PyG's best form", rows, 3, 1, lambda row: speedup(row, "PyG", _JIT))
+    yield from overall("Compiled steps over PyG's best form", rows, 3.5, 1, partial(_lead, _JIT))
+    basic = [row for row in rows if row["op"] in cases.BASIC_LAYERS]
+    yield from overall("Compiled GCN, GraphSAGE and GIN over PyG's best form", basic, 2, 1.5, partial(_lead, _JIT))
+
+
+def _sparse_targets(rows: list[Row]) -> Iterator[Verdict]:
+    for graph in dict.fromkeys(row["graph"] for row in rows):
+        yield from overall(f"Compiled on {graph} over PyG's best form", _on(graph, rows), 3, 1.5, partial(_lead, _JIT))
 
 
 def _eager_targets(rows: list[Row]) -> Iterator[Verdict]:
-    return each("Eager steps on Cora over PyG's best form", rows, lambda row: speedup(row, "PyG", _TUNED), 1)
+    target, lead = "Eager steps on Cora over PyG's best form", partial(_lead, OURS)
+    yield from each(f"{target}, real features", _on("cora:real", rows), lead, 1)
+    mean = geometric_mean(map(lead, _on("cora", rows)))
+    yield from each(f"{target}, dense features, geometric mean", rows[:1], lambda _: mean, 0.8)
 
 
 def _block_targets(rows: list[Row]) -> Iterator[Verdict]:
     return each("The edge-MLP block over its stock version", rows, partial(speedup, ours=_JIT), 1.5)
 
 
-_compiled = partial(_race, ["PyG", "MindSpore", OURS, _TUNED])
-_compiled_cells = partial(_layer_cells, _JIT, "with the settings", f"{_JIT} tuned")
-_compiled_summary = partial(_with_means, "Compiled steps", _compiled_cells)
-COMPILED = Section("Compiled steps", cases.COMPILED, _compiled, _compiled_cells, _compiled_targets, _compiled_summary)
+def _layers(
+    title: str, chosen: list[cases.Case], ours: str, peers: dict[str, str], targets: Callable[..., Iterator[Verdict]]
+) -> Section:
+    cells, race = partial(_layer_cells, ours, peers), partial(_race, [*peers.values(), OURS])
+    return Section(title, chosen, race, cells, targets, partial(_with_means, title, cells))
 
-_eager = partial(_race, ["PyG", "MindSpore tuned", OURS, _TUNED])
-_eager_cells = partial(_layer_cells, _TUNED, "without the settings", OURS)
-_eager_summary = partial(_with_means, "Eager steps", _eager_cells)
-EAGER = Section("Eager steps", cases.EAGER, _eager, _eager_cells, _eager_targets, _eager_summary)
 
+_BOTH = {"PyG": "PyG", "stock": "MindSpore"}
+COMPILED = _layers("Compiled steps", cases.COMPILED, _JIT, _BOTH, _compiled_targets)
+SPARSE = _layers("Features that are mostly zeros", cases.SPARSE, _JIT, {"PyG": "PyG"}, _sparse_targets)
+EAGER = _layers("Eager steps", cases.EAGER, OURS, _BOTH, _eager_targets)
 BLOCK = Section("An edge-MLP block", cases.BLOCK, partial(_race, ["MindSpore", OURS]), _block_cells, _block_targets)
 TRAINING = Section(
     "A step on a graph that is prepared once", cases.TRAINING, partial(_race, list(_MODULES)), every_time

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks import report
+from benchmarks import publish, report
 from benchmarks.figures import OURS
 from benchmarks.operators.scaling import is_memory_bound
 
@@ -43,12 +43,12 @@ def test_a_case_is_held_to_its_own_target():
 
 def test_steps_are_compared_with_the_best_form_of_each_library():
     def step(op, graph, ms):
-        return row(op, {f"{OURS} jit": ms, f"{OURS} jit tuned": ms / 2, **PEERS}, graph=graph)
+        return row(op, {f"{OURS} jit": ms, **PEERS}, graph=graph)
 
     lines = report.markdown(results("compiled", step("gcn", "pubmed", 0.25), step("gine", "github", 16))).splitlines()
-    assert "| GINEConv | github | 16 | 4 | 16 | 0.25 | 1 | 0.5 | PyG torch_sparse |" in lines
-    assert "| **geometric mean** | pubmed | - | - | - | 16 | 64 | 32 | - |" in lines
-    assert "| **geometric mean** | all | - | - | - | 2 | 8 | 4 | - |" in lines
+    assert "| GINEConv | github | 16 | 4 | 16 | 0.25 | 1 | PyG torch_sparse |" in lines
+    assert "| **geometric mean** | pubmed | - | - | - | 16 | 64 | - |" in lines
+    assert "| **geometric mean** | all | - | - | - | 2 | 8 | - |" in lines
 
 
 def test_the_grid_is_summed_up_by_family_with_every_loss():
@@ -64,6 +64,26 @@ def test_the_docs_have_the_runner_s_columns(section):
     heads = {head for head, rule in zip(lines, lines[1:]) if rule.startswith("|---")}
     page = DOCS / ("points.md" if section == "points" else "performance.md")
     assert heads and heads <= set(page.read_text().splitlines())
+
+
+def test_the_basic_layers_and_each_kind_of_features_have_their_own_targets():
+    rows = [row(op, {f"{OURS} jit": ms, **PEERS}) for op, ms in (("gcn", 4), ("gin", 0.5), ("gat", 0.5))]
+    assert [met for _, met in verdicts("compiled", *rows)] == [True, True, True, False]
+    rows = [row("gcn", {OURS: 4.5, **PEERS}, graph=graph) for graph in ("cora:real", "cora")]
+    assert verdicts("eager", *rows) == [("0.89", False), ("0.89", True)]
+
+
+def test_publishing_replaces_only_the_tables_that_were_measured(tmp_path):
+    old = "| a |\n|---|\n| 1 |\n"
+    (tmp_path / "performance.md").write_text(f"## Mini-batches\n\nBefore.\n\n{old}\nAfter.\n\n## Other\n\n{old}")
+    (tmp_path / "points.md").write_text(old)
+    run = results("minibatch", row("v", {OURS: 1, **PEERS}))
+    publish.write(run, tmp_path)
+    new = report.tables_of(run)["Mini-batches"]
+    assert (
+        tmp_path / "performance.md"
+    ).read_text() == f"## Mini-batches\n\nBefore.\n\n{new}\nAfter.\n\n## Other\n\n{old}"
+    assert (tmp_path / "points.md").read_text() == old
 
 
 def test_two_runs_are_compared_by_our_own_times():
