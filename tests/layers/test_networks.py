@@ -8,6 +8,9 @@ from support import raises, to_arrays
 
 from ms_ops_gnn import nn
 
+pytestmark = pytest.mark.legacy_kernels("Assign", "BiasAdd", "BiasAddGrad")
+runs_stock_norm = pytest.mark.needs_cann("stock batch norm")
+
 WIDTH = 3
 X, ATTR = normal(2, NODES, WIDTH), normal(3, EDGES.shape[1], WIDTH)
 PADDED_X, PADDED_ATTR = np.r_[X, normal(4, 3, WIDTH) + 9], np.r_[ATTR, normal(5, 2, WIDTH)]
@@ -95,6 +98,7 @@ def test_a_norm_counts_real_rows_only(kind, norm, options):
         np.testing.assert_allclose(actual, right, atol=2e-5)
 
 
+@runs_stock_norm
 def test_a_norm_that_would_count_padding_is_refused_in_training_only():
     block = Block()
     as_function = nn.GINConv(lambda x: block.norm(ms.ops.cat((x, x[:, :1]), 1)))
@@ -126,7 +130,7 @@ def test_a_batch_of_no_rows_or_of_one_moves_no_statistics(kind):
 
 
 @pytest.mark.legacy_kernels
-@pytest.mark.parametrize("norm", ["stock", "hidden"])
+@pytest.mark.parametrize("norm", ["stock", pytest.param("hidden", marks=runs_stock_norm)])
 def test_an_empty_batch_among_those_of_any_size(norm, graph_mode):
     layer = make("edge_conv", norm)
     layer.set_inputs(ms.Tensor(shape=[None, WIDTH], dtype=ms.float32), ms.Tensor(shape=[2, None], dtype=ms.int64))

@@ -84,7 +84,7 @@ def drawn_cases():
     return [case for mode in MODES for case in zip(LAYERS, itertools.repeat(mode), draw.sample(FORMS, len(FORMS)))]
 
 
-@pytest.mark.legacy_kernels
+@pytest.mark.needs_cann("stock optimiser")
 @pytest.mark.parametrize(("kind", "mode", "form"), drawn_cases())
 def test_train_reset_save_load_and_evaluate(kind, mode, form, tmp_path):
     model, seen = history(kind, mode, form, tmp_path)
