@@ -64,6 +64,9 @@ inline constexpr auto kSpreadLeads = [] {
 // Gain 1.46 on spmm_sum/github/w64, 1.55 on sddmm/github/w64, and 1.42 on a gather by an unsorted index at that size.
 constexpr int64_t kPickLead = 20;
 
+// The same for Loop::kListed, whose steps are shorter.
+constexpr int64_t kListedLead = 28;
+
 // The cache level that it is fetched to, as is a row of a scatter's table. The first is known to gain only with
 // AVX-512: on a Zen 5, 1.45 on spmm_mean/powerlaw/w33, 1.15 on spmm_sum/github/w64, and 1.13 on scatter_sum/github/w64.
 constexpr int PickLevel(Isa isa) { return isa == Isa::kAvx512 ? 1 : 2; }
@@ -145,6 +148,7 @@ constexpr VectorCounts BuiltCounts(Isa isa, Use use, bool with_arg) {
 // ---- Special paths with no threshold
 //
 //   Loop::kWide                            1.44  segment_sum/even/w256
+//   Loop::kListed                          1.31  spmm_sum/github/w64, on one core of a Zen 5 with AVX-512
 //   Sink::kOutput                          1.30  spmm_sum/pubmed/w32
 //   Weights::kPerRow                       1.50  spmm_weighted/hub/w64
 //   Weights::kFewHeads                     1.12  spmm_weighted/github/w32 with 8 heads
@@ -170,6 +174,7 @@ constexpr bool IsWorthPacking(int64_t row_bytes, int64_t uses) { return row_byte
 
 // Zeros are skipped in a tile if so many of its rows hold fewer other values each than MostNonZeros. In half cycles,
 // the dense loop takes one for a vector of products; the other 6 to search a vector, and 40 to end a row.
+// Gain 2.6 on 2708 x 1433 x 64 with 1.3% non-zero, and 1.6 on 19717 x 500 x 64 with 10%: one Zen 5 core, AVX-512.
 constexpr int64_t kZeroSamples = 4;
 constexpr int64_t MostNonZeros(int64_t length, int64_t vectors, int64_t lanes) {
   return (length * vectors - 6 * length / lanes - 40) / std::max<int64_t>(5 * vectors, 10);

@@ -34,10 +34,16 @@ bool IsOnePass(const ReductionPlan &plan, Isa isa, int64_t width, int64_t lanes)
   return CountsFor(isa, plan.dtype, plan.reduce, plan.weights, plan.with_arg).Has((width + lanes - 1) / lanes);
 }
 
+bool SuitsListed(const ReductionFacts &facts, const ReductionPlan &plan) {
+  const bool is_sum = (plan.reduce == Reduce::kSum || plan.reduce == Reduce::kMean) && !facts.with_start;
+  return facts.is_listed && is_sum && facts.heads <= 1 && AccumulatorOf(plan.dtype) == DType::kFloat32 &&
+         facts.source.IsDense() && facts.source.width > 0;
+}
+
 Loop ChooseLoop(const ReductionFacts &facts, const ReductionPlan &plan, Isa isa, int64_t lanes) {
   const Matrix &source = facts.source;
   const bool is_plain = plan.is_staged || (source.IsDense() && !facts.is_picked && facts.heads == 0);
-  if (!is_plain) return Loop::kGeneral;
+  if (!is_plain) return SuitsListed(facts, plan) ? Loop::kListed : Loop::kGeneral;
   if (IsPackable(isa, plan.reduce, plan.dtype, source.width)) return Loop::kPacked;
   if (!IsFloat(plan.dtype) || plan.reduce == Reduce::kMul || plan.with_arg || source.width < lanes)
     return Loop::kGeneral;
@@ -50,6 +56,8 @@ Sink ChooseSink(const ReductionFacts &facts, const ReductionPlan &plan, Isa isa,
   // The loops write whole vectors, which only a row of at least that length has room for.
   if (!out || !out.IsDense() || out.width < lanes || facts.with_start) return Sink::kScratch;
   const DType accumulator = AccumulatorOf(plan.dtype);
+  if (plan.loop == Loop::kListed)
+    return out.dtype == accumulator && !IsStreamed(out.bytes) ? Sink::kOutput : Sink::kScratch;
   if (!out.streaming) return out.dtype == accumulator && plan.reduce != Reduce::kMean ? Sink::kOutput : Sink::kScratch;
   const bool is_aligned = reinterpret_cast<uintptr_t>(out.data) % out.element_bytes == 0;
   const bool can_stream =
@@ -108,7 +116,7 @@ ReductionPlan PlanScratch(Reduce reduce, DType dtype, int64_t width, Isa isa) {
 }
 
 std::string ToString(const ReductionPlan &plan) {
-  constexpr const char *kLoops[] = {"general", "wide", "quarters", "packed", "exact", "table", "element"};
+  constexpr const char *kLoops[] = {"general", "wide", "quarters", "packed", "listed", "exact", "table", "element"};
   constexpr const char *kReductions[] = {"sum", "mean", "mul", "min", "max"};
   constexpr const char *kWeights[] = {"", ", per-row weights", ", weights of few heads", ", weights of many heads"};
   constexpr const char *kSinks[] = {"scratch", "the output", "a stream"};

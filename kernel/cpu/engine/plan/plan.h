@@ -26,6 +26,8 @@ struct ReductionFacts {
   const Grouping *scatter = nullptr;
   // False for a caller of float rows that has no scratch to stage them in.
   bool may_stage = true;
+  // Whether the index that picks is dense, has no padding, and can be read where it lies.
+  bool is_listed = false;
 };
 
 enum class Loop {
@@ -34,6 +36,7 @@ enum class Loop {
   kWide,       // consecutive rows too wide for one such pass, with no weights and no args
   kQuarters,   // such rows of any but a short length, when they come from memory: four streams at once
   kPacked,     // consecutive rows that fill a vector evenly, several to a vector
+  kListed,     // float sums of rows that an index lists, with at most one weight each
   kExactMean,  // of integers
   // These read a scatter's rows in order, and fold each into a table with a row for each segment.
   kTable,

@@ -5,6 +5,18 @@
 #include "kernel/cpu/engine/reduce/reduction.h"
 
 namespace gnn::cpu::GNN_ISA {
+namespace {
+
+// One over the length of each row, which saves a division for each edge.
+Buffer<float> Shares(const Segments &graph) {
+  Buffer<float> shares(graph.Count());
+  graph.offsets.Visit([to = shares.get(), count = graph.Count()](const auto *offsets) {
+    for (int64_t i = 0; i < count; ++i) to[i] = 1 / static_cast<float>(offsets[i + 1] - offsets[i]);
+  });
+  return shares;
+}
+
+}  // namespace
 
 void ReduceNeighbors(const Spmm &op, const Epilogue &epilogue) {
   const Segments graph = GraphRows(op.indptr, op.indices, op.caller);
@@ -38,7 +50,17 @@ void ReduceNeighbors(const Spmm &op, const Epilogue &epilogue) {
   } else {
     reduction.weight_order = transposed.order, reduction.weight_rows = edges;
   }
-  if (op.reduce == Reduce::kMean) reduction.output.reduce = Reduce::kSum, reduction.source_lengths = graph.offsets;
+  Buffer<float> shares;
+  if (op.reduce == Reduce::kMean) {
+    reduction.output.reduce = Reduce::kSum;
+    if (op.weight || op.x.dtype == DType::kFloat64) {
+      reduction.source_lengths = graph.offsets;
+    } else {
+      shares = Shares(graph);
+      reduction.weights = ScratchMatrix(shares.get(), rows, 1);
+      reduction.weight_order = transposed.rows, reduction.weight_rows = rows;
+    }
+  }
   if (has_work) RunReduction(reduction.Plan(), reduction, {transposed.offsets});
 }
 

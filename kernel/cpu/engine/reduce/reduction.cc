@@ -1,5 +1,6 @@
 #include "kernel/cpu/engine/reduce/reduction.h"
 
+#include "kernel/cpu/engine/reduce/listed.h"
 #include "kernel/cpu/engine/reduce/runs.h"
 #include "kernel/cpu/engine/rows/spread.h"
 
@@ -48,13 +49,14 @@ class ReductionWorker {
     char *const out = output_.values.Row(tile.first_segment);
     if (plan_.sink == Sink::kStream) return Accumulate(tile, values_.get(), out);
     A *const values = plan_.sink == Sink::kOutput ? reinterpret_cast<A *>(out) : values_.get();
-    Accumulate(tile, values);
+    const bool is_mean = output_.reduce == Reduce::kMean, is_listed = plan_.loop == Loop::kListed;
+    is_listed ? AccumulateListed(tile, is_mean, values) : Accumulate(tile, values);
     const int64_t count = tile.runs * width_;
     if (output_.start) {
       LoadRows(output_.start, tile.SegmentRows(), start_.get());
       FoldStart(output_.reduce, start_.get(), count, values_.get(), winners_.get());
     }
-    if (output_.reduce == Reduce::kMean) DivideByLength(tile.bounds, tile.runs, width_, values_.get());
+    if (is_mean && !is_listed) DivideByLength(tile.bounds, tile.runs, width_, values_.get());
     ApplyEpilogue(tile.SegmentRows(), values);
     if (plan_.sink == Sink::kScratch) StoreRows(output_.values, tile.SegmentRows(), values_.get());
     if (!output_.args) return;
@@ -63,7 +65,7 @@ class ReductionWorker {
   }
 
   Summary Summarise(const Tile &tile) {
-    Accumulate(tile, values_.get());
+    plan_.loop == Loop::kListed ? AccumulateListed(tile, false, values_.get()) : Accumulate(tile, values_.get());
     Summary summary{{values_.get(), values_.get() + width_}, std::vector<int64_t>(output_.args ? width_ : 0)};
     if (output_.args) ToArgs(tile, width_, summary.args.data());
     return summary;
@@ -97,6 +99,22 @@ class ReductionWorker {
   void ApplyEpilogue([[maybe_unused]] Rows rows, [[maybe_unused]] A *values) const {
     if constexpr (std::is_floating_point_v<A>) {
       if (finisher_) (*finisher_)(rows, values, values);
+    }
+  }
+
+  void AccumulateListed([[maybe_unused]] const Tile &tile, [[maybe_unused]] bool divides, [[maybe_unused]] A *values) {
+    if constexpr (std::is_same_v<A, float>) {
+      const Indices &sources = *reduction_.sources;
+      ListedRows rows{reduction_.source, reduction_.source_rows, sources, nullptr, reduction_.HasSourceWeights()};
+      if (rows.is_by_source) {
+        rows.weights = reinterpret_cast<const float *>(reduction_.weights.data);
+      } else if (reduction_.source_lengths) {
+        rows.weights =
+            ViewWeights(tile, sources.Pick(rows.source_rows, tile.first_position, tile.Positions(), picks_.get()));
+      } else if (heads_ > 0) {
+        rows.weights = ViewWeights(tile, tile.PositionRows());
+      }
+      SumListed(tile, rows, divides, values);
     }
   }
 

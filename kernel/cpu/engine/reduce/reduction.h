@@ -65,10 +65,16 @@ struct Reduction {
   Epilogue epilogue = {};
 
   int64_t Heads() const { return weights ? weights.width : source_lengths.has_value(); }
+  // Whether the weights are floats that the very index of the sources picks.
+  bool HasSourceWeights() const {
+    return weights.dtype == DType::kFloat32 && weight_order && weight_order->data == sources->data &&
+           weight_rows == source_rows && !source_lengths;
+  }
   // `scatter` is the problem, if its index is unsorted.
   ReductionPlan Plan(const Grouping *scatter = nullptr) const {
+    const bool is_listed = sources && sources->step == 1 && !sources->is_padded && !new_maker;
     return PlanReduction({output.reduce, source, output.values, sources || scatter, Heads(),
-                          static_cast<bool>(output.args), static_cast<bool>(output.start), scatter},
+                          static_cast<bool>(output.args), static_cast<bool>(output.start), scatter, true, is_listed},
                          kIsa);
   }
 };
