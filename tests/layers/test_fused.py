@@ -141,9 +141,11 @@ def test_skipping_zeros_changes_no_bit(bad):
         assert np.isnan(full[:, -1]).all() and np.isfinite(skipped).all(1).sum() == len(skipped) - 1
 
 
-def test_a_relu_keeps_a_nan_and_its_gradient_stops_one():
+def test_the_relu_is_the_stock_one_and_its_gradient_stops_a_nan():
     x = array([[np.nan, -np.inf, np.inf, -1]])
-    np.testing.assert_array_equal(run("bias_relu", x, None, None, True), [[np.nan, 0, np.inf, 0]])
+    stock = ms.ops.relu(ms.Tensor(x)).asnumpy()
+    np.testing.assert_array_equal(run("bias_relu", x, None, None, True), stock)
+    np.testing.assert_array_equal(run("dense_product", x.T.copy(), array([[1]]), None, False, False, True), stock.T)
     np.testing.assert_array_equal(run("bias_relu", x, None, array([[0, -1, 1, 1]]), False), [[0, 0, np.inf, -1]])
 
 

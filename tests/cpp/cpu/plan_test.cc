@@ -68,6 +68,11 @@ KERNEL_TEST(PlansOfLargeOutputs, 1) {
 KERNEL_TEST(PlansOfPickedRows, 1) {
   ExpectPlan(Picked(Reduce::kSum, 1, 1), "packed sum of staged float32, to scratch");
   ExpectPlan(Picked(Reduce::kSum, 64, 1), "general sum of float32, per-row weights, to the output");
+  ReductionFacts listed = Picked(Reduce::kMean, 200, 1);
+  listed.is_listed = true;
+  ExpectPlan(listed, "listed mean of float32, per-row weights, to the output");
+  listed.reduce = Reduce::kMax, listed.heads = 0;
+  ExpectPlan(listed, "general max of float32, to the output");
   ExpectPlan(Picked(Reduce::kSum, 64, 8), "general sum of float32, weights of few heads, to the output");
   ExpectPlan(Picked(Reduce::kSum, 64, 8), "general sum of float32, weights of many heads, to the output", Isa::kNeon);
   ExpectPlan(Picked(Reduce::kMax, 64, 1), "general max of float32, weights of many heads, with args, to the output");

@@ -8,10 +8,10 @@ namespace gnn::cpu::GNN_ISA {
 
 inline Matrix MatrixOf(const OptionalArray &array) { return array ? Matrix(*array) : Matrix(); }
 
-// A NaN stays.
+// A NaN gives 0, as in MindSpore's own ReLU on CPU, which this stands in for.
 template <class V>
 GNN_INLINE V Rectified(V value) {
-  return GreaterOr(V{}, value);
+  return GreaterOr(value, V{});
 }
 
 // rows + addend + (1 + eps) * own + bias, then a ReLU, then 0 where `gate` is not positive. Any part may be absent.
