@@ -10,9 +10,11 @@ import numpy as np
 from mindspore import Tensor, ops
 
 from .. import _stock
+from .._compiling import is_compiling
 from .._enums import SCATTER, SUM
 from .._functions.arguments import FLOAT_DTYPES, INDEX_DTYPES, NUMERIC_DTYPES, Size, require_tensor
 from .._shapes import differ, is_empty
+from . import _on_host
 from ._steps import add, line, normalize, positions, reduce_rows, take, zeros
 
 # PyG's mark of an `edge_attr` that was left out, which unlike None makes a function return edge_index alone.
@@ -102,6 +104,9 @@ def check_edge_index(caller: str, edge_index: Tensor) -> None:
 def ends(caller: str, edge_index: Tensor, sources: Size, targets: Size) -> tuple[Tensor, Tensor]:
     """The two rows of `edge_index`, checked."""
     check_edge_index(caller, edge_index)
+    found = None if is_compiling() else _on_host.ends(edge_index, sources, targets)
+    if found is not None:
+        return found
     row = in_range(line(edge_index, 0, caller), sources, caller + ": edge_index[0, {}] = {}")
     return row, in_range(line(edge_index, 1, caller), targets, caller + ": edge_index[1, {}] = {}")
 

@@ -7,8 +7,10 @@ from typing import Any, Optional, Union
 from mindspore import Tensor, ops
 
 from .. import _stock
+from .._compiling import is_compiling
 from .._enums import MAX, SCATTER
 from .._functions.arguments import Size
+from . import _on_host
 from ._arguments import as_index, check_edge_index, ends, per_edge, to_optional_size
 from ._fill import filled_rows
 from ._groups import reduce_groups, to_kind
@@ -36,13 +38,18 @@ def _followed_by(edge_attr: Tensor, loop_attr: Tensor) -> Tensor:
     return cat(edge_attr if edge_attr.dtype == loop_attr.dtype else ops.cast(edge_attr, loop_attr.dtype), loop_attr)
 
 
+def _without_loops(caller: str, edge_index: Tensor) -> tuple[Tensor, Tensor]:
+    row, col = ends(caller, edge_index, None, None)
+    kept = true_positions(ops.not_equal(row, col), row.dtype, caller)
+    return join(take(row, kept, caller), take(col, kept, caller)), kept
+
+
 def remove_self_loops(edge_index: Tensor, edge_attr: Tensor | None = None) -> tuple[Tensor, Tensor | None]:
     """The edges between two different nodes, in their order, and their rows of `edge_attr`."""
     caller = "remove_self_loops"
     edge_index = as_index(edge_index)
-    row, col = ends(caller, edge_index, None, None)
-    kept = true_positions(ops.not_equal(row, col), row.dtype, caller)
-    edges = join(take(row, kept, caller), take(col, kept, caller))
+    found = None if is_compiling() else _on_host.without_loops(edge_index)
+    edges, kept = _without_loops(caller, edge_index) if found is None else found
     if edge_attr is None:
         return edges, None
     edge_attr = per_edge(caller, "edge_attr", edge_attr, edge_index)
@@ -65,6 +72,9 @@ def add_self_loops(
         num_nodes: By default the largest end + 1. With a pair, (sources, targets), the smaller number get loops.
     """
     caller = "add_self_loops"
+    found = None if is_compiling() or edge_attr is not None else _on_host.with_loops(edge_index, num_nodes, False)
+    if found is not None:
+        return found, None
     edge_index = as_index(edge_index)
     check_edge_index(caller, edge_index)
     if isinstance(num_nodes, (tuple, list)):
@@ -93,6 +103,9 @@ def add_remaining_self_loops(
     A node that had loops keeps the row of `edge_attr` of its last.
     """
     caller = "add_remaining_self_loops"
+    found = None if is_compiling() or edge_attr is not None else _on_host.with_loops(edge_index, num_nodes, True)
+    if found is not None:
+        return found, None
     edge_index = as_index(edge_index)
     check_edge_index(caller, edge_index)
     count = _node_count(caller, edge_index, num_nodes)

@@ -18,6 +18,7 @@ from .._enums import CSR, MAX, PADDED_SCATTER, SCATTER, SOFTMAX, SUM
 from .._functions.arguments import Size
 from .._generated import routes
 from .._stock import add, take
+from . import _on_host
 
 _to_scalar = TensorToScalar()
 
@@ -104,6 +105,8 @@ def cat(first: Tensor, second: Tensor) -> Tensor:
 
 def join(row: Tensor, col: Tensor) -> Tensor:
     """The edge_index of these ends."""
+    if not is_compiling() and _on_host.applies():
+        return _on_host.join(row, col)
     return ops.reshape(ops.cat((row, col)), (2, row.shape[0]))
 
 

@@ -9,10 +9,12 @@ import mindspore as ms
 from mindspore import Tensor, ops
 
 from .. import _stock
+from .._compiling import is_compiling
 from .._dtypes import to_dtype
 from .._enums import MAX, SCATTER
 from .._functions.arguments import Size, to_flag
 from .._functions.search import _neighbors_first
+from . import _on_host
 from ._arguments import as_index, check_edge_index, ends, per_edge, to_count, to_index, to_optional_size
 from ._steps import implied_size, join, last_from_one, less_one, reduce_rows, take, true_positions
 
@@ -30,10 +32,19 @@ def _are_inside(caller: str, labels: Tensor, row: Tensor, col: Tensor) -> Tensor
 
 def _edges_at(caller: str, kept: Tensor, row: Tensor, col: Tensor, labels: Tensor, relabel_nodes: bool) -> Tensor:
     sources, targets = take(row, kept, caller), take(col, kept, caller)
-    if not to_flag(caller, "relabel_nodes", relabel_nodes):
+    if not relabel_nodes:
         return join(sources, targets)
     places = less_one(to_dtype(labels, row.dtype))
     return join(take(places, sources, caller), take(places, targets, caller))
+
+
+def _edges_among(caller: str, nodes: Tensor, edge_index: Tensor, num_nodes: Size, relabel_nodes: bool) -> Any:
+    count = _node_count(caller, edge_index, nodes, num_nodes)
+    labels = last_from_one(nodes, count, caller + ": subset[{}] = {}")
+    row, col = ends(caller, edge_index, count, count)
+    mask = _are_inside(caller, labels, row, col)
+    kept = true_positions(mask, row.dtype, caller)
+    return _edges_at(caller, kept, row, col, labels, relabel_nodes), kept, mask
 
 
 def subgraph(
@@ -61,17 +72,13 @@ def subgraph(
     if isinstance(subset, Tensor) and subset.dtype == ms.bool_:
         if subset.ndim != 1:
             raise ValueError(f"{caller}: subset must have 1 axis, not shape {subset.shape}")
-        nodes, count = true_positions(subset, edge_index.dtype, caller), subset.shape[0]
+        nodes, num_nodes = true_positions(subset, edge_index.dtype, caller), subset.shape[0]
     else:
         nodes = to_index(caller, "subset", subset)
-        count = _node_count(caller, edge_index, nodes, num_nodes)
-    labels = last_from_one(nodes, count, caller + ": subset[{}] = {}")
-    row, col = ends(caller, edge_index, count, count)
-    mask = _are_inside(caller, labels, row, col)
-    kept, attr = true_positions(mask, row.dtype, caller), None
-    if edge_attr is not None:
-        attr = take(per_edge(caller, "edge_attr", edge_attr, edge_index), kept, caller)
-    edges = _edges_at(caller, kept, row, col, labels, relabel_nodes)
+    options = num_nodes, to_flag(caller, "relabel_nodes", relabel_nodes)
+    found = None if is_compiling() else _on_host.subgraph(nodes, edge_index, *options)
+    edges, kept, mask = _edges_among(caller, nodes, edge_index, *options) if found is None else found
+    attr = None if edge_attr is None else take(per_edge(caller, "edge_attr", edge_attr, edge_index), kept, caller)
     return (edges, attr, mask) if to_flag(caller, "return_edge_mask", return_edge_mask) else (edges, attr)
 
 
@@ -102,17 +109,23 @@ def k_hop_subgraph(
     edge_index = as_index(edge_index)
     check_edge_index(caller, edge_index)
     seeds = to_index(caller, "node_idx", node_idx)
+    hops, from_row = to_count(caller, "num_hops", num_hops), _neighbors_first(caller, flow)
+    relabels, is_directed = to_flag(caller, "relabel_nodes", relabel_nodes), to_flag(caller, "directed", directed)
+    if not is_compiling():
+        found = _on_host.k_hop_subgraph(seeds, hops, edge_index, num_nodes, relabels, from_row, is_directed)
+        if found is not None:
+            return found
     count = _node_count(caller, edge_index, seeds, num_nodes)
     row, col = ends(caller, edge_index, count, count)
-    senders, receivers = (row, col) if _neighbors_first(caller, flow) else (col, row)
+    senders, receivers = (row, col) if from_row else (col, row)
     words = caller + ": node_idx[{}] = {}"
     # Both hold a positive number for yes.
     reached, crossed = last_from_one(seeds, count, words), _stock.zeros_like(row)
-    for _ in range(to_count(caller, "num_hops", num_hops)):
+    for _ in range(hops):
         crossed = take(reached, receivers, caller)
         reached = reduce_rows(crossed, senders, reached, None, MAX, caller, 0, SCATTER)
     nodes = true_positions(reached > 0, row.dtype, caller)
     labels = last_from_one(nodes, count, caller)
-    mask = crossed > 0 if to_flag(caller, "directed", directed) else _are_inside(caller, labels, row, col)
-    edges = _edges_at(caller, true_positions(mask, row.dtype, caller), row, col, labels, relabel_nodes)
+    mask = crossed > 0 if is_directed else _are_inside(caller, labels, row, col)
+    edges = _edges_at(caller, true_positions(mask, row.dtype, caller), row, col, labels, relabels)
     return nodes, edges, less_one(take(labels, seeds, words)), mask

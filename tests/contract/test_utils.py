@@ -11,6 +11,7 @@ from support import DTYPES, FLOATS, INDEX_DTYPES, array, ints, raises, utils_ref
 from support.utils_calls import arrays, assert_same, check, check_bfloat16, mapped, random_call, run, tensors
 
 from ms_ops_gnn import utils
+from ms_ops_gnn.utils import _on_host
 
 pytestmark = pytest.mark.eager
 
@@ -29,6 +30,24 @@ EDGES, WEIGHTS = ints([[2, 1, 1, 0, 1], [0, 1, 0, 2, 0]]), array([1, 2, 3, 4, 5]
 @given(seed=SEEDS, nodes=st.integers(1, 6), count=st.integers(0, 12), index_dtype=st.sampled_from(INDEX_DTYPES))
 def test_any_small_call(name, seed, nodes, count, index_dtype):
     check(name, **random_call(name, np.random.default_rng(seed), "float32", index_dtype, nodes, count))
+
+
+@pytest.mark.skipif(not ON_CPU, reason="every call there is composed")
+@pytest.mark.parametrize("name", [name for name in utils.__all__ if "loops" in name or "subgraph" in name])
+def test_the_composition_that_numpy_stands_in_for(name, monkeypatch):
+    monkeypatch.setattr(_on_host, "applies", lambda: False)
+    for seed in range(EXAMPLES // 2):
+        check(name, **random_call(name, np.random.default_rng(seed), "float32", "int32", 5, seed % 12))
+
+
+@pytest.mark.skipif(not ON_CPU, reason="only there does NumPy read them")
+def test_edges_may_be_a_view_and_a_result_is_its_own():
+    edges = ms.Tensor(np.ascontiguousarray(EDGES.T)).T
+    looped = utils.add_self_loops(edges)[0]
+    assert looped.tolist() == np.hstack([EDGES, [[0, 1, 2]] * 2]).tolist()
+    whole = utils.subgraph([0, 1, 2], edges)[0]
+    whole.copy_(ms.Tensor(EDGES * 0))
+    assert (edges.tolist(), whole.asnumpy().any()) == (EDGES.tolist(), False)
 
 
 @pytest.mark.sweep
