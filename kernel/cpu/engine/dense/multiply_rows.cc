@@ -20,7 +20,9 @@ void MultiplyRowsIn(const Segments &segments, const Matrix &x, const Matrix &wei
                     const Matrix &given_bias, bool relu, const Matrix &out) {
   const int64_t depth = x.width, width = out.width, pitch = VectorsIn<A>(width) * kLanes<A>;
   const int64_t tile = std::min(kProductTileRows, segments.End() - segments.Begin());
-  const bool is_direct = out.dtype == kDTypeOf<A> && pitch == width && !out.streaming;
+  // Panels of a shallow product would write strips of the output faster than those can be fetched.
+  const bool is_direct =
+      out.dtype == kDTypeOf<A> && pitch == width && !out.streaming && (width <= kPanel<A> || depth >= kPanel<A>);
   // Zeros if there is none, so that no sum is left as -0.
   const Buffer<A> bias(pitch);
   if (given_bias) LoadRows(given_bias, {0, width}, bias.get());

@@ -31,7 +31,7 @@ GNN_INLINE unsigned NonZeroBits(const float *values) {
 #elif defined(__x86_64__)
   return _mm_movemask_ps(BitCast<__m128>(Load(values) != 0));
 #else
-  const auto bits = (Load(values) != 0) & (1 << Iota<int32_t>());
+  const auto bits = (Load(values) != 0) & (Splat<int32_t>(1) << Iota<int32_t>());
   unsigned sum = 0;
   Unroll<kWidth>([&](auto i) GNN_LAMBDA { sum += bits[int{i}]; });
   return sum;
