@@ -14,7 +14,7 @@ CATCHERS = {
     "a dropped tail": (WIDTHS, "segment_max_csr", r"\[undefined\]"),
     "a missing wait": (WIDTHS, "segment_max_csr", r"\[missing-wait\]"),
     "an overlap between cores": (WIDTHS, "add_sample", r"\[core-overlap\]"),
-    "an index that is not clamped": (BAD_INDEX, "spmm_csr-sum", r"\[global-bounds\]"),
+    "an index that is not clamped": (BAD_INDEX, "gather_coo", r"\[global-bounds\]"),
     "a buffer that is not freed": (WIDTHS, "segment_sum_csr", r"\[queue-pairing\]"),
     "a comparison of part of a repeat": (WIDTHS, "segment_max_csr-arg", r"\[compare\]"),
     "a row left out of a sum": (WIDTHS, "segment_sum_csr", "Not equal to tolerance"),
