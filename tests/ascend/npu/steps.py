@@ -24,7 +24,7 @@ def graph(nodes: int) -> tuple[np.ndarray, int]:
 def _stock_edges(name: str, edge_index: ms.Tensor, nodes: int) -> tuple[ms.Tensor, ...]:
     source, target = edge_index[0], edge_index[1]
     if name == "GraphSAGE":
-        return source, target, mint.maximum(stock_layers.degree(target, nodes), mint.ones(nodes))
+        return source, target, mint.maximum(stock_layers.degree(target, nodes), mint.ones((nodes, 1)))
     loops = mint.arange(nodes, dtype=edge_index.dtype)
     source, target = ops.cat((source, loops)), ops.cat((target, loops))
     if name == "GAT":
