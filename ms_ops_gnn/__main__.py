@@ -11,7 +11,8 @@ from mindspore import Tensor
 
 import ms_ops_gnn
 
-from . import _C, _ascend
+from . import _C
+from ._startup import _ascend
 
 _NODES, _WIDTH = 50, 19
 

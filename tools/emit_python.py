@@ -41,7 +41,8 @@ class {op.primitive}(GnnPrimitive):
 
 
 def primitives(ops: list[Op]) -> str:
-    return f"{HEADER}from .. import _C\nfrom .._primitive import GnnPrimitive\n" + "".join(map(_primitive, ops))
+    imports = "from .. import _C\nfrom .._dispatch._primitive import GnnPrimitive\n"
+    return HEADER + imports + "".join(map(_primitive, ops))
 
 
 def _bprop(op: Op) -> str:
@@ -156,9 +157,9 @@ def routes(ops: list[Op]) -> str:
     return f"""{HEADER}from mindspore import Tensor
 from mindspore.ops import isconstant as is_constant
 
-from .._compiling import is_compiling
+from .._tensors._compiling import is_compiling
 {twins}from .._fallback.arguments import checked_arguments
-from .._routing import check_arguments, is_native, untyped_message
+from .._dispatch._routing import check_arguments, is_native, untyped_message
 from . import primitives
 
 NoneType = type(None)

@@ -12,9 +12,9 @@ from mindspore._c_expression import TensorPy
 from numpy.typing import NDArray
 
 from .. import _C
+from .._dispatch._routing import check_arguments
 from .._generated.tables import SIZES
-from .._routing import check_arguments
-from .._shapes import shape_of
+from .._tensors._shapes import shape_of
 from .checks import on_host
 from .devices import on_ascend
 from .tensors import as_vector

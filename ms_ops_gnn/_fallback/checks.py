@@ -16,7 +16,7 @@ from mindspore import Tensor, ops
 from mindspore.ops.operations._sequence_ops import TensorToScalar
 from numpy.typing import NDArray
 
-from .._shapes import shape_of
+from .._tensors._shapes import shape_of
 from .devices import arange, rank, stable_order, take
 from .tensors import HIGHEST, append, as_scalar, as_vector, filled, remainder, replace
 

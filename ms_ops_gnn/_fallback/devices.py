@@ -11,8 +11,8 @@ from mindspore import Tensor, ops
 from mindspore.ops import auto_generate as aclnn
 
 from .. import _C
-from .._compiling import is_compiling
-from .._shapes import is_empty
+from .._tensors._compiling import is_compiling
+from .._tensors._shapes import is_empty
 from .tensors import HIGHEST, LOWEST, append, as_scalar, filled, floor_divide, remainder, replace, words
 
 _range = ops.Range(maxlen=2**62)

@@ -6,9 +6,9 @@ from typing import Any
 
 from mindspore import Tensor, ops
 
-from .._dtypes import float_type
 from .._enums import EDGE, EDGE_ADD, EDGE_DOT, EDGE_SUB, ROW, SOFTMAX, SUM
-from .._shapes import is_empty
+from .._tensors._dtypes import float_type
+from .._tensors._shapes import is_empty
 from .products import by_head, edge_product, leaky_relu
 from .reductions import reduce_rows
 from .segments import clear_outside, from_rows, spread, to_rows

@@ -8,7 +8,7 @@ import mindspore as ms
 from mindspore import Tensor, ops
 
 from .._enums import CSR, EDGE, ROW, SHARED, SUM
-from .._shapes import is_empty, shape_of
+from .._tensors._shapes import is_empty, shape_of
 from .checks import checked_index, checked_indptr, checked_permutation, checked_size
 from .devices import take, unsorted_sum, widen
 from .reductions import reduce_rows

@@ -6,7 +6,7 @@ import mindspore as ms
 from mindspore import Tensor, ops
 
 from .._enums import MAX, MEAN, MUL, SUM
-from .._shapes import is_empty, shape_of
+from .._tensors._shapes import is_empty, shape_of
 from .checks import checked_size
 from .devices import arange, count_below, pad_rows, stable_order, take, unsorted_max, unsorted_sum
 from .segments import (

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mindspore import Tensor, ops
 
-from .._shapes import is_empty, shape_of
+from .._tensors._shapes import is_empty, shape_of
 from .checks import checked_indptr
 from .devices import arange, count_up_to, pad_rows, take
 from .segments import from_rows, reshape, to_rows

@@ -13,7 +13,7 @@ import mindspore as ms
 from mindspore import Tensor, ops
 
 from .._enums import COO, CSR, PADDED_SCATTER
-from .._shapes import shape_of
+from .._tensors._shapes import shape_of
 from .checks import checked_index, checked_indptr, checked_size
 from .devices import arange, count_up_to, narrow, pad_rows, take, unsorted_sum, widen, without_last
 from .tensors import as_scalar, filled, replace, replace_by_size

@@ -6,7 +6,7 @@ import mindspore as ms
 from mindspore import Tensor, ops
 
 from .._enums import COO, CSR, LOG_SOFTMAX, LOGSUMEXP, SOFTMAX, STD
-from .._shapes import is_empty, shape_of
+from .._tensors._shapes import is_empty, shape_of
 from .devices import rank, unsorted_max, unsorted_sum
 from .segments import (
     checked,

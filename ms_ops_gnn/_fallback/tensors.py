@@ -6,7 +6,7 @@ import mindspore as ms
 from mindspore import Tensor, ops
 from mindspore.ops.operations._sequence_ops import TupleToTensor
 
-from .._shapes import shape_of
+from .._tensors._shapes import shape_of
 
 HIGHEST = 2**63 - 1
 LOWEST = -HIGHEST - 1

@@ -11,9 +11,9 @@ from typing import Any
 import mindspore as ms
 from mindspore import Tensor, ops
 
-from .._dtypes import float_type
 from .._enums import CSR, EDGE, FLOAT32, FLOAT64, ROW, SCATTER, SHARED, SOFTMAX, SUM
 from .._generated import routes
+from .._tensors._dtypes import float_type
 from .arguments import require_same_floats, to_flag, to_slope
 from .products import Edges, by_edge, by_row, csr_edges
 from .transposed import Transposed

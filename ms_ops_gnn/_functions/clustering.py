@@ -13,7 +13,7 @@ from mindspore import Tensor
 
 from .._generated import routes
 from .._hooks.floats import exact_constexpr
-from .._seeds import Seed, seed_tensor
+from .._tensors._seeds import Seed, seed_tensor
 from .arguments import Size, checked_size, to_flag
 
 PerAxis = Union[Tensor, float, Sequence[float]]

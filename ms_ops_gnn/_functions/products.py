@@ -7,9 +7,9 @@ from typing import Any
 from mindspore import Tensor
 from mindspore.ops.primitive import constexpr
 
-from .._dtypes import float_type
 from .._enums import EDGE, EDGE_ADD, EDGE_DOT, EDGE_SUB, ROW, SCATTER, SUM
 from .._generated import routes
+from .._tensors._dtypes import float_type
 from .arguments import (
     INDEX_DTYPES,
     Size,

@@ -10,7 +10,7 @@ import numpy as np
 from mindspore import Tensor, ops
 
 from .._generated import routes
-from .._seeds import Seed, seed_tensor
+from .._tensors._seeds import Seed, seed_tensor
 from .arguments import Size, checked_size, required_size, to_flag
 
 

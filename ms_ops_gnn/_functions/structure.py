@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from mindspore import Tensor, ops
 
-from .. import _stock
 from .._enums import CSR, MAX, SCATTER
 from .._generated import routes
-from .._shapes import is_empty
+from .._tensors import _stock
+from .._tensors._shapes import is_empty
 from .arguments import INDEX_DTYPES, NUMERIC_DTYPES, Size, require_tensor, required_size, size_or_implied, to_enum
 
 

@@ -11,7 +11,7 @@ from mindspore import Tensor, ops
 
 from .._enums import SCATTER
 from .._generated import routes
-from .._shapes import differ
+from .._tensors._shapes import differ
 
 # csr_transpose's (indptr, indices, perm), or what `vouched` makes of them.
 Transposed = Optional[tuple[Tensor, ...]]

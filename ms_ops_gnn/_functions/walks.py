@@ -7,7 +7,7 @@ from typing import Any, Union
 from mindspore import Tensor
 
 from .._generated import routes
-from .._seeds import Seed, seed_tensor
+from .._tensors._seeds import Seed, seed_tensor
 from .arguments import Size, checked_size, float_bits, required_size
 
 Count = Union[int, Tensor]

@@ -4,7 +4,7 @@ import mindspore as ms
 from mindspore import Tensor, ops
 
 from .._functions.arguments import FLOAT_DTYPES
-from .._stock import zeros_like
+from .._tensors._stock import zeros_like
 
 
 def is_float(tensor: Tensor) -> bool:

@@ -7,11 +7,11 @@ from typing import Any
 from mindspore import Tensor, ops
 
 from .. import _C, _enums
-from .._dtypes import float_type
 from .._enums import COLUMN, CSR, EDGE, EDGE_DOT, EDGE_MUL, EDGE_SUB, MAX, MIN, ROW, SOFTMAX, SUM
 from .._functions.transposed import vouched
 from .._generated import primitives
-from .._shapes import shape_of
+from .._tensors._dtypes import float_type
+from .._tensors._shapes import shape_of
 from .dtypes import cast_like, is_float, reshape, widen
 from .products import Product, edge_product, product_like
 from .rule import Grads, Needs, gradient

@@ -7,7 +7,7 @@ from typing import Any
 from mindspore import Tensor
 
 from .._generated import primitives
-from .._stock import ones_like, zeros_like
+from .._tensors._stock import ones_like, zeros_like
 from .rule import Grads, Needs, gradient
 
 # (x, mask, mean, variance, eps, is_training, caller)

@@ -7,12 +7,12 @@ from typing import Any
 import mindspore as ms
 from mindspore import Tensor
 
-from .._dtypes import float_type
 from .._enums import COLUMN, EDGE, FLOAT32, FLOAT64, MAX, MIN, ROW, SCATTER, SHARED, SUM
 from .._functions.products import Edges
 from .._generated import primitives
-from .._shapes import shape_of
-from .._stock import full
+from .._tensors._dtypes import float_type
+from .._tensors._shapes import shape_of
+from .._tensors._stock import full
 from .dtypes import cast_like, reshape
 from .rule import Grads, Needs, gradient
 

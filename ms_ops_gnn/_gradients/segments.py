@@ -8,7 +8,7 @@ from mindspore import Tensor, ops
 
 from .._enums import MAX, MEAN, MIN, MUL, PADDED_SCATTER, PROD_OTHERS, SCATTER, SUM
 from .._generated import primitives
-from .._stock import ones_like, zeros_like
+from .._tensors._stock import ones_like, zeros_like
 from .dtypes import cast_like, is_float, keep_where, widen
 from .rule import Grads, Needs, gradient
 

@@ -8,7 +8,7 @@ from mindspore import Tensor, ops
 
 from .._enums import CSR, LOG_SOFTMAX, LOGSUMEXP, PADDED_SCATTER, PROD_OTHERS, SOFTMAX, STD, SUM
 from .._generated import primitives
-from .._stock import ones_like, zeros_like
+from .._tensors._stock import ones_like, zeros_like
 from .dtypes import cast_like, keep_where, widen
 from .rule import Grads, Needs, gradient
 from .segments import axis_length

@@ -4,7 +4,7 @@ from typing import Any
 
 from mindspore.ops.composite.multitype_ops.zeros_like_impl import zeros_like as zeros
 
-from .._shapes import is_empty
+from .._tensors._shapes import is_empty
 
 __all__ = ["or_zeros", "zeros"]
 

@@ -13,8 +13,8 @@ from typing import Any
 
 from mindspore.ops._vmap.vmap_base import vmap_rules_getters
 
+from .._dispatch._routing import is_native
 from .._generated import primitives, tables, vmaps
-from .._routing import is_native
 
 
 def _getter(op: str, _: Any, batch: int) -> Any:

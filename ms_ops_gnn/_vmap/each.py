@@ -7,7 +7,7 @@ from typing import Any
 from mindspore import ops
 
 from .._gradients.dtypes import cast_like, reshape, widen
-from .._stock import take
+from .._tensors._stock import take
 from .axes import batch_at, example_shape
 from .graphs import numbers
 from .rule import Mapped

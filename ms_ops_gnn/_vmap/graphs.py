@@ -7,11 +7,11 @@ from typing import Any
 import mindspore as ms
 from mindspore import Tensor, ops
 
-from .. import _stock
 from .._enums import CSR, SCATTER
 from .._generated import primitives
 from .._gradients.dtypes import reshape
-from .._shapes import shape_of
+from .._tensors import _stock
+from .._tensors._shapes import shape_of
 from .axes import batch_at, by_example, in_turn, merged
 from .rule import Mapped
 

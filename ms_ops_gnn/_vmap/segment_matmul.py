@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from .. import _stock
 from .._generated import primitives
 from .._gradients.dtypes import reshape
+from .._tensors import _stock
 from .axes import batch_at, merged
 from .graphs import numbers, reordered, spread
 from .rule import Mapped, Run

@@ -9,12 +9,12 @@ import mindspore as ms
 import numpy as np
 from mindspore import Tensor, ops
 
-from .. import _stock
-from .._dtypes import to_dtype, working
 from .._enums import MIN, SCATTER
 from .._functions.arguments import FLOAT_DTYPES, NUMERIC_DTYPES, Size, require_tensor, to_flag
 from .._functions.clustering import PerAxis, _to_fraction
 from .._generated import exports as _gnn
+from .._tensors import _stock
+from .._tensors._dtypes import to_dtype, working
 from ..utils import _steps
 from ..utils._arguments import check_index, check_length, in_range, to_index, to_optional_size
 

@@ -11,8 +11,8 @@ import numpy as np
 from mindspore import Parameter, Tensor, ops
 
 from .. import _C
-from .._compiling import is_compiling
 from .._mindspore import pynative_executor
+from .._tensors._compiling import is_compiling
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from mindspore import Tensor, bool_, int32, ops
 
-from .. import _stock
 from .._generated import exports as _gnn
+from .._tensors import _stock
 from ._out import takes_out, write
 
 

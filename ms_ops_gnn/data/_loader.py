@@ -16,7 +16,7 @@ from mindspore.dataset import GeneratorDataset
 from mindspore.dataset.engine.datasets import TransferDataset
 
 from ms_ops_gnn._hooks import datasets
-from ms_ops_gnn._seeds import draws
+from ms_ops_gnn._tensors._seeds import draws
 from ms_ops_gnn.data._buckets import Buckets
 from ms_ops_gnn.data._checks import to_count, to_flag
 

@@ -9,7 +9,7 @@ import mindspore as ms
 from mindspore import Tensor
 
 from ms_ops_gnn._functions.arguments import INDEX_DTYPES, require_tensor
-from ms_ops_gnn._shapes import differ
+from ms_ops_gnn._tensors._shapes import differ
 
 
 def to_size(caller: str, name: str, size: Any, least: int = 1) -> int:

@@ -6,8 +6,9 @@ from typing import Any
 
 from mindspore import Parameter, Tensor, nn, ops
 
-from ms_ops_gnn import _stock, csr_transpose, gather_rows, ptr2ind, segment_mean_csr
-from ms_ops_gnn._dtypes import restored, to_dtype
+from ms_ops_gnn import csr_transpose, gather_rows, ptr2ind, segment_mean_csr
+from ms_ops_gnn._tensors import _stock
+from ms_ops_gnn._tensors._dtypes import restored, to_dtype
 from ms_ops_gnn.nn._arguments import to_size, to_sizes
 from ms_ops_gnn.nn._edge_features import edge_list, in_callers_order, to_fill
 from ms_ops_gnn.nn._graph import as_graph

@@ -7,10 +7,11 @@ import numbers
 import mindspore as ms
 from mindspore import Parameter, Tensor, ops
 
-from ms_ops_gnn import _stock, gather_rows, scatter_mean, scatter_sum
-from ms_ops_gnn._compiling import is_compiling
-from ms_ops_gnn._dtypes import to_dtype
+from ms_ops_gnn import gather_rows, scatter_mean, scatter_sum
 from ms_ops_gnn._generated import routes
+from ms_ops_gnn._tensors import _stock
+from ms_ops_gnn._tensors._compiling import is_compiling
+from ms_ops_gnn._tensors._dtypes import to_dtype
 from ms_ops_gnn.nn._arguments import check_mask, to_size
 from ms_ops_gnn.nn._dense import add, takes_own_kernels
 from ms_ops_gnn.nn._layer import Layer, check_features

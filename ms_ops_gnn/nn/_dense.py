@@ -7,13 +7,14 @@ from typing import Any
 import mindspore as ms
 from mindspore import Tensor, ops
 
-from ms_ops_gnn import _C, _stock, spmm_csr
-from ms_ops_gnn._dtypes import to_dtype
+from ms_ops_gnn import _C, spmm_csr
+from ms_ops_gnn._dispatch._routing import is_native
 from ms_ops_gnn._enums import MEAN, SUM
 from ms_ops_gnn._functions.transposed import Transposed, split_transposed
 from ms_ops_gnn._generated import routes
-from ms_ops_gnn._routing import is_native
-from ms_ops_gnn._shapes import is_empty
+from ms_ops_gnn._tensors import _stock
+from ms_ops_gnn._tensors._dtypes import to_dtype
+from ms_ops_gnn._tensors._shapes import is_empty
 
 
 def _as_matrix(rows: Tensor) -> Tensor:
@@ -36,7 +37,7 @@ def _on_cpu() -> bool:
 
 def takes_own_kernels() -> bool:
     """On CPU ours are quicker, and keep a step to one pool of threads, where two would spin against each other."""
-    return _on_cpu() and is_native("dense_product", "Linear")
+    return _on_cpu() and is_native("segment_matmul", "Linear")
 
 
 def _like(parameter: Tensor | None, rows: Tensor) -> Tensor | None:

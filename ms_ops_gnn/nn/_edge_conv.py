@@ -10,8 +10,8 @@ import numpy as np
 from mindspore import Tensor, ops
 
 from ms_ops_gnn import _C, gather_rows, sddmm_csr, segment_csr
-from ms_ops_gnn._dtypes import to_dtype, working_dtype
-from ms_ops_gnn._shapes import differ
+from ms_ops_gnn._tensors._dtypes import to_dtype, working_dtype
+from ms_ops_gnn._tensors._shapes import differ
 from ms_ops_gnn.nn import _networks
 from ms_ops_gnn.nn._arguments import to_aggr
 from ms_ops_gnn.nn._dense import matmul

@@ -8,10 +8,11 @@ import mindspore as ms
 import numpy as np
 from mindspore import Tensor, ops
 
-from ms_ops_gnn import _stock, gather_csr, gather_rows, scatter, scatter_sum
-from ms_ops_gnn._dtypes import to_dtype
+from ms_ops_gnn import gather_csr, gather_rows, scatter, scatter_sum
 from ms_ops_gnn._functions.arguments import FLOAT_DTYPES
-from ms_ops_gnn._shapes import differ
+from ms_ops_gnn._tensors import _stock
+from ms_ops_gnn._tensors._dtypes import to_dtype
+from ms_ops_gnn._tensors._shapes import differ
 from ms_ops_gnn.nn._arguments import check_per_edge
 
 Fill = Union[float, Tensor, str]

@@ -9,10 +9,10 @@ import numpy as np
 from mindspore import Tensor, ops
 
 from ms_ops_gnn import gat_attention_csr, gather_rows
-from ms_ops_gnn._dtypes import to_dtype
 from ms_ops_gnn._enums import ROW
 from ms_ops_gnn._functions.attention import attend, score_type
 from ms_ops_gnn._functions.products import by_edge, csr_edges
+from ms_ops_gnn._tensors._dtypes import to_dtype
 from ms_ops_gnn.nn._attention import Attention, begin, by_head, dropout_scale, finish, joined
 from ms_ops_gnn.nn._dense import add, add_bias, matmul
 from ms_ops_gnn.nn._edge_features import Fill, has_edge_attr, sorted_features

@@ -7,7 +7,7 @@ from typing import Any
 from mindspore import Tensor, ops
 
 from ms_ops_gnn import gatv2_attention_csr
-from ms_ops_gnn._dtypes import to_dtype
+from ms_ops_gnn._tensors._dtypes import to_dtype
 from ms_ops_gnn.nn._attention import Attention, begin, by_head, dropout_scale, finish, joined
 from ms_ops_gnn.nn._dense import add, add_bias
 from ms_ops_gnn.nn._edge_features import Fill, has_edge_attr, sorted_features

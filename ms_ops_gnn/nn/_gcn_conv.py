@@ -7,9 +7,9 @@ from typing import Any
 import mindspore as ms
 from mindspore import Tensor
 
-from ms_ops_gnn._compiling import is_compiling
-from ms_ops_gnn._dtypes import to_dtype
-from ms_ops_gnn._shapes import differ
+from ms_ops_gnn._tensors._compiling import is_compiling
+from ms_ops_gnn._tensors._dtypes import to_dtype
+from ms_ops_gnn._tensors._shapes import differ
 from ms_ops_gnn.nn._arguments import to_size
 from ms_ops_gnn.nn._dense import aggregate
 from ms_ops_gnn.nn._graph import Graph, as_weighted_graph, is_graph, may_be_learned

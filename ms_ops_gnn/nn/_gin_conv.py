@@ -7,11 +7,12 @@ from typing import Any
 import mindspore as ms
 from mindspore import Parameter, Tensor, ops
 
-from ms_ops_gnn import _stock, spmm_csr
-from ms_ops_gnn._dtypes import to_dtype
+from ms_ops_gnn import spmm_csr
 from ms_ops_gnn._functions.arguments import to_enum
 from ms_ops_gnn._functions.products import by_row, csr_edges
-from ms_ops_gnn._shapes import differ
+from ms_ops_gnn._tensors import _stock
+from ms_ops_gnn._tensors._dtypes import to_dtype
+from ms_ops_gnn._tensors._shapes import differ
 from ms_ops_gnn.nn import _networks
 from ms_ops_gnn.nn._arguments import to_aggr, to_size
 from ms_ops_gnn.nn._dense import add, add_bias, aggregate, fuses, matmul

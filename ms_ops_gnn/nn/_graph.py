@@ -9,7 +9,6 @@ import mindspore as ms
 from mindspore import Parameter, Tensor, ops
 
 from ms_ops_gnn import csr_transpose, synchronize
-from ms_ops_gnn._compiling import is_compiling
 from ms_ops_gnn._functions.arguments import to_flag
 from ms_ops_gnn._functions.transposed import vouched, with_weights
 from ms_ops_gnn._generated import routes
@@ -17,7 +16,8 @@ from ms_ops_gnn._hooks import graph as graph_hook
 from ms_ops_gnn._hooks import guards, learned_graph
 from ms_ops_gnn._hooks.tape import is_differentiated
 from ms_ops_gnn._mindspore import jit_context
-from ms_ops_gnn._shapes import differ
+from ms_ops_gnn._tensors._compiling import is_compiling
+from ms_ops_gnn._tensors._shapes import differ
 from ms_ops_gnn.nn import _arguments, _record
 from ms_ops_gnn.nn._modes import uncast
 from ms_ops_gnn.nn._record import Fields, Stage, graph_from, is_record

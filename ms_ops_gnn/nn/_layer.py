@@ -6,10 +6,10 @@ from typing import Any, Union
 
 from mindspore import CSRTensor, Tensor, nn, ops
 
-from ms_ops_gnn._dtypes import restored, working
 from ms_ops_gnn._functions.arguments import FLOAT_DTYPES
 from ms_ops_gnn._hooks import guards, names
-from ms_ops_gnn._shapes import differ
+from ms_ops_gnn._tensors._dtypes import restored, working
+from ms_ops_gnn._tensors._shapes import differ
 
 Features = Union[Tensor, CSRTensor]
 Sides = Any  # Features, or a pair of them for sources and targets

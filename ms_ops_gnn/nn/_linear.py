@@ -8,7 +8,7 @@ from mindspore import CSRTensor, Parameter, Tensor, nn, ops
 from mindspore.common.initializer import Uniform, initializer
 
 from ms_ops_gnn import spmm_csr
-from ms_ops_gnn._dtypes import restored, to_dtype, working
+from ms_ops_gnn._tensors._dtypes import restored, to_dtype, working
 from ms_ops_gnn.nn._dense import add_bias, matmul
 from ms_ops_gnn.nn._layer import Features
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from mindspore._c_expression import MixedPrecisionType
 
-from ms_ops_gnn._compiling import is_compiling
 from ms_ops_gnn._mindspore import pynative_executor
+from ms_ops_gnn._tensors._compiling import is_compiling
 
 
 def _eagerly_uncast(function: Callable[..., Any], *args: Any) -> Any:

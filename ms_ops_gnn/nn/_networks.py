@@ -10,8 +10,9 @@ from typing import Any
 import mindspore as ms
 from mindspore import Tensor, mint, nn, ops
 
-from ms_ops_gnn import _stock, gather_csr
-from ms_ops_gnn._shapes import differ
+from ms_ops_gnn import gather_csr
+from ms_ops_gnn._tensors import _stock
+from ms_ops_gnn._tensors._shapes import differ
 from ms_ops_gnn.nn._batch_norm import batch_norm
 from ms_ops_gnn.nn._dense import add_bias, matmul, takes_own_kernels
 from ms_ops_gnn.nn._linear import fill, fill_uniform

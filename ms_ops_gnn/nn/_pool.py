@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from mindspore import Tensor, int32, ops
 
-from ms_ops_gnn._dtypes import restored, working
 from ms_ops_gnn._enums import MAX, MEAN, SCATTER, SUM
 from ms_ops_gnn._functions.arguments import INDEX_DTYPES, NUMERIC_DTYPES, checked_size, require_tensor
 from ms_ops_gnn._functions.indexed import scatter_layout
 from ms_ops_gnn._generated import routes
-from ms_ops_gnn._shapes import differ
+from ms_ops_gnn._tensors._dtypes import restored, working
+from ms_ops_gnn._tensors._shapes import differ
 
 
 def _pool(caller: str, x: Tensor, batch: Tensor | None, size: int | None, reduce: int, ignore_negative: bool) -> Tensor:

@@ -7,7 +7,7 @@ from typing import Any
 
 from mindspore import Tensor
 
-from ms_ops_gnn._compiling import is_compiling
+from ms_ops_gnn._tensors._compiling import is_compiling
 
 # Each stage is derived from those before it.
 STAGES = {

@@ -8,10 +8,11 @@ import mindspore as ms
 import numpy as np
 from mindspore import Tensor, ops
 
-from ms_ops_gnn import _stock, gather_rows, ind2ptr, scatter_max, scatter_sum, segment_matmul, segment_sum_csr, spmm_coo
-from ms_ops_gnn._dtypes import to_dtype, working_dtype
+from ms_ops_gnn import gather_rows, ind2ptr, scatter_max, scatter_sum, segment_matmul, segment_sum_csr, spmm_coo
 from ms_ops_gnn._functions.arguments import INDEX_DTYPES
 from ms_ops_gnn._generated import routes
+from ms_ops_gnn._tensors import _stock
+from ms_ops_gnn._tensors._dtypes import to_dtype, working_dtype
 from ms_ops_gnn.nn._arguments import check_per_edge, to_aggr, to_size, to_sizes
 from ms_ops_gnn.nn._dense import add, add_bias, matmul
 from ms_ops_gnn.nn._edge_features import refuse_loops, targets_from_one, without_padding

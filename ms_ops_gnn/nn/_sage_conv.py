@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from mindspore import CSRTensor, Tensor, ops
 
-from ms_ops_gnn import _stock, sddmm_csr, spmm_csr
-from ms_ops_gnn._dtypes import to_dtype, working
+from ms_ops_gnn import sddmm_csr, spmm_csr
+from ms_ops_gnn._tensors import _stock
+from ms_ops_gnn._tensors._dtypes import to_dtype, working
 from ms_ops_gnn.nn._arguments import to_aggr, to_size, to_sizes
 from ms_ops_gnn.nn._dense import add, aggregate
 from ms_ops_gnn.nn._graph import Graph, as_graph

@@ -7,8 +7,9 @@ from typing import Any
 import mindspore as ms
 from mindspore import Tensor, ops
 
-from ms_ops_gnn import _stock, dot_attention_csr, spmm_csr
-from ms_ops_gnn._dtypes import to_dtype
+from ms_ops_gnn import dot_attention_csr, spmm_csr
+from ms_ops_gnn._tensors import _stock
+from ms_ops_gnn._tensors._dtypes import to_dtype
 from ms_ops_gnn.nn._attention import Attention, begin, by_head, dropout_scale, finish, joined
 from ms_ops_gnn.nn._dense import add, matmul
 from ms_ops_gnn.nn._edge_features import sorted_features

@@ -7,10 +7,11 @@ from typing import Any
 import mindspore as ms
 from mindspore import Tensor, ops
 
-from ms_ops_gnn import _stock, gather_rows, sddmm_csr, segment_sum_csr
-from ms_ops_gnn._dtypes import to_dtype
+from ms_ops_gnn import gather_rows, sddmm_csr, segment_sum_csr
 from ms_ops_gnn._functions.transposed import Transposed
-from ms_ops_gnn._shapes import differ
+from ms_ops_gnn._tensors import _stock
+from ms_ops_gnn._tensors._dtypes import to_dtype
+from ms_ops_gnn._tensors._shapes import differ
 from ms_ops_gnn.nn._arguments import check_per_edge
 
 

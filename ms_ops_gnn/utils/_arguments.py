@@ -9,11 +9,11 @@ import mindspore as ms
 import numpy as np
 from mindspore import Tensor, ops
 
-from .. import _stock
-from .._compiling import is_compiling
 from .._enums import SCATTER, SUM
 from .._functions.arguments import FLOAT_DTYPES, INDEX_DTYPES, NUMERIC_DTYPES, Size, require_tensor
-from .._shapes import differ, is_empty
+from .._tensors import _stock
+from .._tensors._compiling import is_compiling
+from .._tensors._shapes import differ, is_empty
 from . import _on_host
 from ._steps import add, line, normalize, positions, reduce_rows, take, zeros
 

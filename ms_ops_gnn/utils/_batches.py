@@ -5,11 +5,11 @@ from __future__ import annotations
 import mindspore as ms
 from mindspore import Tensor, ops
 
-from .. import _stock
-from .._dtypes import restored, to_dtype, working
 from .._enums import PADDED_SCATTER, SCATTER, SUM
 from .._fallback.tensors import as_scalar
 from .._functions.arguments import Size
+from .._tensors import _stock
+from .._tensors._dtypes import restored, to_dtype, working
 from ._arguments import as_index, check_data, check_index, check_length, to_optional_size
 from ._fill import filled_rows
 from ._steps import (

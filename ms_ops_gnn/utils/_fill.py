@@ -8,11 +8,11 @@ import mindspore as ms
 import numpy as np
 from mindspore import Tensor, ops
 
-from .. import _stock
-from .._dtypes import to_dtype, working, working_dtype
 from .._functions.arguments import FLOAT_DTYPES
 from .._hooks.floats import exact_constexpr
-from .._shapes import differ
+from .._tensors import _stock
+from .._tensors._dtypes import to_dtype, working, working_dtype
+from .._tensors._shapes import differ
 from ._arguments import check_data
 from ._steps import take
 

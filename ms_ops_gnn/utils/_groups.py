@@ -7,9 +7,9 @@ from typing import Any
 import mindspore as ms
 from mindspore import Tensor, ops
 
-from .._dtypes import to_dtype
 from .._enums import CSR, MAX, MEAN, MIN, MUL, SCATTER, SUM
 from .._functions.arguments import FLOAT_DTYPES, Size, require_tensor
+from .._tensors._dtypes import to_dtype
 from ._arguments import as_index, check_data, check_index, check_length, to_optional_size
 from ._steps import count_each, implied_size, last_from_one, normalize, reduce_rows, take_from_one
 

@@ -6,10 +6,10 @@ from typing import Any, Optional, Union
 
 from mindspore import Tensor, ops
 
-from .. import _stock
-from .._compiling import is_compiling
 from .._enums import MAX, SCATTER
 from .._functions.arguments import Size
+from .._tensors import _stock
+from .._tensors._compiling import is_compiling
 from . import _on_host
 from ._arguments import as_index, check_edge_index, ends, per_edge, to_optional_size
 from ._fill import filled_rows

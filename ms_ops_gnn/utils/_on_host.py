@@ -12,9 +12,9 @@ from mindspore import Tensor
 from numpy.typing import NDArray
 
 from .. import _C
+from .._dispatch._routing import is_native
 from .._functions.arguments import INDEX_DTYPES
 from .._mindspore import jit_context
-from .._routing import is_native
 
 Array = NDArray[Any]
 # Tables of more nodes than this and the edges allow are left to the primitives, which say so if memory runs out.

@@ -6,10 +6,10 @@ from typing import Any
 
 from mindspore import Tensor
 
-from .. import _stock
 from .._enums import MAX, SCATTER, SUM
 from .._functions.arguments import NUMERIC_DTYPES, Size, require_tensor, to_flag
 from .._functions.segment_topk import segment_topk_csr
+from .._tensors import _stock
 from ._arguments import MISSING, as_index, check_index, check_length, ends, of_length, per_edge, to_optional_size
 from ._groups import reduce_groups, to_kind
 from ._steps import bucket, cat, implied_size, join, positions, rank, reduce_rows, take

@@ -11,13 +11,13 @@ from typing import Any
 from mindspore import Tensor, ops
 from mindspore.ops.operations._sequence_ops import TensorToScalar
 
-from .. import _stock
-from .._compiling import is_compiling
-from .._dtypes import to_dtype
 from .._enums import CSR, MAX, PADDED_SCATTER, SCATTER, SOFTMAX, SUM
 from .._functions.arguments import Size
 from .._generated import routes
-from .._stock import add, take
+from .._tensors import _stock
+from .._tensors._compiling import is_compiling
+from .._tensors._dtypes import to_dtype
+from .._tensors._stock import add, take
 from . import _on_host
 
 _to_scalar = TensorToScalar()

@@ -8,12 +8,12 @@ from typing import Any
 import mindspore as ms
 from mindspore import Tensor, ops
 
-from .. import _stock
-from .._compiling import is_compiling
-from .._dtypes import to_dtype
 from .._enums import MAX, SCATTER
 from .._functions.arguments import Size, to_flag
 from .._functions.search import _neighbors_first
+from .._tensors import _stock
+from .._tensors._compiling import is_compiling
+from .._tensors._dtypes import to_dtype
 from . import _on_host
 from ._arguments import as_index, check_edge_index, ends, per_edge, to_count, to_index, to_optional_size
 from ._steps import implied_size, join, last_from_one, less_one, reduce_rows, take, true_positions

@@ -21,7 +21,7 @@ load = ctypes.CDLL
 
 ctypes.CDLL = lambda name, *args: None if "libmindspore_ops_ascend" in str(name) else load(name, *args)
 import ms_ops_gnn
-print(ms_ops_gnn._ascend.describe())
+print(ms_ops_gnn._startup._ascend.describe())
 print(ms_ops_gnn.add_sample(ms.Tensor([1]), ms.Tensor([2])))
 """
 MODULE = """

@@ -162,7 +162,7 @@ def test_without_a_seed_each_call_draws_afresh_and_either_global_seed_repeats_th
 
 def test_a_trace_needs_a_seed(monkeypatch):
     """A real trace that fails would stay switched on for the tests that follow."""
-    monkeypatch.setattr(ms_ops_gnn._seeds, "jit_context", object)
+    monkeypatch.setattr(ms_ops_gnn._tensors._seeds, "jit_context", object)
     with raises(ValueError, NAME, "Pass a seed Tensor"):
         two_samples(*to_tensors(GRAPH))
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from support import array, assert_close, ints, to_arrays, to_tensors
 
-from ms_ops_gnn import _stock
+from ms_ops_gnn._tensors import _stock
 
 
 def every_helper(x, positions, bias):

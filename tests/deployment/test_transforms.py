@@ -3,6 +3,7 @@
 import mindspore as ms
 import numpy as np
 import pytest
+from ops import STORED_ONLY
 from programs import SAMPLE, SIZED, Block, FloatProgram, groups
 from shares import IN_FULL
 from support import to_arrays
@@ -13,10 +14,9 @@ from support.inputs import Inputs
 
 from ms_ops_gnn._generated import tables
 
-SERVING = {op: name for op, name in tables.PRIMITIVES.items() if tables.SERVES[op]}
+SERVING = {op: name for op, name in tables.PRIMITIVES.items() if tables.SERVES[op] and op not in STORED_ONLY}
 WITH_GRADIENTS = {name for op, name in SERVING.items() if tables.DIFFERENTIABLE[op]}
-# No function calls GnnTriplets, which only stored MindIR holds.
-WITHOUT_GRADIENTS = set(SERVING.values()) - WITH_GRADIENTS - {"GnnTriplets"}
+WITHOUT_GRADIENTS = set(SERVING.values()) - WITH_GRADIENTS
 BACKWARD = {name for name in WITH_GRADIENTS if name.endswith("Grad")}
 RECOMPUTES = ["function", "reentrant_function", "cell", "graph_cell"]
 

@@ -5,7 +5,8 @@ import pytest
 from support import run_python
 
 import ms_ops_gnn
-from ms_ops_gnn import __main__, _ascend
+from ms_ops_gnn import __main__
+from ms_ops_gnn._startup import _ascend
 
 
 def facts_of(output):

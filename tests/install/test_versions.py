@@ -51,5 +51,5 @@ def test_a_trace_and_a_shared_method_name_are_never_silently_wrong(tmp_path):
     (tmp_path / "program.py").write_text(PROGRAM)
     output = run_python(tmp_path / "program.py")
     lines = dict(line.split(": ", 1) for line in output.splitlines() if ": " in line)
-    assert ("Write ms_ops_gnn.segment_max_csr(" if VERSION >= (2, 8) else "write ms.ops.") in lines["shared"]
+    assert ("write ms_ops_gnn.segment_max_csr(" if VERSION >= (2, 8) else "write ms.ops.") in lines["shared"]
     assert ("[[0, 2], [0, 1]]" if VERSION >= (2, 9) else 'Use capture_mode="ast"') in lines["traced"]

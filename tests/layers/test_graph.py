@@ -24,7 +24,7 @@ from support import reference, to_arrays
 from support.graphs import compiled_graphs, nodes_of
 
 from ms_ops_gnn import nn
-from ms_ops_gnn._primitive import GnnPrimitive
+from ms_ops_gnn._dispatch._primitive import GnnPrimitive
 from ms_ops_gnn.nn._edge_features import edge_list, without_padding
 from ms_ops_gnn.nn._graph import as_graph
 

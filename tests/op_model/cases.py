@@ -12,7 +12,7 @@ import pytest
 from support import array, assert_close, ints, raises, to_arrays, to_tensors
 
 import ms_ops_gnn
-from ms_ops_gnn import _routing
+from ms_ops_gnn._dispatch import _routing
 
 X, MASK = array([1, 5, 2, 3, -1, 2]), np.array([1, 1, 0, 1, 1, 1], bool)
 

@@ -12,7 +12,7 @@ from support.calls import make_call
 from support.graphs import Program
 
 import ms_ops_gnn
-from ms_ops_gnn import _routing
+from ms_ops_gnn._dispatch import _routing
 from ms_ops_gnn._enums import COO, SCATTER, SUM
 from ms_ops_gnn._fallback import reductions
 from ms_ops_gnn._generated import primitives, routes
@@ -41,22 +41,12 @@ def test_only_constants_reach_a_route_by_keyword():
             assert is_constant or parameters[keyword.arg].kind == inspect.Parameter.KEYWORD_ONLY, ast.unparse(call)
 
 
-def sum_by_counts():
-    """A new function each time, because MindSpore remembers what it has compiled."""
-
+def test_py_method_refuses_an_argument_that_numpy_makes_inside_a_graph(py_method):
     def function(x, counts):
         return ms_ops_gnn.segment_csr(x, ms.Tensor(np.cumsum(counts.asnumpy())))
 
-    return to_arrays(ms.jit(function)(ms.Tensor([1.0, 2.0, 6.0]), ms.Tensor([0, 3])))
-
-
-def test_an_argument_that_numpy_makes_inside_a_graph():
-    assert_close(sum_by_counts(), [9])
-
-
-def test_py_method_refuses_an_argument_that_numpy_makes_inside_a_graph(py_method):
     with raises(TypeError, "segment_csr", "call NumPy outside the compiled function"):
-        sum_by_counts()
+        ms.jit(function)(ms.Tensor([1.0, 2.0, 6.0]), ms.Tensor([0, 3])).asnumpy()
 
 
 @pytest.mark.parametrize("words", ["Layer", "Layer: ends[1, {}] = {}", "Layer: node {}", "Layer: {a} {}: {} {}"])

@@ -7,15 +7,15 @@ from pathlib import Path
 
 import pytest
 import yaml
-from ops import ASCEND_ONLY
+from ops import ASCEND_ONLY, STORED_ONLY
 from support import run_python
 from support.calls import DIFFERENTIABLE, RECIPES, make_call
 from support.derivatives import cotangent, gradients
 
 import ms_ops_gnn
 from ms_ops_gnn import _gradients
+from ms_ops_gnn._dispatch._primitive import GnnPrimitive
 from ms_ops_gnn._generated import tables
-from ms_ops_gnn._primitive import GnnPrimitive
 from tools.document import SchemaError
 from tools.generate import generate, write_structs
 from tools.schema import read_definitions
@@ -157,9 +157,8 @@ def test_serves_names_the_functions_that_run_each_primitive(monkeypatch):
     for call in map(make_call, RECIPES):
         implied = {key: None for key in ("dim_size", "output_size") if key in call.arguments}
         call.replace(**implied).run()
-    declared = {
-        (tables.PRIMITIVES[op], name) for op, names in tables.SERVES.items() if op not in ASCEND_ONLY for name in names
-    }
+    on_cpu = tables.SERVES.keys() - ASCEND_ONLY - STORED_ONLY
+    declared = {(tables.PRIMITIVES[op], name) for op in on_cpu for name in tables.SERVES[op]}
     assert ran <= declared
     for call in map(make_call, DIFFERENTIABLE):
         gradients(call, cotangent(call))
@@ -218,7 +217,7 @@ import json, sys
 sys.path.insert(0, sys.argv[1])
 import mindspore as ms, ms_ops_gnn as gnn
 from ms_ops_gnn._generated import primitives
-from ms_ops_gnn._primitive import GnnPrimitive
+from ms_ops_gnn._dispatch._primitive import GnnPrimitive
 
 run, ran = GnnPrimitive.__call__, []
 GnnPrimitive.__call__ = lambda self, *arguments: ran.append(self.name) or run(self, *arguments)

@@ -6,7 +6,7 @@ from typing import Any
 
 from mindspore.ops.primitive import Primitive, prim_arg_register
 
-from ._mindspore import jit_context
+from .._mindspore import jit_context
 
 
 class GnnPrimitive(Primitive):

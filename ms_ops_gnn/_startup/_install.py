@@ -7,9 +7,10 @@ from typing import Any
 
 import mindspore as ms
 
-from . import _ascend, _gradients, _vmap
-from ._generated import exports, tables
-from ._hooks import methods, rewrite, tape
+from .. import _gradients, _vmap
+from .._generated import exports, tables
+from .._hooks import methods, rewrite, tape
+from .._startup import _ascend
 
 
 def _missing(owner: Any, names: dict[str, str]) -> dict[str, Any]:

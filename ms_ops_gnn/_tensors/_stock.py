@@ -16,11 +16,11 @@ import numpy as np
 from mindspore import Tensor, mint, ops
 from mindspore.ops.primitive import constexpr
 
-from . import _C
-from ._compiling import is_compiling
-from ._enums import CSR, SCATTER
-from ._functions.arguments import FLOAT_DTYPES
-from ._generated import routes
+from .. import _C
+from .._enums import CSR, SCATTER
+from .._functions.arguments import FLOAT_DTYPES
+from .._generated import routes
+from .._tensors._compiling import is_compiling
 
 
 @constexpr(reuse_result=False)

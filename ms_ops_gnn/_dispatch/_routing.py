@@ -10,9 +10,9 @@ import mindspore as ms
 from mindspore._c_expression import JitExecutor_, TensorPy
 from mindspore.ops.primitive import PrimitiveWithInfer
 
-from . import _C
-from ._generated.tables import PY_METHODS, ROUTES, SIZES
-from ._hooks import native, spinning
+from .. import _C
+from .._generated.tables import PY_METHODS, ROUTES, SIZES
+from .._hooks import native, spinning
 
 _FORCED = os.environ.get("MS_OPS_GNN_ROUTE", "")
 if _FORCED not in ("", "py_method"):

@@ -7,7 +7,7 @@ from typing import Any
 import mindspore as ms
 from mindspore import CSRTensor, Tensor, ops
 
-from . import _C, _enums
+from .. import _C, _enums
 
 
 @ops.constexpr(reuse_result=False)

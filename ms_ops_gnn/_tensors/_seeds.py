@@ -20,9 +20,9 @@ import numpy as np
 from mindspore import Tensor, ops
 from mindspore.common.generator import default_generator
 
-from ._compiling import is_compiling
-from ._hooks import reseeding
-from ._mindspore import jit_context, pynative_executor
+from .._hooks import reseeding
+from .._mindspore import jit_context, pynative_executor
+from .._tensors._compiling import is_compiling
 
 Seed = Optional[Union[int, Tensor]]
 

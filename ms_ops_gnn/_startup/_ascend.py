@@ -15,7 +15,8 @@ from types import ModuleType
 
 import mindspore as ms
 
-from . import _C, _routing
+from .. import _C
+from .._dispatch import _routing
 
 _kernels: ModuleType | None = None
 
@@ -33,9 +34,9 @@ def _chip() -> str:
 
 def _build() -> ModuleType | None:
     """The record of which chip and compiler the kernels were built for, if there are any."""
-    if importlib.util.find_spec("._ascend_C", __package__) is None:
+    if importlib.util.find_spec(".._ascend_C", __package__) is None:
         return None
-    build = importlib.import_module("._generated.ascend_build", __package__)
+    build = importlib.import_module(".._generated.ascend_build", __package__)
     return build if build.ARCH else None
 
 
@@ -61,7 +62,7 @@ def load() -> None:
     try:
         # The module has no run path, and MindSpore loads this library only when it needs it.
         ctypes.CDLL(str(Path(ms.__file__).parent / "lib" / "plugin" / "libmindspore_ops_ascend.so"))
-        kernels = importlib.import_module("._ascend_C", __package__)
+        kernels = importlib.import_module(".._ascend_C", __package__)
     except (ImportError, OSError) as error:
         raise ImportError(
             f"ms_ops_gnn cannot load its Ascend kernels: {error}. Source the CANN toolkit's set_env.sh; "

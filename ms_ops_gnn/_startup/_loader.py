@@ -46,7 +46,7 @@ def _try_untested(caveat: str) -> None:
 
 def load() -> None:
     try:
-        from ._generated.build_info import CAVEAT, MINDSPORE_VERSION
+        from .._generated.build_info import CAVEAT, MINDSPORE_VERSION
     except ImportError:
         raise ImportError(
             "ms_ops_gnn was imported from a checkout that is not built. Run `pip install -e .` there, "
@@ -57,7 +57,7 @@ def load() -> None:
     # The extension links to MindSpore's libraries by name alone, so they must be loaded first.
     importlib.import_module("mindspore")
     try:
-        extension = importlib.import_module("._C", __package__)
+        extension = importlib.import_module(".._C", __package__)
     except ImportError as error:
         advice = CAVEAT or f"In a checkout, run: {_REBUILD}"
         raise ImportError(

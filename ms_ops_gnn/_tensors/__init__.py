@@ -1,0 +1,1 @@
+"""Helpers for tensors that hold in a graph as they do eagerly."""
