@@ -30,8 +30,10 @@ def recompute_on_one_tape(is_wanted: Callable[[Any], bool]) -> None:
     stock = module._RecomputeCell.__call__
 
     def call(self: Any, /, *args: Any, **kwargs: Any) -> Any:
-        if any(map(is_wanted, (*args, *kwargs.values()))):
+        if not any(map(is_wanted, (*args, *kwargs.values()))):
+            return stock(self, *args, **kwargs)
+        if hasattr(module, "recompute_without_reentrant"):
             return module.recompute(self.net, *args, use_reentrant=False, **kwargs)
-        return stock(self, *args, **kwargs)
+        return self.net(*args, **kwargs)  # MindSpore 2.7 has no other form, and keeps the intermediate results
 
     module._RecomputeCell.__call__ = call

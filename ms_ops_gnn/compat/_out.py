@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import inspect
 import re
 from collections.abc import Callable
@@ -36,6 +37,14 @@ def takes_out(function: Function) -> Function:
     return cast(Function, call)
 
 
+@functools.cache
+def _writes_reach_bases() -> bool:
+    """MindSpore 2.7 gives a view new storage when it is written on CPU."""
+    base = ops.zeros((1, 2))
+    base.reshape(2).copy_(ops.ones(2))
+    return bool(base.asnumpy().any())
+
+
 def _write_eagerly(caller: str, out: Tensor, result: Tensor) -> None:
     """On CPU, copy_ needs a whole storage, and an item assignment reaches a base only through indexing."""
     root = out
@@ -46,11 +55,11 @@ def _write_eagerly(caller: str, out: Tensor, result: Tensor) -> None:
     # MindSpore gets the gradient of a write to any other view wrong.
     if stored and pynative_executor.requires_grad() and (is_part or _VIEW.search(str(root._grad_node))):
         raise ValueError(f"{caller}: {_ONLY_INDEXING}")
-    if is_part:
+    if is_part or (stored and not pynative_executor.requires_grad() and not _writes_reach_bases()):
         whole = ops.auto_generate.as_strided(root, (stored,), (1,), 0)
         values, steps = whole.asnumpy().copy(), [step * out.itemsize for step in out.stride()]
         np.lib.stride_tricks.as_strided(values[out.storage_offset() :], out.shape, steps)[...] = result.asnumpy()
-        whole.copy_(Tensor.from_numpy(values))
+        root.untyped_storage().copy_(Tensor.from_numpy(values).untyped_storage())
     elif not stored or isinstance(root, Parameter) or root._grad_node is not None:
         out[...] = result
     elif root is out:

@@ -33,7 +33,8 @@ version-build-%: version-env-%
 
 # Above all, whatever rests on MindSpore's private parts: the tape, Tensor methods, errors, and values read in a graph.
 VERSION_TESTS ?= tests/install/test_versions.py tests/test_traps.py tests/methods/test_method_spellings.py \
-  tests/methods/test_bystanders.py tests/hooks \
+  tests/methods/test_bystanders.py tests/hooks tests/layers/test_learned_graph.py \
+  tests/compat/test_compat.py::test_out_may_be_a_view \
   tests/robustness/test_recovery.py -k "not says_how_to_go_on" \
   $(addprefix tests/contract/test_,gradients.py literal_cases.py errors.py sampling.py \
     graph_errors.py::test_refused_at_compile_time graph_shapes.py::test_a_sample_with_dynamic_shapes \

@@ -18,7 +18,8 @@ def outcomes():
 
 @pytest.mark.parametrize("fault", ["view_history", "split", "unstack", "fresh_weights", "cast", "tape"])
 def test_a_program_is_right_only_with_the_hook(outcomes, fault):
-    assert [is_right[fault] for is_right in outcomes] == [False, True]
+    is_needed = fault != "split" or not ms.__version__.startswith("2.7")
+    assert [is_right[fault] for is_right in outcomes] == [not is_needed, True]
 
 
 def doubled(x):
