@@ -44,11 +44,7 @@ def _like(parameter: Tensor | None, rows: Tensor) -> Tensor | None:
     return None if parameter is None else to_dtype(parameter, rows.dtype)
 
 
-def matmul(rows: Tensor, weight: Tensor, bias: Tensor | None = None, relu: bool = False) -> Tensor:
-    """`rows @ weight.T + bias`, for rows of two or three axes, and then a ReLU."""
-    if rows.ndim == 3:
-        out = matmul(_as_matrix(rows), weight, bias, relu)
-        return ops.reshape(out, (rows.shape[0], rows.shape[1], weight.shape[0]))
+def _product(rows: Tensor, weight: Tensor, bias: Tensor | None, relu: bool) -> Tensor:
     if takes_own_kernels():
         return routes.dense_product(
             "Linear", rows, _like(weight, rows), _like(bias, rows), transpose_weight=True, relu=relu
@@ -58,6 +54,13 @@ def matmul(rows: Tensor, weight: Tensor, bias: Tensor | None = None, relu: bool 
     return add_bias(ops.MatMul(transpose_b=True)(rows, _learned_from(rows, weight)), bias, relu)
 
 
+def matmul(rows: Tensor, weight: Tensor, bias: Tensor | None = None, relu: bool = False) -> Tensor:
+    """`rows @ weight.T + bias`, for rows of two or three axes, and then a ReLU."""
+    if rows.ndim == 2:
+        return _product(rows, weight, bias, relu)
+    return ops.reshape(_product(_as_matrix(rows), weight, bias, relu), (rows.shape[0], rows.shape[1], weight.shape[0]))
+
+
 def add(one: Tensor, other: Tensor) -> Tensor:
     """The sum of two tensors of one shape."""
     if one.dtype == other.dtype and takes_own_kernels():
@@ -65,17 +68,21 @@ def add(one: Tensor, other: Tensor) -> Tensor:
     return ops.add(one, other)
 
 
-def add_bias(rows: Tensor, bias: Tensor | None, relu: bool = False) -> Tensor:
-    if bias is None and not relu:
-        return rows
-    if rows.ndim == 3:
-        return ops.reshape(add_bias(_as_matrix(rows), bias, relu), rows.shape)
+def _with_bias(rows: Tensor, bias: Tensor | None, relu: bool) -> Tensor:
     if takes_own_kernels():
         return routes.bias_relu("Linear", rows, _like(bias, rows), relu=relu)
     if is_empty(rows.shape):
         return rows
     out = rows if bias is None else _stock.add_bias(rows, _learned_from(rows, bias))
     return ops.relu(out) if relu else out
+
+
+def add_bias(rows: Tensor, bias: Tensor | None, relu: bool = False) -> Tensor:
+    if bias is None and not relu:
+        return rows
+    if rows.ndim == 2:
+        return _with_bias(rows, bias, relu)
+    return ops.reshape(_with_bias(_as_matrix(rows), bias, relu), rows.shape)
 
 
 def fuses(rows: Tensor, aggr: str) -> bool:
