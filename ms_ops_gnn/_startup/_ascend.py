@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import atexit
 import ctypes
-import functools
 import importlib
 import importlib.util
 import os
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 
@@ -17,6 +15,7 @@ import mindspore as ms
 
 from .. import _C
 from .._dispatch import _routing
+from .._hooks import reads
 
 _kernels: ModuleType | None = None
 
@@ -82,21 +81,9 @@ def install(kernels: ModuleType, device: str) -> None:
         _C.set_customize(device, primitive, kernel)
     _routing.add_device(device)
     _kernels = kernels
-    for name in ("__float__", "__int__", "__index__"):
-        setattr(ms.Tensor, name, _after_waiting(getattr(ms.Tensor, name)))
+    reads.wait_before_converting(synchronize)
     # Registered after MindSpore's own handler, so it runs before the device is shut down.
     atexit.register(_report_at_exit, os.getpid())
-
-
-def _after_waiting(conversion: Callable[[ms.Tensor], object]) -> Callable[[ms.Tensor], object]:
-    """A read raises a pending index error, but these conversions would put their own text in its place."""
-
-    @functools.wraps(conversion)
-    def convert(tensor: ms.Tensor) -> object:
-        synchronize()
-        return conversion(tensor)
-
-    return convert
 
 
 def synchronize() -> None:
