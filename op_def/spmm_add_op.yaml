@@ -1,8 +1,8 @@
 spmm_add:
   description: |
     For the layers on CPU: Spmm's sum or mean of x, which is [N, F], + addend + (1 + eps) * x + bias, then with `relu` 0
-    for what is negative. addend has the shape of out, and bias is [F]. eps is [1], and needs as many rows in out as in x.
-    Each term may be absent.
+    for what is negative. addend has the shape of out, and bias is [F]. eps is [1], and needs as many rows in out as in
+    x. Each term may be absent.
   serves: []
   args:
     x:

@@ -187,7 +187,9 @@ def read_definitions(root: Path) -> tuple[list[Op], list[Api]]:
     """Every primitive and public function defined under `root`, sorted by name."""
     functions = _find_functions(root / "ms_ops_gnn/_functions")
     py_methods = _find_functions(root / "ms_ops_gnn/_fallback")
-    vmaps = _find_functions(root / "ms_ops_gnn/_vmap")
+    # The rules' helpers are there too, and an op may have the name of one.
+    in_vmap = _find_functions(root / "ms_ops_gnn/_vmap")
+    vmaps = {name: function for name, function in in_vmap.items() if function.parameters[:2] == ("batch", "run")}
     ops: dict[str, Op] = {}
     for path in sorted((root / "op_def").glob("*.yaml")):
         if not path.name.endswith("_op.yaml"):

@@ -1,4 +1,4 @@
-// ms_ops_gnn._ascend_C. Loading it registers the graph kernels; ms_ops_gnn/_startup/_ascend.py installs the customize kernels.
+// ms_ops_gnn._ascend_C. Loading it registers the graph kernels; _ascend.py installs the customize kernels.
 #include "kernel/pyboost/ascend/customize.h"
 
 namespace gnn::pyboost {
