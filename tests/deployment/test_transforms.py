@@ -3,7 +3,8 @@
 import mindspore as ms
 import numpy as np
 import pytest
-from ops import STORED_ONLY
+from layers.layer_reference import CHANNELS, EDGES, X, gcn, normal, parameters_of, slopes, tensor
+from ops import ASCEND_ONLY, STORED_ONLY
 from programs import SAMPLE, SIZED, Block, FloatProgram, groups
 from shares import IN_FULL
 from support import to_arrays
@@ -12,9 +13,11 @@ from support.derivatives import directions, float_result
 from support.graphs import Program, calls_of, compiled_nodes
 from support.inputs import Inputs
 
+from ms_ops_gnn import nn
 from ms_ops_gnn._generated import tables
 
-SERVING = {op: name for op, name in tables.PRIMITIVES.items() if tables.SERVES[op] and op not in STORED_ONLY}
+CALLED = {op: name for op, name in tables.PRIMITIVES.items() if op not in ASCEND_ONLY | STORED_ONLY}
+SERVING = {op: name for op, name in CALLED.items() if tables.SERVES[op]}
 WITH_GRADIENTS = {name for op, name in SERVING.items() if tables.DIFFERENTIABLE[op]}
 WITHOUT_GRADIENTS = set(SERVING.values()) - WITH_GRADIENTS
 BACKWARD = {name for name in WITH_GRADIENTS if name.endswith("Grad")}
@@ -102,3 +105,32 @@ def test_ops_with_no_gradient_pass_none_on(request, way):
             slope, *others = to_arrays(ms.ops.GradOperation(get_all=True)(recomputed(request, function, way))(*inputs))
     assert slope == total and not any(other.any() for other in others)
     assert way != "graph_cell" or WITHOUT_GRADIENTS <= set(kinds)
+
+
+@pytest.mark.parametrize("way", ["jvp", "vjp", "function", "graph_cell"])
+def test_the_primitives_that_only_layers_call(request, way):
+    conv, norm, edges = nn.GCNConv(CHANNELS, 3), nn.MaskedBatchNorm(3), ms.Tensor(EDGES)
+    dense = ms.nn.Dense(3, 4)
+    gin, cotangent = nn.GINConv(ms.nn.SequentialCell(dense, ms.nn.ReLU())), normal(1, len(X), 4)
+    norm.update_parameters_name("norm.")
+
+    def function(x):
+        return gin(norm(conv(x, edges)), edges)
+
+    def expected(values):
+        rows, p = gcn(parameters_of(conv), values[0]) / np.sqrt(1 + 1e-5), parameters_of(dense)
+        np.add.at(rows, EDGES[1], rows[EDGES[0]])
+        return (np.maximum(rows @ p["weight"].T + p["bias"], 0) * cotangent).sum()
+
+    (slope,) = slopes(expected, [X])
+    with compiled_nodes() as kinds:
+        if way == "jvp":
+            tangent = ms.jvp(function, tensor(X), tensor(X + 1))[1].asnumpy()
+            actual, slope = (tangent * cotangent).sum(), (slope * (X + 1)).sum()
+        elif way == "vjp":
+            actual = ms.vjp(function, tensor(X))[1](tensor(cotangent))[0].asnumpy()
+        else:
+            differentiate = ms.ops.GradOperation(sens_param=True)(recomputed(request, function, way))
+            actual = differentiate(tensor(X), tensor(cotangent)).asnumpy()
+    np.testing.assert_allclose(actual, slope, atol=1e-4)
+    assert way not in ("jvp", "graph_cell") or set(CALLED.values()) - set(SERVING.values()) <= set(kinds)
