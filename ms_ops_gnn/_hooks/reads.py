@@ -5,10 +5,13 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable
 
-from mindspore import Tensor
+from mindspore import Tensor, ops
 
 
-def wait_before_converting(wait: Callable[[], None]) -> None:
+def install(wait: Callable[[], None]) -> None:
+    # A process's first built-in eager op registers MindSpore's own callback for reads, so it must come before ours.
+    ops.reshape(Tensor([0]), (1, 1))
+
     def after_waiting(conversion: Callable[[Tensor], object]) -> Callable[[Tensor], object]:
         @functools.wraps(conversion)
         def convert(tensor: Tensor) -> object:

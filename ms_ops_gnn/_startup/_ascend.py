@@ -79,9 +79,8 @@ def install(kernels: ModuleType, device: str) -> None:
     kernels.set_immediate_errors(errors == "immediate")
     for primitive, kernel in kernels.customize_kernels.items():
         _C.set_customize(device, primitive, kernel)
-    _routing.add_device(device)
+    _routing.add_device(device, lambda: reads.install(synchronize))
     _kernels = kernels
-    reads.wait_before_converting(synchronize)
     # Registered after MindSpore's own handler, so it runs before the device is shut down.
     atexit.register(_report_at_exit, os.getpid())
 

@@ -59,7 +59,11 @@ def test_one_graph_serves_every_size(graph_mode, rank_too):
         program.check_values(results)
         for label, actual in program.split(slopes).items():
             call = program.calls[label]
-            assert bits(actual) == bits(gradients(call, cotangent(call))), label
+            # Ascend's fused gradient must know the width, so this graph takes the composed one.
+            if call.name == "gat_attention_csr" and ms.get_context("device_target") == "Ascend":
+                assert_close(actual, gradients(call, cotangent(call)))
+            else:
+                assert bits(actual) == bits(gradients(call, cotangent(call))), label
 
 
 @pytest.mark.any_route

@@ -40,11 +40,10 @@ void BindDevice() {
 const ascend::Device &ThisDevice() {
   static const ascend::Device device{VectorCores(mindspore::DeviceManagerConf::GetInstance()->device_id()), Fetch,
                                      FindCube()};
-  if (const pid_t process = getpid(); user.exchange(process) != process) {
-    // The executor registers its own callback when it is first asked for.
-    mindspore::runtime::OpExecutor::GetInstance();
-    mindspore::tensor::Tensor::RegisterLazyCallback(BeforeTensorIsRead);
-  }
+  user = getpid();
+  // MindSpore registers its own callback when the executor is first asked for, and at the first built-in eager op.
+  mindspore::runtime::OpExecutor::GetInstance();
+  mindspore::tensor::Tensor::RegisterLazyCallback(BeforeTensorIsRead);
   return device;
 }
 

@@ -177,3 +177,19 @@ def test_a_read_raises_in_a_process_that_has_only_run_graphs(tmp_path):
     (tmp_path / "run.py").write_text(script.replace("[0, 2]))", "[0, 2])).asnumpy()").format(setting=setting))
     printed = run_python(str(tmp_path / "run.py"), MS_OPS_GNN_ASCEND_ERRORS="deferred")
     assert printed.startswith("raised: segment_sum_csr: indptr[1] = 2 is past"), printed
+
+
+FIRST_STOCK_OP = """
+import mindspore as ms, ms_ops_gnn
+out = ms_ops_gnn.segment_max_csr(ms.Tensor([[1.0], [2.0]]), ms.Tensor([0, 9]))
+try:
+    ms.mint.sum(out).asnumpy()
+except ValueError as error:
+    print(error)
+"""
+
+
+def test_a_read_raises_when_the_first_built_in_op_follows_ours(monkeypatch):
+    monkeypatch.setenv("MS_OPS_GNN_ASCEND_ERRORS", "deferred")
+    monkeypatch.setenv("MS_DEV_LAUNCH_BLOCKING", "0")
+    assert "indptr[1] = 9 is past" in run_python("-c", FIRST_STOCK_OP)
