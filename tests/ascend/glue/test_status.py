@@ -181,15 +181,21 @@ def test_a_read_raises_in_a_process_that_has_only_run_graphs(tmp_path):
 
 FIRST_STOCK_OP = """
 import mindspore as ms, ms_ops_gnn
-out = ms_ops_gnn.segment_max_csr(ms.Tensor([[1.0], [2.0]]), ms.Tensor([0, 9]))
-try:
-    ms.mint.sum(out).asnumpy()
-except ValueError as error:
-    print(error)
+for _ in range(2):
+    out = ms_ops_gnn.segment_max_csr(ms.Tensor([[1.0], [2.0]]), ms.Tensor([0, 9]))
+    try:
+        ms.mint.sum(out).asnumpy()
+    except ValueError as error:
+        print(error)
+    try:
+        ms.grad(lambda x: 1 / 0)(ms.Tensor(1.0))
+    except ZeroDivisionError:
+        pass
 """
 
 
 def test_a_read_raises_when_the_first_built_in_op_follows_ours(monkeypatch):
+    """The first of the process, or the first after an error."""
     monkeypatch.setenv("MS_OPS_GNN_ASCEND_ERRORS", "deferred")
     monkeypatch.setenv("MS_DEV_LAUNCH_BLOCKING", "0")
-    assert "indptr[1] = 9 is past" in run_python("-c", FIRST_STOCK_OP)
+    assert run_python("-c", FIRST_STOCK_OP).count("indptr[1] = 9 is past") == 2
