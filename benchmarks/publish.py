@@ -1,4 +1,4 @@
-"""Writes a run's tables and chart into the docs. The sentences around them are left to a person."""
+"""Writes a run's tables and chart into the docs. The sentences around them are not touched."""
 
 import re
 from pathlib import Path
