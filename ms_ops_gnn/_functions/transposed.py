@@ -23,10 +23,6 @@ def vouched(transposed: tuple[Tensor, ...]) -> tuple[Tensor, ...]:
     return t_indptr, ops.reshape(t_indices, (1, t_indices.shape[0])), t_perm, t_perm
 
 
-def unvouched(sound: tuple[Tensor, ...]) -> tuple[Tensor, Tensor, Tensor]:
-    return sound[0], ops.reshape(sound[1], (sound[1].shape[1],)), sound[2]
-
-
 def with_weights(sound: tuple[Tensor, ...], weight: Tensor) -> tuple[Tensor, ...]:
     """For spmm_csr with this `weight`, which gets the whole gradient. Its backward pass then reads them in order."""
     return sound[:3] + (routes.segment_gather("spmm_csr", ops.stop_gradient(weight), sound[2], layout=SCATTER),)

@@ -9,7 +9,7 @@ from support.derivatives import cotangent, directions, gradients, second_gradien
 from support.inputs import Inputs
 
 from ms_ops_gnn import csr_transpose, spmm_csr
-from ms_ops_gnn._functions.transposed import unvouched, vouched, with_weights
+from ms_ops_gnn._functions.transposed import vouched, with_weights
 
 LABELS = [
     "spmm_csr-sum-weight",
@@ -70,7 +70,7 @@ def test_kernels_take_it_as_it_is_and_a_callers_only_if_it_fits():
     other = to_tensors(reference.csr_transpose(INDPTR, ints([0, 0, 1]), 2))
     assert_close(slope(None, vouched(other)), [[2], [1]])
     with raises(ValueError, "spmm_csr", "transposed"):
-        slope(None, unvouched(vouched(other)))
+        slope(None, other)
     with raises(ValueError, "spmm_csr", "transposed[1] must have 1 axis"):
         slope(None, vouched(other)[:3])
 
