@@ -45,7 +45,9 @@ def _advice_on_padding(entry: str) -> str:
         return start + "give the layer a Graph(..., ignore_negative=True)"
     if is_of_class or name.startswith("global_"):
         return start + "pass ignore_negative=True"
-    if name.startswith(("scatter", "gather_rows", "spmm_coo", "sddmm_coo", "edge_index_to_csr", "triplets")):
+    if name.startswith(
+        ("scatter", "gather_rows", "spmm_coo", "sddmm_coo", "tensor_product", "edge_index_to_csr", "triplets")
+    ):
         return f"{start}call ms_ops_gnn.{name} with ignore_negative=True"
     return ""
 

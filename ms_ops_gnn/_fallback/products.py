@@ -37,7 +37,7 @@ def leaky_relu(values: Tensor, slope: float) -> Tensor:
     return ops.select(values > 0, values, values * filled((1,), slope, values.dtype))
 
 
-def _listed_ids(caller: str, row: Tensor, col: Tensor, rows: int, cols: int, is_padded: bool) -> tuple[Tensor, Tensor]:
+def listed_ids(caller: str, row: Tensor, col: Tensor, rows: int, cols: int, is_padded: bool) -> tuple[Tensor, Tensor]:
     row, col = append(row.astype(ms.int64), -1), append(col.astype(ms.int64), -1)
     if is_padded:
         outside = ops.logical_or(row < 0, col < 0)
@@ -52,7 +52,7 @@ def _ids(
     caller: str, index: Tensor, columns: Tensor, rows: int, by_column: Tensor | None, is_csr: bool, is_padded: bool
 ) -> tuple[Tensor, Tensor]:
     if not is_csr:
-        return _listed_ids(caller, index, columns, rows, by_column.shape[0], is_padded)  # type: ignore[union-attr]
+        return listed_ids(caller, index, columns, rows, by_column.shape[0], is_padded)  # type: ignore[union-attr]
     if by_column is not None:
         return edge_ids(caller, index, columns, by_column.shape[0])
     edges = columns.shape[0]

@@ -24,7 +24,8 @@ class Call:
     @property
     def floats(self):
         """The arguments that have a gradient."""
-        return [key for key, value in self.arguments.items() if is_float(value) and self.name in _WITH_GRADIENTS]
+        keys = [key for key, value in self.arguments.items() if is_float(value) and key != "coefficients"]
+        return keys if self.name in _WITH_GRADIENTS else []
 
     @property
     def dtype(self):

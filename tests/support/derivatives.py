@@ -4,7 +4,7 @@ import mindspore as ms
 import numpy as np
 
 import ms_ops_gnn
-from support import array, is_float, to_arrays, to_tensors
+from support import array, to_arrays, to_tensors
 
 _TOLERANCE = {"float32": 1e-4, "float64": 2e-6, "float16": 1e-2, "bfloat16": 6e-2}
 
@@ -41,7 +41,7 @@ def directions(call):
 def as_function(call):
     """The call as a function of its float arguments."""
     function, names = getattr(ms_ops_gnn, call.name), call.floats
-    fixed = to_tensors({key: value for key, value in call.arguments.items() if not is_float(value)})
+    fixed = to_tensors({key: value for key, value in call.arguments.items() if key not in names})
     return lambda *floats: float_result(function(**dict(zip(names, floats)), **fixed))
 
 
