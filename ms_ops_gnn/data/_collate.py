@@ -16,8 +16,8 @@ _OWN_COLUMNS = ("batch", "ptr", "node_mask", "edge_mask", "graph_mask")
 def check_buckets(caller: str, buckets: Any) -> None:
     if not isinstance(buckets, Buckets):
         raise TypeError(f"{caller}: buckets must be a Buckets, not {buckets!r}")
-    if len(buckets.sizes[0]) != 2:
-        raise ValueError(f"{caller}: each size of buckets must be (nodes, edges), not {buckets.sizes[0]}")
+    if len(buckets.sizes[0]) > 2:
+        raise ValueError(f"{caller}: each size of buckets must be (nodes, edges) or (nodes,), not {buckets.sizes[0]}")
 
 
 def _is_index(values: np.ndarray) -> bool:
@@ -59,7 +59,7 @@ class Collator:
         caller = self._caller
         if not isinstance(graph, Mapping):
             raise TypeError(f"{caller}: graphs[{number}] must be a dict of arrays, not {type(graph).__name__}")
-        edges = self._read(graph, number, "edge_index")
+        edges = self._read(graph, number, "edge_index") if "edge_index" in graph else np.zeros(0)
         count = edges.size // 2
         if edges.shape not in ((2, count), (0,)):
             raise ValueError(f"{caller}: graphs[{number}]['edge_index'] must have shape [2, edges], not {edges.shape}")
@@ -106,7 +106,7 @@ class Collator:
         return parts
 
     def _edges(self, graphs: list[Any], numbers: Sequence[int], nodes: Any, edges: Any, room: int) -> np.ndarray:
-        parts = {at: np.asarray(graph["edge_index"]) for at, graph in zip(numbers, graphs)}
+        parts = {at: np.asarray(graph.get("edge_index", ())) for at, graph in zip(numbers, graphs)}
         parts = {at: part for at, part in parts.items() if part.ndim == 2 and _is_index(part)}
         alike = self._alike(list(parts.values()), list(parts), "edge_index", slice(1))
         joined = np.concatenate(alike or [np.zeros((2, 0), np.int64)], 1)
@@ -123,11 +123,23 @@ class Collator:
             )
         return joined + np.repeat(np.cumsum(nodes) - nodes, edges).astype(joined.dtype)
 
+    def _rooms(self, buckets: Buckets | None, nodes: int, edges: int) -> tuple[int, ...]:
+        if buckets is None:
+            return nodes, edges
+        if len(buckets.sizes[0]) == 2:
+            return buckets.fit(nodes, edges)
+        if edges:
+            raise ValueError(
+                f"{self._caller}: a batch has {edges} edges, so each size of buckets must be (nodes, edges), "
+                f"not {buckets.sizes[0]}"
+            )
+        return *buckets.fit(nodes), 0
+
     def join(
         self, graphs: list[Any], numbers: Sequence[int], buckets: Buckets | None, graph_room: int
     ) -> dict[str, np.ndarray]:
         nodes, edges = zip(*map(self.lengths, graphs, numbers))
-        node_room, edge_room = (sum(nodes), sum(edges)) if buckets is None else buckets.fit(sum(nodes), sum(edges))
+        node_room, edge_room = self._rooms(buckets, sum(nodes), sum(edges))
         edge_index = self._edges(graphs, numbers, nodes, edges, node_room)
         ptr = np.cumsum((0, *nodes), dtype=edge_index.dtype)
         columns = {
@@ -156,11 +168,12 @@ def collate(
     """Joins graphs into one, with no edges between them. Attributes that are not named are left out.
 
     Args:
-        graphs: Dicts of arrays, each with an `edge_index`, and a `num_nodes` if `node` is empty.
+        graphs: Dicts of arrays, each with a `num_nodes` if `node` is empty. One with no `edge_index` has no edges.
         node: The names of the attributes that have a row for each node.
         edge: Of those that have a row for each edge.
         graph: Of those that belong to a whole graph. They gain a first axis.
         buckets: Sizes of `(nodes, edges)` to pad to: attributes with 0, and `edge_index` and `batch` with -1.
+            With no edges, `(nodes,)` will do.
         num_graphs: Pads to this many graphs, with empty ones.
 
     Returns:

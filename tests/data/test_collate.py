@@ -78,6 +78,20 @@ def test_empty_lists_take_the_dtype_and_the_shape_of_the_other_graphs(nothing):
     assert_same([[collate([lone], edge="attr")["edge_index"]]], [[np.zeros((2, 0), np.int64)]])
 
 
+def test_clouds_need_no_edge_index():
+    clouds = [{"pos": np.full((count, 3), count, np.float32)} for count in (2, 0, 3)]
+    out = collate(clouds, "pos", buckets=Buckets([(6,)]))
+    assert (out["pos"][:, 0].tolist(), out["batch"].tolist()) == ([2, 2, 3, 3, 3, 0], [0, 0, 2, 2, 2, -1])
+    assert (out["edge_index"].shape, out["edge_mask"].shape, out["ptr"].tolist()) == ((2, 0), (0,), [0, 2, 2, 5])
+    mixed = collate([clouds[0], clouds[2] | {"edge_index": np.int32([[0], [2]])}], "pos")
+    assert_same([[mixed["edge_index"]]], [[np.int32([[2], [4]])]])
+    for buckets in (None, 1, Buckets([(6,)])):
+        loader = GraphLoader(clouds, 2, "pos", buckets=buckets)
+        batches = list(loader.dataset().create_dict_iterator(num_epochs=1, output_numpy=True))
+        assert [batch["pos"][batch["node_mask"], 0].tolist() for batch in batches] == [[2, 2], [3, 3, 3]]
+        assert not any(batch["edge_mask"].any() for batch in batches)
+
+
 def second(**changes):
     graphs = make([(2, 1), (3, 2), (4, 0)])
     graphs[1] = {name: value for name, value in (graphs[1] | changes).items() if value is not None}
@@ -95,6 +109,7 @@ ERRORS = [
     (second(edge_index=[[0, 1, 2]]), ValueError, "graphs[1]['edge_index'] must have shape [2, edges], not (1, 3)"),
     (second(edge_index=np.zeros((2, 2))), TypeError, "graphs[1]['edge_index'] must be int32 or int64, not float64"),
     (second(edge_index=np.zeros((2, 2), np.int32)), TypeError, "['edge_index'] is int32, but int64 in graphs[0]"),
+    (second(edge_index=None), ValueError, "graphs[1]['length'] has shape (2,), but that graph has 0 edges"),
     (second(length=None), ValueError, "graphs[1] has no 'length', only ['x', "),
     (second(length=np.ones(3)), ValueError, "graphs[1]['length'] has shape (3,), but that graph has 2 edges"),
     (second(num_nodes=4), ValueError, "graphs[1]['x'] has shape (3, 2), but that graph has 4 nodes"),
@@ -129,7 +144,7 @@ ERRORS = [
     (lambda: GraphLoader(GOOD, 1, shuffle="no"), TypeError, "shuffle must be a bool, not 'no'"),
     (lambda: GraphLoader(GOOD, 1, buckets=True), TypeError, "buckets must be an int, not True"),
     (lambda: GraphLoader(GOOD, 1)[2], IndexError, "batch 2 is out of range for 2 batches"),
-    (lambda: GraphLoader([*GOOD, {}], 1, "x")[2], ValueError, "GraphLoader: graphs[2] has no 'edge_index'"),
+    (lambda: GraphLoader([*GOOD, {}], 1, "x")[2], ValueError, "GraphLoader: graphs[2] has no 'x'"),
 ]
 
 
