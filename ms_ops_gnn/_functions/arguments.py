@@ -18,6 +18,8 @@ Size = Optional[Union[int, Tensor]]
 INDEX_DTYPES = (ms.int32, ms.int64)
 FLOAT_DTYPES = (ms.float32, ms.float16, ms.bfloat16, ms.float64)
 NUMERIC_DTYPES = (*FLOAT_DTYPES, ms.int8, ms.uint8, ms.int16, *INDEX_DTYPES)
+# No primitive takes it.
+EDGE_DIV = -1
 
 _CHOICES = {
     "reduce": {
@@ -28,7 +30,13 @@ _CHOICES = {
         "min": _enums.MIN,
         "max": _enums.MAX,
     },
-    "op": {"dot": _enums.EDGE_DOT, "add": _enums.EDGE_ADD, "sub": _enums.EDGE_SUB, "mul": _enums.EDGE_MUL},
+    "op": {
+        "dot": _enums.EDGE_DOT,
+        "add": _enums.EDGE_ADD,
+        "sub": _enums.EDGE_SUB,
+        "mul": _enums.EDGE_MUL,
+        "div": EDGE_DIV,
+    },
 }
 
 

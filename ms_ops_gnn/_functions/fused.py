@@ -10,8 +10,8 @@ from mindspore import Tensor
 
 from .._enums import MEAN, SUM
 from .._generated import routes
-from .arguments import to_enum, to_slope
-from .products import aggregate, csr_edges
+from .arguments import EDGE_DIV, to_enum, to_slope
+from .products import aggregate, csr_edges, quotients
 from .transposed import Transposed, split_transposed
 
 
@@ -42,11 +42,13 @@ def spmm_csr(
 def sddmm_csr(
     a: Tensor, b: Tensor, indptr: Tensor, indices: Tensor, op: str = "dot", transposed: Transposed = None
 ) -> Tensor:
-    """For each edge, op(a[its row], b[indices[e]]): "dot" over the last axis, "add", "sub" or "mul".
+    """For each edge, op(a[its row], b[indices[e]]): "dot" over the last axis, "add", "sub", "mul" or "div".
 
     Edges outside `indptr` give 0.
     """
     kind = to_enum("sddmm_csr", "op", op)
+    if kind == EDGE_DIV:
+        return quotients("sddmm_csr", csr_edges("sddmm_csr", indptr, indices, None, transposed), a, b)
     t_indptr, t_indices, t_perm = split_transposed("sddmm_csr", transposed)
     return routes.sddmm("sddmm_csr", a, b, indptr, indices, None, t_indptr, t_indices, t_perm, op=kind)
 

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
-from mindspore import Tensor
+from mindspore import Tensor, ops
 from mindspore.ops.primitive import constexpr
 
-from .._enums import EDGE, EDGE_ADD, EDGE_DOT, EDGE_SUB, ROW, SCATTER, SUM
+from .._enums import EDGE, EDGE_ADD, EDGE_DOT, EDGE_MUL, EDGE_SUB, ROW, SCATTER, SUM
 from .._generated import routes
-from .._tensors._dtypes import float_type
+from .._tensors import _stock
+from .._tensors._dtypes import float_type, restored, working
 from .arguments import (
+    EDGE_DIV,
     INDEX_DTYPES,
     Size,
     require_same_floats,
@@ -120,13 +122,38 @@ def spmm_coo(
     return aggregate("spmm_coo", edges, x, weight, size, reduce, op)
 
 
+def _products(caller: str, edges: Edges, a: Tensor, b: Tensor) -> Tensor:
+    if edges[6]:
+        return routes.sddmm(caller, a, b, edges[0], edges[1], None, edges[3], edges[4], edges[5], op=EDGE_MUL)
+    return by_edge(caller, edges, (a, None, b, None, "a,,b,"), float_type(a))
+
+
+def quotients(caller: str, edges: Edges, a: Tensor, b: Tensor) -> Tensor:
+    """Divides on the edges: a product with 1 / b would round twice, and give a 0 that no edge reads a NaN gradient."""
+    require_same_floats(caller, ("a", "b"), (a, b), 2)
+    above, below = working(a), working(b)
+    ones_above, ones_below = _stock.ones_like(above), _stock.ones_like(below)
+    # On CPU a stock division by 0 loses the sign of that 0, and a NaN. So it becomes a product with infinity.
+    is_zero = ops.equal(below, _stock.zeros_like(below))
+    infinities = ops.pow(ops.select(is_zero, ops.stop_gradient(below), ones_below), -1.0)
+    dividends = _products(caller, edges, above, infinities)
+    divisors = _products(caller, edges, ones_above, ops.add(below, ops.cast(is_zero, below.dtype)))
+    if edges[6] or edges[7]:
+        # An edge that is left out becomes 0 / 1.
+        is_real = _products(caller, edges, ones_above, ones_below)
+        divisors = ops.add(divisors, ops.sub(_stock.ones_like(is_real), is_real))
+    return restored(ops.div(dividends, divisors), a.dtype)
+
+
 def sddmm_coo(a: Tensor, b: Tensor, row: Tensor, col: Tensor, op: str = "dot", ignore_negative: bool = False) -> Tensor:
-    """For each edge, op(a[row[e]], b[col[e]]): "dot" over the last axis, "add", "sub" or "mul".
+    """For each edge, op(a[row[e]], b[col[e]]): "dot" over the last axis, "add", "sub", "mul" or "div".
 
     With `ignore_negative`, an edge with a negative end is padding, and gives 0.
     """
     kind = to_enum("sddmm_coo", "op", op)
     edges = _listed_edges("sddmm_coo", row, col, ignore_negative)
+    if kind == EDGE_DIV:
+        return quotients("sddmm_coo", edges, a, b)
     require_same_floats("sddmm_coo", ("a", "b"), (a, b), 2)
     if kind in (EDGE_ADD, EDGE_SUB):
         return by_edge("sddmm_coo", edges, (None, a, b, None, ",a,b,"), float_type(a), ROW, None, kind == EDGE_SUB)

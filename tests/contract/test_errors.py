@@ -131,7 +131,7 @@ MISFITS = [
     ("sddmm_csr-dot", {"a": zeros(4, 3)}, ["a", "4"]),
     ("sddmm_csr-add", {"b": zeros(4, 2)}, ["b", "2"]),
     ("sddmm_csr-dot", {"b": zeros(4, 3, 1)}, ["b"]),
-    ("sddmm_csr-dot", {"op": "div"}, ["op", "div"]),
+    ("sddmm_csr-dot", {"op": "pow"}, ["op", "pow"]),
     ("gat_attention_csr", {"x": zeros(4, 2)}, ["x"]),
     ("gat_attention_csr", {"score_src": zeros(5, 2)}, ["score_src", "[5, 2]"]),
     ("gat_attention_csr", {"score_dst": zeros(4, 2)}, ["score_dst", "[4, 2]"]),

@@ -28,7 +28,7 @@ def program_of(label, changes):
         ("scatter_sum", {"dim_size": -1}, ValueError, ["dim_size = -1"]),
         ("scatter_sum", {"dim_size": 2.5}, TypeError, ["dim_size"]),
         ("spmm_csr-sum", {"weight": array([1])}, ValueError, ["weight", "[1]"]),
-        ("sddmm_csr-dot", {"op": "div"}, ValueError, ["op", "div"]),
+        ("sddmm_csr-dot", {"op": "pow"}, ValueError, ["op", "pow"]),
         ("gat_attention_csr", {"score_dst": array([[1]])}, ValueError, ["score_dst", "[1, 1]"]),
         ("add_sample", {"src2": array([1])}, ValueError, ["src2", "[1]"]),
     ],
