@@ -17,7 +17,7 @@ target_link_libraries(gnn_cpu PUBLIC gnn_common Threads::Threads)
 target_compile_options(gnn_cpu PRIVATE ${kernel_flags})
 # The standard headers take longer to parse than these files do. Ops stay apart, so that their names need not differ.
 set_target_properties(gnn_cpu PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-set_source_files_properties(${scalar_kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(${scalar_kernels} kernel/cpu/engine/graph/edge_lists.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # One distance rounded another way would change every later sample.
 set_source_files_properties(kernel/cpu/ops/fps.cc PROPERTIES COMPILE_OPTIONS -ffp-contract=off SKIP_PRECOMPILE_HEADERS ON)
 

@@ -8,6 +8,7 @@
 #include "kernel/pyboost/hooks/method_table.h"
 #include "kernel/pyboost/hooks/spinning.h"
 #include "kernel/pyboost/hooks/view_history.h"
+#include "kernel/pyboost/numpy_edges.h"
 #include "kernel/pyboost/numpy_sampling.h"
 #include "pybind11/stl.h"
 
@@ -51,6 +52,8 @@ PYBIND11_MODULE(_C, module) {
   module.def("sample_arrays", SampleArrays);
   module.def("get_num_threads", cpu::NumThreads);
   module.def("set_num_threads", cpu::SetNumThreads);
+  module.def("filter_edges", FilterEdgeArray);
+  module.def("sort_edges", SortEdgeArray);
   module.def("instruction_set", [] { return cpu::NameOf(cpu::ActiveIsa()); });
   module.def("instruction_sets", cpu::SupportedIsaNames);
 }

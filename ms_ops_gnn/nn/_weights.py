@@ -10,14 +10,10 @@ from mindspore import Tensor, ops
 from ms_ops_gnn import gather_rows, sddmm_csr, segment_sum_csr
 from ms_ops_gnn._functions.transposed import Transposed
 from ms_ops_gnn._tensors import _stock
+from ms_ops_gnn._tensors._degrees import inverse_root, weight_dtype
 from ms_ops_gnn._tensors._dtypes import to_dtype
 from ms_ops_gnn._tensors._shapes import differ
 from ms_ops_gnn.nn._arguments import check_per_edge
-
-
-def weight_dtype(dtype: Any) -> Any:
-    """A hub's degree does not fit a half type."""
-    return dtype if dtype == ms.float64 else ms.float32
 
 
 def loop_weight(add_self_loops: bool, improved: bool) -> int:
@@ -50,25 +46,14 @@ def sorted_weight(caller: str, weight: Tensor | None, count: int, origin: Tensor
     return weight + (is_new if loops == 1 else is_new + is_new)
 
 
-def _inverse_root(caller: str, degree: Tensor, may_be_negative: bool) -> Tensor:
-    """A node of degree 0 sends nothing."""
-    ones = ops.ones(degree.shape, degree.dtype)
-    if may_be_negative:
-        # As an index into a table of one 1, a negative degree is -1.
-        sign = -ops.cast(ops.less(degree, ops.zeros(degree.shape, degree.dtype)), ms.int32)
-        ones = _stock.take(ops.ones((1,), degree.dtype), sign, caller + ": the weighted degree of node {}")
-    has_edges = degree != 0
-    return _stock.rsqrt(ops.select(has_edges, degree, ones)) * ops.cast(has_edges, degree.dtype)
-
-
 def normalized(
     caller: str, indptr: Tensor, indices: Tensor, weight: Tensor | None, transposed: Transposed, loops: int, dtype: Any
 ) -> Tensor:
     """Divides each weight by the square root of both ends' in-degrees."""
     if weight is None:
         degree = _stock.row_lengths(indptr, indices.shape[0], dtype)
-        scale = ops.rsqrt(degree) if loops != 0 else _inverse_root(caller, to_dtype(degree, dtype), False)
+        scale = ops.rsqrt(degree) if loops != 0 else inverse_root(caller, to_dtype(degree, dtype), False)
         return sddmm_csr(scale, scale, indptr, indices, "dot", transposed)
     weight = to_dtype(weight, dtype)
-    scale = ops.reshape(_inverse_root(caller, segment_sum_csr(weight, indptr), True), (indptr.shape[0] - 1, 1))
+    scale = ops.reshape(inverse_root(caller, segment_sum_csr(weight, indptr), True), (indptr.shape[0] - 1, 1))
     return weight * sddmm_csr(scale, scale, indptr, indices, "dot", transposed)

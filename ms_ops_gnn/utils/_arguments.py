@@ -15,6 +15,7 @@ from .._tensors import _stock
 from .._tensors._compiling import is_compiling
 from .._tensors._shapes import differ, is_empty
 from . import _on_host
+from ._padding import layout_of, only_where
 from ._steps import add, line, normalize, positions, reduce_rows, take, zeros
 
 # PyG's mark of an `edge_attr` that was left out, which unlike None makes a function return edge_index alone.
@@ -82,17 +83,20 @@ def per_edge(caller: str, name: str, edge_attr: Any, edge_index: Tensor) -> Tens
     return of_length(edge_attr, edge_index.shape[1], caller)
 
 
-def in_range(index: Tensor, size: Size, words: str) -> Tensor:
+def in_range(index: Tensor, size: Size, words: str, padded: bool = False) -> Tensor:
     """`index`, once its entries are known to be below `size`, or with None only not to be negative.
 
     It is computed from the check, so that a graph cannot drop that.
     """
     if size is None:
+        if padded:
+            return index
         return add(index, take(zeros(1, index.dtype, words), ops.minimum(index, _stock.zeros_like(index)), words))
-    if not isinstance(size, Tensor) and ops.isconstant(size + index.shape[0]) and size <= 4 * index.shape[0]:
+    is_known = not isinstance(size, Tensor) and ops.isconstant(size + index.shape[0])
+    if not padded and is_known and size <= 4 * index.shape[0]:
         return take(positions(size, index), index, words)
     # Slower than a table of the numbers, but a softmax costs nothing for an empty group.
-    return ops.depend(index, normalize(ops.cast(index, ms.float32), index, SCATTER, 0, size, words))
+    return ops.depend(index, normalize(ops.cast(index, ms.float32), index, layout_of(padded), 0, size, words))
 
 
 def check_edge_index(caller: str, edge_index: Tensor) -> None:
@@ -101,14 +105,18 @@ def check_edge_index(caller: str, edge_index: Tensor) -> None:
         raise ValueError(f"{caller}: edge_index must have shape [2, edges], not {edge_index.shape}")
 
 
-def ends(caller: str, edge_index: Tensor, sources: Size, targets: Size) -> tuple[Tensor, Tensor]:
-    """The two rows of `edge_index`, checked."""
+def ends(caller: str, edge_index: Tensor, sources: Size, targets: Size, padded: bool) -> tuple[Tensor, Tensor]:
+    """The two rows of `edge_index`, checked. Both ends of a padded edge are -1."""
     check_edge_index(caller, edge_index)
     found = None if is_compiling() else _on_host.ends(edge_index, sources, targets)
     if found is not None:
         return found
-    row = in_range(line(edge_index, 0, caller), sources, caller + ": edge_index[0, {}] = {}")
-    return row, in_range(line(edge_index, 1, caller), targets, caller + ": edge_index[1, {}] = {}")
+    row, col = line(edge_index, 0, caller), line(edge_index, 1, caller)
+    if padded:
+        is_real = ops.minimum(row, col) >= 0
+        row, col = only_where(is_real, row), only_where(is_real, col)
+    row = in_range(row, sources, caller + ": edge_index[0, {}] = {}", padded)
+    return row, in_range(col, targets, caller + ": edge_index[1, {}] = {}", padded)
 
 
 @ops.constexpr(reuse_result=False)

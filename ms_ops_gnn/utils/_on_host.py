@@ -1,4 +1,4 @@
-"""The work on indices in NumPy, for eager calls on CPU, where calling an operator costs more than the work.
+"""The work on indices for eager calls on CPU, in NumPy and in kernel/cpu/engine/graph/edge_lists.h.
 
 A function here gives None for any input but a plainly valid one. The composition then takes it, and names any error.
 """
@@ -19,77 +19,82 @@ from .._mindspore import jit_context
 Array = NDArray[Any]
 # Tables of more nodes than this and the edges allow are left to the primitives, which say so if memory runs out.
 _FEW_NODES, _NODES_PER_EDGE = 1 << 20, 8
+_HIGHEST = {4: 2**31 - 1, 8: 2**63 - 1}
 
 
 def applies() -> bool:
     return _C.device() == "CPU" and jit_context() is None and is_native("segment_gather", "utils")
 
 
-def _checked(index: Any, size: Any) -> tuple[Array, int] | None:
-    """The values, and `size` or else the largest + 1."""
-    is_index = isinstance(index, Tensor) and index.dtype in INDEX_DTYPES
-    if not (is_index and type(size) in (int, type(None)) and applies()):
+def _values(index: Any) -> Array | None:
+    if not (isinstance(index, Tensor) and index.dtype in INDEX_DTYPES and applies()):
         return None
     values = np.ascontiguousarray(index.asnumpy())
-    if values.size == 0:
-        return None
-    # Unsigned, a negative entry is larger than any other.
-    needed, limit = int(values.view(f"u{values.itemsize}").max()) + 1, 1 << (8 * values.itemsize - 1)
-    count = needed if size is None else size
-    return (values, count) if needed <= count < limit else None
+    return values if values.size else None
+
+
+def _needed(values: Array) -> int:
+    """The largest + 1. Unsigned, a negative entry is larger than any other."""
+    return int(values.view(f"u{values.itemsize}").max()) + 1
 
 
 def _edges(edge_index: Any, size: Any, with_table: bool = True) -> tuple[Array, int] | None:
-    found = _checked(edge_index, size)
-    if found is None or found[0].shape[:-1] != (2,):
+    """The edges, which are not checked yet, and the number of nodes."""
+    if not (size is None or type(size) is int) or (edges := _values(edge_index)) is None:
         return None
-    return None if with_table and found[1] > _FEW_NODES + _NODES_PER_EDGE * found[0].shape[1] else found
+    count, highest = _needed(edges) if size is None else size, _HIGHEST[edges.itemsize]
+    is_small = count <= highest and (not with_table or count <= _FEW_NODES + _NODES_PER_EDGE * edges.shape[-1])
+    return (edges, count) if is_small and count > 0 else None
 
 
 def _edges_and_nodes(edge_index: Tensor, nodes: Tensor, size: Any) -> tuple[Array, Array, int] | None:
-    edges, chosen = _edges(edge_index, size), _checked(nodes, size)
-    if edges is None or chosen is None or chosen[1] > edges[1] + _FEW_NODES:
+    edges, chosen = _edges(edge_index, size), _values(nodes)
+    if edges is None or chosen is None:
         return None
-    return edges[0], chosen[0], max(edges[1], chosen[1])
+    count = max(edges[1], _needed(chosen))
+    return (edges[0], chosen, count) if count <= edges[1] + (_FEW_NODES if size is None else 0) else None
 
 
-def _tensors(*arrays: Array) -> tuple[Tensor, ...]:
-    return tuple(map(Tensor.from_numpy, arrays))
+def _tensors(*arrays: Array | None) -> tuple[Any, ...]:
+    return tuple([None if values is None else Tensor.from_numpy(values) for values in arrays])
+
+
+def _unbounded(edge_index: Tensor, drops_loops: bool) -> Any:
+    edges = _values(edge_index)
+    return None if edges is None else _C.filter_edges(edges, _HIGHEST[edges.itemsize], None, None, drops_loops, False)
 
 
 def ends(edge_index: Tensor, sources: Any, targets: Any) -> Any:
     """Copies, since a backward pass may read them after `edge_index` has changed."""
-    found = _edges(edge_index, sources, with_table=False) if sources is targets else None
-    return found and _tensors(*found[0].copy())
+    if sources is None and targets is None:
+        found = _unbounded(edge_index, False)
+    else:
+        given = _edges(edge_index, sources, with_table=False) if sources is targets else None
+        found = given and _C.filter_edges(*given, None, None, False, False)
+    return found and _tensors(*found[0])
 
 
 def join(row: Tensor, col: Tensor) -> Tensor:
     return Tensor.from_numpy(np.concatenate((row.asnumpy(), col.asnumpy())).reshape(2, row.shape[0]))
 
 
-def without_loops(edge_index: Tensor) -> tuple[Tensor, ...] | None:
+def without_loops(edge_index: Tensor, with_positions: bool) -> Any:
     """The other edges, and their positions."""
-    if (found := _edges(edge_index, None, with_table=False)) is None:
-        return None
-    edges = found[0]
-    kept = np.flatnonzero(edges[0] != edges[1])
-    return _tensors(edges.take(kept, 1, mode="clip"), kept)
+    found = _unbounded(edge_index, True)
+    return found and _tensors(found[0], np.flatnonzero(found[1]) if with_positions else None)
 
 
-def with_loops(edge_index: Tensor, size: Any, drops_old: bool) -> Tensor | None:
-    if (found := _edges(edge_index, size)) is None:
-        return None
-    edges, count = found
-    kept = np.flatnonzero(edges[0] != edges[1]) if drops_old else None
-    length = edges.shape[1] if kept is None else len(kept)
-    out = np.empty((2, length + count), edges.dtype)
-    if kept is None:
-        out[:, :length] = edges
-    else:
-        for side in range(2):
-            edges[side].take(kept, out=out[side, :length], mode="clip")
-    out[:, length:] = np.arange(count, dtype=edges.dtype)
-    return Tensor.from_numpy(out)
+def with_loops(edge_index: Tensor, size: Any, drops_old: bool) -> Any:
+    given = _edges(edge_index, size)
+    found = given and _C.filter_edges(*given, None, None, drops_old, True)
+    return found and Tensor.from_numpy(found[0])
+
+
+def in_order(edge_index: Tensor, size: Any, by_row: bool, mirrors: bool, merges: bool, with_order: bool) -> Any:
+    """The sorted edges, and where each came from or, if equal ones are merged, where each went."""
+    given = _edges(edge_index, size, with_table=False)
+    found = given and _C.sort_edges(*given, by_row, mirrors, merges, with_order)
+    return found and _tensors(*found)
 
 
 def _places(nodes: Array, count: int, dtype: Any) -> Array:
@@ -98,38 +103,39 @@ def _places(nodes: Array, count: int, dtype: Any) -> Array:
     return places
 
 
-def _among(is_inside: Array, edges: Array) -> Array:
-    return np.logical_and(*is_inside.take(edges, mode="clip"))
-
-
 def _marks(nodes: Array, count: int) -> Array:
     marks = np.zeros(count, bool)
     marks[nodes] = True
     return marks
 
 
-def subgraph(nodes: Tensor, edge_index: Tensor, size: Any, relabel_nodes: bool) -> tuple[Tensor, ...] | None:
+def subgraph(nodes: Tensor, edge_index: Tensor, size: Any, relabel_nodes: bool, with_positions: bool) -> Any:
     """The edges among the nodes, their positions, and their mask."""
-    if (found := _edges_and_nodes(edge_index, nodes, size)) is None:
+    if (given := _edges_and_nodes(edge_index, nodes, size)) is None:
         return None
-    edges, chosen, count = found
-    mask = _among(_marks(chosen, count), edges)
-    kept = np.flatnonzero(mask)
-    edges = edges.take(kept, 1, mode="clip")
-    return _tensors(_places(chosen, count, edges.dtype).take(edges) if relabel_nodes else edges, kept, mask)
+    edges, chosen, count = given
+    marks = _marks(chosen, count)
+    if (found := _C.filter_edges(edges, count, marks, marks, False, False)) is None:
+        return None
+    edges, mask = found
+    edges = _places(chosen, count, edges.dtype).take(edges) if relabel_nodes else edges
+    return _tensors(edges, np.flatnonzero(mask) if with_positions else None, mask)
 
 
 def k_hop_subgraph(
     seeds: Tensor, hops: int, edge_index: Tensor, size: Any, relabel_nodes: bool, from_row: bool, directed: bool
 ) -> Any:
-    if (found := _edges_and_nodes(edge_index, seeds, size)) is None:
+    if (given := _edges_and_nodes(edge_index, seeds, size)) is None or (directed and hops == 0):
         return None
-    edges, middle, count = found
-    senders, receivers = edges if from_row else edges[::-1]
-    reached, crossed = _marks(middle, count), np.zeros(len(senders), bool)
+    edges, middle, count = given
+    reached = _marks(middle, count)
     for _ in range(hops):
-        crossed = reached.take(receivers, mode="clip")
-        reached[senders.compress(crossed)] = True
-    nodes, mask = np.flatnonzero(reached).astype(edges.dtype), crossed if directed else _among(reached, edges)
-    places, edges = _places(nodes, count, edges.dtype), edges.compress(mask, 1)
+        found = _C.filter_edges(edges, count, *((None, reached) if from_row else (reached, None)), False, False)
+        if found is None:
+            return None
+        reached[found[0][0 if from_row else 1]] = True
+    if not directed and (found := _C.filter_edges(edges, count, reached, reached, False, False)) is None:
+        return None
+    (edges, mask), nodes = found, np.flatnonzero(reached).astype(edges.dtype)
+    places = _places(nodes, count, edges.dtype)
     return _tensors(nodes, places.take(edges) if relabel_nodes else edges, places.take(middle), mask)

@@ -74,8 +74,8 @@ def zeros(size: Any, dtype: Any, words: str) -> Tensor:
     return reduce_rows(nothing, nothing, None, size, SUM, words, 0, SCATTER)
 
 
-def count_each(index: Tensor, size: Any, words: str) -> Tensor:
-    return reduce_rows(_stock.ones_like(index), index, None, size, SUM, words, 0, SCATTER)
+def count_each(index: Tensor, size: Any, words: str, layout: int = SCATTER) -> Tensor:
+    return reduce_rows(_stock.ones_like(index), index, None, size, SUM, words, 0, layout)
 
 
 def last_from_one(index: Tensor, size: Any, words: str, layout: int = SCATTER) -> Tensor:

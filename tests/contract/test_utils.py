@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import DTYPES, FLOATS, INDEX_DTYPES, array, ints, raises, utils_reference
-from support.utils_calls import arrays, assert_same, check, check_bfloat16, mapped, random_call, run, tensors
+from support.utils_calls import NAMES, arrays, assert_same, check, check_bfloat16, mapped, random_call, run, tensors
 
 from ms_ops_gnn import utils
 from ms_ops_gnn.utils import _on_host
@@ -20,12 +20,12 @@ ON_CPU = os.environ.get("MS_OPS_GNN_TEST_DEVICE", "CPU") == "CPU"
 EXAMPLES = 40 if ON_CPU and not os.environ.get("MS_OPS_GNN_ROUTE") else 8
 SEEDS = st.integers(0, 2**32)
 DATA = {"scatter": "src", "softmax": "src", "to_dense_batch": "x", "subgraph": "edge_attr"}
-DATA |= {name: "edge_attr" for name in utils.__all__ if "loops" in name}
+DATA |= {name: "edge_attr" for name in NAMES if "loops" in name}
 DATA |= dict.fromkeys(("sort_edge_index", "coalesce", "to_undirected"), "edge_attr")
 EDGES, WEIGHTS = ints([[2, 1, 1, 0, 1], [0, 1, 0, 2, 0]]), array([1, 2, 3, 4, 5])
 
 
-@pytest.mark.parametrize("name", utils.__all__)
+@pytest.mark.parametrize("name", NAMES)
 @settings(max_examples=EXAMPLES)
 @given(seed=SEEDS, nodes=st.integers(1, 6), count=st.integers(0, 12), index_dtype=st.sampled_from(INDEX_DTYPES))
 def test_any_small_call(name, seed, nodes, count, index_dtype):
@@ -33,8 +33,8 @@ def test_any_small_call(name, seed, nodes, count, index_dtype):
 
 
 @pytest.mark.skipif(not ON_CPU, reason="every call there is composed")
-@pytest.mark.parametrize("name", [name for name in utils.__all__ if "loops" in name or "subgraph" in name])
-def test_the_composition_that_numpy_stands_in_for(name, monkeypatch):
+@pytest.mark.parametrize("name", [*(name for name in DATA if DATA[name] == "edge_attr"), "k_hop_subgraph"])
+def test_the_composition_that_the_host_stands_in_for(name, monkeypatch):
     monkeypatch.setattr(_on_host, "applies", lambda: False)
     for seed in range(EXAMPLES // 2):
         check(name, **random_call(name, np.random.default_rng(seed), "float32", "int32", 5, seed % 12))
@@ -63,7 +63,7 @@ def test_each_dtype_of_data(name):
 
 
 @pytest.mark.large
-@pytest.mark.parametrize("name", sorted(set(utils.__all__) - {"coalesce", "to_undirected"}))
+@pytest.mark.parametrize("name", sorted(set(NAMES) - {"coalesce", "to_undirected", "to_dense_adj"}))
 def test_enough_edges_for_threads(name):
     check(name, **random_call(name, np.random.default_rng(1), "float32", "int64", 400, 100_000))
 
@@ -231,6 +231,18 @@ ERRORS = [
     ("k_hop_subgraph", ([1, -1], 1, EDGES), ValueError, "node_idx[1] = -1 is negative"),
     ("k_hop_subgraph", (0, -1, EDGES), ValueError, "num_hops = -1 is negative"),
     ("k_hop_subgraph", (0, 1, EDGES, False, None, "up"), ValueError, "unknown flow 'up'"),
+    ("gcn_norm", (EDGES, None, 2), ValueError, "edge_index[0, 0] = 2 is out of range for size 2"),
+    ("gcn_norm", (EDGES, -WEIGHTS), ValueError, "the weighted degree of node 0"),
+    ("gcn_norm", (EDGES, WEIGHTS[1:]), ValueError, "edge_weight has shape (4,), but there are 5 edges"),
+    ("gcn_norm", (EDGES, None, 3, False, True, "up"), ValueError, "unknown flow 'up'"),
+    ("to_dense_adj", (EDGES, ints([0, 0, 1])), ValueError, "edge 0 joins two graphs"),
+    ("to_dense_adj", (EDGES, ints([0, 0])), ValueError, "edge_index[0, 0] = 2 is out of range for size 2"),
+    ("to_dense_adj", (-EDGES,), ValueError, "edge_index[0, 0] = -2 is negative"),
+    ("dropout_edge", (EDGES, 1.5), ValueError, "p must be from 0 to 1, got 1.5"),
+    ("dropout_edge", (-EDGES,), ValueError, "edge_index[0, 0] = -2 is negative"),
+    ("negative_sampling", (EDGES, 2), ValueError, "edge_index[0, 0] = 2 is out of range for size 2"),
+    ("negative_sampling", (EDGES, 3, -1), ValueError, "num_neg_samples = -1 is negative"),
+    ("negative_sampling", (EDGES, 3, 1, "fast"), ValueError, "unknown method 'fast'"),
     ("to_dense_batch", (WEIGHTS, EDGES[0], 0, None, 2), ValueError, "batch[0] = 2 is out of range for size 2"),
     ("to_dense_batch", (WEIGHTS, ints([0, 0])), ValueError, "batch has 2 entries, but x has 5"),
     ("to_dense_batch", (WEIGHTS, None, 0, -1), ValueError, "max_num_nodes = -1 is negative"),

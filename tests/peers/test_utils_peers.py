@@ -4,16 +4,18 @@ import inspect
 
 import numpy as np
 from support import array, ints
-from support.utils_calls import arrays, assert_same, random_call, run, tensors
+from support.utils_calls import NAMES, arrays, assert_same, random_call, run, tensors
 
 from ms_ops_gnn import compat, utils
+
+ELSEWHERE = {"gcn_norm": "torch_geometric.nn.conv.gcn_conv"}
 
 
 def agreed_call(name, seed):
     """Without the differences that docs/porting.md lists."""
     rng = np.random.default_rng([seed, *name.encode()])
     call = random_call(name, rng, nodes=5, count=int(rng.integers(2, 14)))
-    if "edge_index" in call:
+    if "edge_index" in call and name != "to_dense_adj":
         call["edge_index"][0, 0] = 4
     if isinstance(call.get("num_nodes"), tuple) and isinstance(call["fill_value"], str):
         call["num_nodes"] = min(call["num_nodes"])
@@ -24,7 +26,14 @@ def agreed_call(name, seed):
         call["edge_index"] = np.array(divmod(pairs, 5))
     if name == "group_argsort":
         call["src"] = array(rng.permutation(len(call["src"])))
-    if "batch" in call:
+    if name == "gcn_norm" and call["edge_weight"] is None:
+        call["improved"] = False
+    if name == "to_dense_adj":
+        call["max_num_nodes"] = call["max_num_nodes"] or None
+        if call["batch"] is not None:
+            order = np.argsort(call["batch"], kind="stable")
+            call["edge_index"] = np.argsort(order)[call["edge_index"]]
+    if call.get("batch") is not None:
         call["batch"] = np.sort(call["batch"])
     return call
 
@@ -53,22 +62,35 @@ def cluster_calls():
 
 def answers(ask_peer, ours, module, calls):
     """Each call with the peer's result, once the signatures have been compared."""
-    names = sorted({name for name, _ in calls})
-    questions = [("signature", f"{module}:{name}") for name in names]
-    found = ask_peer(module, questions + [("call", f"{module}:{name}", call) for name, call in calls])
+    paths = {name: f"{ELSEWHERE.get(name, module)}:{name}" for name, _ in calls}
+    names, questions = list(paths), [("signature", path) for path in paths.values()]
+    found = ask_peer(module, questions + [("call", paths[name], call) for name, call in calls])
     for name, signature in zip(names, found):
-        assert [
-            (p.name, p.default, p.kind) for p in inspect.signature(getattr(ours, name)).parameters.values()
-        ] == signature
+        own = [(p.name, p.default, p.kind) for p in inspect.signature(getattr(ours, name)).parameters.values()]
+        assert own[: len(signature)] == signature
+        assert {added[0] for added in own[len(signature) :]} <= {"seed", "ignore_negative"}
     return zip(calls, found[len(names) :], strict=True)
 
 
 def test_signatures_and_results_are_pygs(ask_peer):
-    calls = [(name, agreed_call(name, seed)) for name in utils.__all__ for seed in range(100)]
+    calls = [(name, agreed_call(name, seed)) for name in NAMES for seed in range(100)]
     for (name, call), theirs in answers(ask_peer, utils, "torch_geometric.utils", calls):
         ours = run(name, **call)
         if name in ("coalesce", "to_undirected") and isinstance(call.get("edge_attr"), tuple):
             theirs = theirs[0], list(theirs[1])
+        assert_same(ours, theirs, f"{name} {call}")
+
+
+def test_draws_that_leave_no_choice_are_pygs(ask_peer):
+    edges = {"edge_index": ints([[0, 1, 1, 2, 2], [1, 0, 2, 1, 2]])}
+    options = [{"p": 0.0}, {"p": 1.0}, {"training": False}, {"p": 1e-12, "force_undirected": True}]
+    calls = [("dropout_edge", edges | each) for each in options]
+    options = [{}, {"force_undirected": True}, {"num_nodes": (3, 4), "method": "dense"}]
+    calls += [("negative_sampling", edges | {"num_neg_samples": 40} | each) for each in options]
+    for (name, call), theirs in answers(ask_peer, utils, "torch_geometric.utils", calls):
+        ours = run(name, **call)
+        if name == "negative_sampling":
+            ours, theirs = np.unique(ours, axis=1), np.unique(theirs, axis=1)
         assert_same(ours, theirs, f"{name} {call}")
 
 

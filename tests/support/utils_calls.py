@@ -6,6 +6,9 @@ import numpy as np
 from ms_ops_gnn import utils
 from support import array, assert_close, is_float, utils_reference
 
+# Those that `random_call` knows.
+NAMES = [name for name in utils.__all__ if hasattr(utils_reference, name)]
+
 
 def mapped(function, value, kind):
     """`value` with `function` of each instance of `kind` in it."""
@@ -100,6 +103,14 @@ def random_call(name, rng, dtype="float32", index_dtype="int64", nodes=5, count=
     if name == "group_argsort":
         options = flags("descending", "return_consecutive")
         return {"src": data(count), "index": groups, "num_groups": size, "stable": True} | options
+    if name == "gcn_norm":
+        options = {"num_nodes": size, "flow": pick("source_to_target", "target_to_source")}
+        return edges | options | {"edge_weight": pick(None, abs(data(count)))} | flags("improved", "add_self_loops")
+    if name == "to_dense_adj":
+        batch = index(nodes) // 2
+        edges["edge_index"][1] = [rng.choice(np.flatnonzero(batch == batch[end])) for end in edges["edge_index"][0]]
+        options = {"batch": pick(None, batch, batch), "batch_size": size, "max_num_nodes": pick(None, None, 0, 2, 7)}
+        return edges | one_attr | options
     chosen = rng.permutation(nodes)[: rng.integers(nodes + 1)].astype(index_dtype)
     if name == "subgraph":
         subset = pick(chosen, chosen.tolist(), np.isin(np.arange(nodes), chosen))

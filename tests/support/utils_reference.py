@@ -145,3 +145,27 @@ def to_dense_batch(x, batch=None, fill_value=0.0, max_num_nodes=None, batch_size
     for graph, rows in enumerate(graphs):
         out[graph, : len(rows)], mask[graph, : len(rows)] = rows[:width], True
     return out, mask
+
+
+def to_dense_adj(edge_index, batch=None, edge_attr=None, max_num_nodes=None, batch_size=None):
+    batch = np.zeros(_size(None, edge_index), int) if batch is None else batch
+    attr = np.ones(edge_index.shape[1], np.float32) if edge_attr is None else edge_attr
+    places = [np.sum(batch[:node] == graph) for node, graph in enumerate(batch)]
+    width = _size(max_num_nodes, places)
+    out = np.zeros((_size(batch_size, batch, [0]), width, width, *attr.shape[1:]), attr.dtype)
+    for (source, target), value in zip(edge_index.T, attr):
+        if max(places[source], places[target]) < width:
+            out[batch[source], places[source], places[target]] += value
+    return out
+
+
+def gcn_norm(
+    edge_index, edge_weight=None, num_nodes=None, improved=False, add_self_loops=True, flow="source_to_target"
+):
+    weight = np.ones(edge_index.shape[1], np.float32) if edge_weight is None else edge_weight
+    size = _size(num_nodes, edge_index)
+    if add_self_loops:
+        edge_index, weight = add_remaining_self_loops(edge_index, weight, 1 + improved, size)
+    degrees = scatter(weight.astype(np.float64), edge_index[int(flow == "source_to_target")], 0, size)
+    scale = np.where(degrees > 0, degrees, np.inf) ** -0.5
+    return edge_index, (scale[edge_index].prod(0) * weight).astype(weight.dtype if weight.dtype.kind == "f" else "f4")
