@@ -8,6 +8,9 @@ from ms_ops_gnn.nn._gatv2_conv import GATv2Conv
 from ms_ops_gnn.nn._gcn_conv import GCNConv
 from ms_ops_gnn.nn._gin_conv import GINConv, GINEConv
 from ms_ops_gnn.nn._graph import Graph
+from ms_ops_gnn.nn._hetero_conv import HeteroConv
+from ms_ops_gnn.nn._linear_layer import Linear
+from ms_ops_gnn.nn._message_passing import MessagePassing
 from ms_ops_gnn.nn._pool import global_add_pool, global_max_pool, global_mean_pool
 from ms_ops_gnn.nn._rgcn_conv import RGCNConv
 from ms_ops_gnn.nn._sage_conv import SAGEConv
@@ -21,7 +24,10 @@ __all__ = [
     "GINConv",
     "GINEConv",
     "Graph",
+    "HeteroConv",
+    "Linear",
     "MaskedBatchNorm",
+    "MessagePassing",
     "RGCNConv",
     "SAGEConv",
     "TransformerConv",

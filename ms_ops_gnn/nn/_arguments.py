@@ -17,9 +17,9 @@ def to_size(caller: str, name: str, size: Any, least: int = 1) -> int:
     if isinstance(size, bool) or not hasattr(size, "__index__"):
         raise TypeError(f"{caller}: {name} must be an int, not {size!r}")
     if size < least:
-        raise ValueError(
-            f"{caller}: {name} must be at least {least}, not {size} (sizes are not inferred from the input)"
-        )
+        advice = " (sizes are not inferred from the input). Write the number of features, x.shape[-1]"
+        is_lazy = size == -1 and ("channel" in name or name == "edge_dim")
+        raise ValueError(f"{caller}: {name} must be at least {least}, not {size}{advice if is_lazy else ''}")
     return operator.index(size)
 
 

@@ -60,7 +60,7 @@ def _lacks_weights(graph: Any) -> bool:
     return graph.sorted_weight is None and graph.edge_weight is not None
 
 
-def _weight_of(graph: Any) -> Tensor | None:
+def weight_of(graph: Any) -> Tensor | None:
     if _lacks_weights(graph):
         return _weighed(graph, "Graph", graph.loop_weight, graph.is_normalized, None).sorted_weight
     return graph.sorted_weight
@@ -115,7 +115,7 @@ class Graph(Fields, guards.Guarded):
     Args:
         edge_index: `[2, E]`, the source and the target of each edge.
         num_nodes: The number of nodes or, for a bipartite graph, of (sources, targets).
-        edge_weight: `[E]` or `[E, 1]`. Only GCNConv uses it.
+        edge_weight: `[E]` or `[E, 1]`. GCNConv uses it, and a `message` that takes `edge_weight`.
         add_self_loops: Gives each node one loop, for every layer. Otherwise only the layers that ask for them get them.
         normalize: Computes GCNConv's symmetric weights now.
         improved: New loops weigh 2, as in `GCNConv(improved=True)`.
@@ -164,7 +164,7 @@ class Graph(Fields, guards.Guarded):
 
     @property
     def weight(self) -> Tensor | None:
-        return _weight_of(self)
+        return weight_of(self)
 
     def _for_compiler(self) -> Any:
         """As a tuple, its `weight` is computed in the graph, from the Parameter."""
@@ -196,7 +196,7 @@ def _refuse_subclass(*args: Any, **kwargs: Any) -> None:
 
 
 graph_hook.compile_as(Graph, _build)
-graph_hook.add_fields({**_record.readers(), "weight": _weight_of})
+graph_hook.add_fields({**_record.readers(), "weight": weight_of})
 
 
 def may_be_learned(values: Tensor | None) -> bool:
@@ -223,7 +223,7 @@ def is_graph(value: Any) -> bool:
     return not isinstance(value, Tensor) and (is_record(value) or hasattr(value, "_record"))
 
 
-def _fields(graph: Any) -> Any:
+def fields_of(graph: Any) -> Any:
     return graph._record if is_compiling() and not is_record(graph) else graph
 
 
@@ -239,7 +239,7 @@ def as_graph(caller: str, edges: Any, sources: int, targets: int, add_self_loops
     """A layer's `edge_index` or Graph, as a Graph. One that was built with loops has them whatever the layer asks."""
     if not is_graph(edges):
         return _for_one_call(caller, edges, None, sources, targets, 1 if add_self_loops else 0)
-    graph = _fields(edges)
+    graph = fields_of(edges)
     if differ(graph.num_sources, sources) or differ(graph.num_targets, targets):
         raise ValueError(
             f"{caller}: the Graph has {graph.num_sources} sources and {graph.num_targets} targets, "
@@ -261,7 +261,7 @@ def as_weighted_graph(
         return _weighed(_for_one_call(caller, edges, edge_weight, nodes, nodes, loops), caller, loops, normalize, dtype)
     if edge_weight is not None:
         raise ValueError(f"{caller}: give edge_weight to the Graph when it is built, not to the layer")
-    own_loops, is_normalized, _, _ = _fields(edges).weights
+    own_loops, is_normalized, _, _ = fields_of(edges).weights
     if normalize and own_loops != loops and (is_normalized or own_loops != 0):
         raise ValueError(f"{caller}: the Graph was built with another add_self_loops or improved than this layer")
     if is_normalized and not normalize:

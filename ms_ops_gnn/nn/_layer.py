@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from typing import Any, Union
 
 from mindspore import CSRTensor, Tensor, nn, ops
@@ -15,9 +16,36 @@ Features = Union[Tensor, CSRTensor]
 Sides = Any  # Features, or a pair of them for sources and targets
 
 
+_STAGES = ("message", "aggregate", "message_and_aggregate", "edge_update", "update")
+
+
+def _refuse_unused(kind: type, name: str, method: Any) -> None:
+    """PyG's layers call these methods. Ours are fused kernels, so only a subclass's own code could."""
+    if name == "update" and not {"inputs", "aggr_out"} & set(inspect.signature(method).parameters):
+        return
+    classes = [each for each in kind.__mro__ if not each.__module__.startswith(("ms_ops_gnn.", "mindspore."))]
+    others = [inspect.unwrap(value) for each in classes for key, value in vars(each).items() if key != name]
+    if not any(inspect.isfunction(other) and name in other.__code__.co_names for other in others):
+        base = next(each for each in kind.__mro__ if each not in classes).__name__
+        raise TypeError(
+            f"{kind.__name__}: {base} runs fused kernels, and would never call {name}. "
+            "Derive the layer from ms_ops_gnn.nn.MessagePassing instead"
+        )
+
+
 class Layer(nn.Cell):
+    _calls_message = False
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in _STAGES and callable(value) and not self._calls_message:
+            _refuse_unused(type(self), name, value)
+        super().__setattr__(name, value)
+
     def __init__(self) -> None:
         super().__init__()
+        for name in () if self._calls_message else _STAGES:
+            if callable(method := getattr(type(self), name, None)):
+                _refuse_unused(type(self), name, method)
         guards.install()
         names.install()
 
