@@ -11,6 +11,7 @@ import mindspore as ms
 import numpy as np
 from mindspore import Tensor, ops
 
+from .._tensors._shapes import is_empty
 from .checks import checked_size
 from .devices import take, unsorted_sum, widen
 from .products import by_head, listed_ids
@@ -58,6 +59,9 @@ def tensor_product(
     rows = checked_size(caller, "dim_size", size)
     row, col = listed_ids(caller, row, col, rows, x.shape[0], ignore_negative)
     y_of, m_of, m_width, width, groups = _tables(paths)
+    absent = filled((0,), 0, x.dtype)
+    if is_empty((rows, x.shape[0], y.shape[0])):
+        return ops.depend(filled((rows, width), 0, x.dtype), (row, col)), absent, absent, absent
     # Turned, because only rows can be taken and summed on every device.
     nodes, edges = _turned(to_rows(x, 0)), row.shape[0]
     weights = _turned(clear_outside(to_rows(weight, 0), row, rows))
@@ -71,5 +75,4 @@ def tensor_product(
         sums = combine(unsorted_sum, reshape(ops.bmm(left, right), (edges, count * channels * out_dim)), row, rows)
         placed = unsorted_sum(_turned(sums), out_at, width)
         total = placed if total is None else total + placed
-    absent = filled((0,), 0, x.dtype)
     return from_rows(_turned(total), (rows, width), 0, x.dtype), absent, absent, absent
