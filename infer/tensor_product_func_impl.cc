@@ -1,8 +1,8 @@
-#include "infer/func_impl.h"
+#include "infer/tuple_func_impl.h"
 
 namespace gnn {
 
-class TensorProductFuncImpl : public FuncImpl<TensorProduct> {};
+class TensorProductFuncImpl : public TupleFuncImpl<TensorProduct> {};
 REGISTER_SIMPLE_INFER(kNameTensorProduct, TensorProductFuncImpl)
 
 }  // namespace gnn

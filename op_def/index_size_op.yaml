@@ -5,7 +5,7 @@ index_size:
   serves: [coalesce_edges, gather_csr, ptr2ind, scatter, scatter_add, scatter_log_softmax, scatter_logsumexp,
            scatter_max, scatter_mean, scatter_min, scatter_mul, scatter_softmax, scatter_std, scatter_sum,
            segment_add_coo, segment_coo, segment_max_coo, segment_mean_coo, segment_min_coo, segment_mul_coo,
-           segment_sum_coo, spmm_coo]
+           segment_sum_coo, spmm_coo, tensor_product_coo]
   args:
     index:
       dtype: tensor

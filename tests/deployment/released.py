@@ -11,7 +11,9 @@ from pathlib import Path
 import mindspore as ms
 import numpy as np
 from ops import OPS
+from ops.tensor_product import PATHS
 from support import assert_close, reference, to_arrays, to_tensors
+from support.calls import make_call
 from support.inputs import Inputs
 
 import ms_ops_gnn
@@ -238,6 +240,19 @@ def norm_results(x, mask, weight):
     return out, real.mean(0), real.var(0, ddof=1), (scaled[mask] * real).sum(0), real.sum(0)
 
 
+def tensor_products(gnn, x, y, weight, row, col, coefficients):
+    return (gnn.tensor_product_coo(x, y, weight, row, col, PATHS, coefficients, None, True),)
+
+
+class TensorProduct(ms.nn.Cell):
+    def construct(self, x, y, weight, row, col, coefficients):
+        return tensor_products(ms_ops_gnn, x, y, weight, row, col, coefficients)
+
+
+def tensor_product_arguments(inputs):
+    return tuple(each for each in make_call("tensor_product_coo", inputs).arguments.values() if hasattr(each, "shape"))
+
+
 # By file: the Cell, its arguments from an Inputs, and its results from those.
 MODELS = {
     "release_0_1": (Model, model_arguments, model_results),
@@ -248,6 +263,7 @@ MODELS = {
     "release_0_3_fused": (Fused, fused_arguments, fused_results),
     "release_0_3_norm": (Norm, norm_arguments, norm_results),
     "release_0_3_triplets": (Triplets, triplet_arguments, triplet_results),
+    "release_0_4_tensor_product": (TensorProduct, tensor_product_arguments, partial(tensor_products, reference)),
 }
 
 
