@@ -1,5 +1,5 @@
 neighbor_sample:
-  op_yaml: neighbor_sample_op.yaml
+  op_yaml: selective_sample_op.yaml
   Ascend: pyboost
   CPU: pyboost
   GPU: host

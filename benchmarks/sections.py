@@ -1,7 +1,7 @@
 """Every section, in the order of a run. A new one is a line here; versus.py makes one from a list of cases."""
 
 from benchmarks import edge_utils, queues
-from benchmarks.minibatch import gin, neighbors, spspmm, topk, walks
+from benchmarks.minibatch import gin, neighbors, selective, spspmm, topk, walks
 from benchmarks.operators import grid, scaling
 from benchmarks.points import sections as points
 from benchmarks.steps import sections as steps
@@ -15,7 +15,8 @@ SECTIONS = {
     "edges": grid.EDGES,
     "training": steps.TRAINING,
     "minibatch": versus_section("Mini-batches", neighbors.CASES + gin.CASES + walks.CASES + spspmm.CASES + topk.CASES),
-    "minibatch-growth": growth_section("Sampling a larger graph", neighbors.GROWTH),
+    "selective": versus_section("Sampling by type and time", selective.CASES),
+    "minibatch-growth": growth_section("Sampling a larger graph", neighbors.GROWTH + selective.GROWTH),
     "utils": versus_section("Edge functions", edge_utils.CASES),
     "queues": versus_section("Stock models in the same process", queues.CASES),
     "grid": grid.GRID,
@@ -30,7 +31,7 @@ SECTIONS = {
 # Each has an option of its own.
 GROUPS = {
     "steps": ["compiled", "sparse", "eager", "block", "edges"],
-    "minibatch": ["minibatch", "minibatch-growth"],
+    "minibatch": ["minibatch", "selective", "minibatch-growth"],
     "points": ["points", "points-growth"],
 }
 GROUPS["docs"] = [*GROUPS["steps"], *GROUPS["minibatch"], "utils", "queues", "grid", *GROUPS["points"]]

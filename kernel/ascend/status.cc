@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "kernel/common/drawing/runs.h"
 #include "kernel/common/index_errors.h"
 #include "kernel/common/points/point_errors.h"
 #include "kernel/common/points/voxels.h"
@@ -47,6 +48,8 @@ void RaiseStatus(const void *host_copy) {
       FailFarAtom(entry.caller, entry.position, first->bound);
     case Fault::kBadWeight:
       FailBadWeight(entry.caller, entry.position, static_cast<DType>(first->bound), entry.value);
+    case Fault::kBadRun:
+      FailRun(entry.caller, {static_cast<RunFault>(first->bound), entry.position, entry.value});
     case Fault::kTooMany:
       FailTooMany(entry.caller, entry.value, first->bound);
     case Fault::kBadVoxels: {

@@ -28,7 +28,8 @@ enum class Fault : int64_t {
   kWrongTranspose,
   kBadWeight,
   kTooMany,
-  kBadVoxels
+  kBadVoxels,
+  kBadRun
 };
 
 // The argument that a check reads, as the host describes it to the kernel.

@@ -28,8 +28,9 @@ Array ViewOfNumpy(const std::string &caller, const char *name, const pybind11::a
 std::vector<pybind11::array> SampleArrays(const pybind11::array &indptr, const pybind11::array &indices,
                                           const pybind11::array &seeds, int64_t seed,
                                           const std::optional<pybind11::array> &weight, const Shape &num_neighbors,
-                                          bool replace, cpu::Hubs *hubs, const std::string &caller) {
-  NeighborSample op;
+                                          bool replace, cpu::Hubs *hubs, const std::string &caller,
+                                          const pybind11::kwargs &more) {
+  SelectiveSample op;
   op.indptr = ViewOfNumpy(caller, "indptr", indptr);
   op.indices = ViewOfNumpy(caller, "indices", indices);
   op.seeds = ViewOfNumpy(caller, "seeds", seeds);
@@ -38,10 +39,25 @@ std::vector<pybind11::array> SampleArrays(const pybind11::array &indptr, const p
   op.num_neighbors = num_neighbors;
   op.replace = replace;
   op.caller = caller;
+  const auto optional = [&](const char *name) -> OptionalArray {
+    if (!more.contains(name) || more[name].is_none()) return {};
+    // A cast of anything else would make an array that does not outlive this function.
+    if (!pybind11::isinstance<pybind11::array>(more[name])) FailType(caller, name, " must be a NumPy array");
+    return ViewOfNumpy(caller, name, more[name].cast<pybind11::array>());
+  };
+  op.edge_type = optional("edge_type");
+  op.edge_time = optional("edge_time");
+  op.node_time = optional("node_time");
+  op.seed_time = optional("seed_time");
+  op.exclude = optional("exclude");
+  const auto number = [&](const char *name) { return more.contains(name) ? more[name].cast<int64_t>() : 0; };
+  op.num_types = number("num_types");
+  op.disjoint = number("disjoint");
+  op.takes_last = number("takes_last");
   op.Infer();
 
-  const auto outputs = OpTraits<NeighborSample>::Outputs(op);
-  const auto sized = OpTraits<NeighborSample>::SizedOutputs(op);
+  const auto outputs = OpTraits<SelectiveSample>::Outputs(op);
+  const auto sized = OpTraits<SelectiveSample>::SizedOutputs(op);
   std::vector<pybind11::array> results(outputs.size());
   for (size_t i = 0; i < outputs.size(); ++i) {
     const auto allocate = [&result = results[i], dtype = outputs[i]->dtype](const Shape &shape) {

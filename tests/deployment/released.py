@@ -192,6 +192,22 @@ def triplet_results(edge_index, shifts):
     return reference.triplets(edge_index, 3), reference.triplets(edge_index, 3, shifts=shifts)
 
 
+def selective_calls(gnn, indptr, indices, seeds, types, times):
+    return gnn.neighbor_sample(
+        indptr, indices, seeds, [[1, 2], 1], seed=3, disjoint=True, edge_time=times, seed_time=seeds, edge_type=types
+    )
+
+
+class Selective(ms.nn.Cell):
+    def construct(self, indptr, indices, seeds, types, times):
+        return selective_calls(ms_ops_gnn, indptr, indices, seeds, types, times)
+
+
+def selective_arguments(inputs):
+    places = np.arange(inputs.edges) - inputs.indptr[inputs.sorted_row]
+    return inputs.indptr, inputs.neighbors, inputs.nodes, places.clip(0, 1), places // 3
+
+
 def fused_calls(call, x, own, weight, bias, eps, edges, indptr, indices):
     return (
         call("dense_product", x, weight, bias, False, True, True),
@@ -262,6 +278,7 @@ MODELS = {
     "release_0_2_sampling": (Sampling, sampling_arguments, sampling_results),
     "release_0_3_fused": (Fused, fused_arguments, fused_results),
     "release_0_3_norm": (Norm, norm_arguments, norm_results),
+    "release_0_3_selective": (Selective, selective_arguments, partial(selective_calls, reference)),
     "release_0_3_triplets": (Triplets, triplet_arguments, triplet_results),
     "release_0_4_tensor_product": (TensorProduct, tensor_product_arguments, partial(tensor_products, reference)),
 }

@@ -3,7 +3,7 @@
 
 #include "kernel/ascend/device/indices.h"
 #include "kernel/ascend/device/report.h"
-#include "kernel/common/drawing/sampling.h"
+#include "kernel/common/drawing/runs.h"
 
 namespace gnn::ascend {
 
@@ -24,11 +24,13 @@ SampleGraph SampleGraphOf(const Job &job, const Op &op, const IndexArray &nodes,
   return {IndexOf(op.indptr), nodes, weight, dtype, FormatOf(dtype), rows, edges, node_count, fanout, op.replace};
 }
 
-// The edges of nodes[position]: none where the node or its offsets are bad.
-class SampledRow {
+// The edges of a node, or a run of them: none where the node or its offsets are bad.
+class SampledRow : public EdgeRun {
  public:
-  GNN_INLINE SampledRow(const SampleGraph &graph, int64_t position) : graph_(graph) {
-    const int64_t node = Read(graph.nodes, position);
+  GNN_INLINE SampledRow(const SampleGraph &graph, const EdgeRun &run, const IndexArray &exclude)
+      : EdgeRun(run), graph_(graph), exclude_(exclude) {}
+  GNN_INLINE SampledRow(const SampleGraph &graph, int64_t node)
+      : EdgeRun{0, 0, 0, 0}, graph_(graph), exclude_{0, 0, 0} {
     if (node < 0 || node >= graph.rows) return;
     const int64_t begin = Read(graph.indptr, node), end = Read(graph.indptr, node + 1);
     const bool is_begin_bad = begin < 0 || begin > graph.edges;
@@ -43,6 +45,7 @@ class SampledRow {
     }
   }
 
+  GNN_INLINE int64_t Edge(int64_t i) const { return EdgeOf(*this, exclude_, i); }
   GNN_INLINE bool IsWeighted() const { return graph_.weight.bytes != 0; }
   GNN_INLINE Magnitude Weight(int64_t i) const { return graph_.format.Decode(Bits(i)); }
 
@@ -53,7 +56,7 @@ class SampledRow {
     for (int64_t i = 0; i < length; ++i) {
       const uint64_t bits = Bits(i);
       if (!graph_.format.IsValid(bits)) {
-        finding = {Fault::kBadWeight, first + i, static_cast<int64_t>(bits), static_cast<int64_t>(graph_.dtype)};
+        finding = {Fault::kBadWeight, Edge(i), static_cast<int64_t>(bits), static_cast<int64_t>(graph_.dtype)};
         return 0;
       }
       count += graph_.format.IsZero(bits) ? 0 : 1;
@@ -61,16 +64,25 @@ class SampledRow {
     return count;
   }
 
-  int64_t first = 0, length = 0;
   Finding finding = {Fault::kNone, 0, 0, 0};
 
  private:
   GNN_INLINE uint64_t Bits(int64_t i) const {
-    if (graph_.weight.bytes == sizeof(uint16_t)) return Global<uint16_t>(graph_.weight.address).GetValue(first + i);
-    return Global<uint32_t>(graph_.weight.address).GetValue(first + i);
+    if (graph_.weight.bytes == sizeof(uint16_t)) return Global<uint16_t>(graph_.weight.address).GetValue(Edge(i));
+    return Global<uint32_t>(graph_.weight.address).GetValue(Edge(i));
   }
 
   const SampleGraph &graph_;
+  const IndexArray exclude_;
+};
+
+// Takes places in a row.
+template <class Sink>
+struct RowSink {
+  const SampledRow &row;
+  Sink &out;
+
+  GNN_INLINE void Put(int64_t i) { out.Put(row.Edge(i)); }
 };
 
 template <class Sink>
@@ -81,7 +93,7 @@ GNN_INLINE void DrawTickets(Random &random, const SampledRow &row, int64_t count
   for (int64_t drawn = 0; drawn < count; ++drawn) {
     int64_t i = -1;
     for (int64_t ticket = random.Below(total); ticket >= 0;) ticket -= Tickets(row.Weight(++i), top, row.length);
-    out.Put(row.first + i);
+    out.Put(i);
   }
 }
 
@@ -122,23 +134,21 @@ GNN_INLINE void Race(const Random &random, SampledRow &row, int64_t count, Sink 
   Cutoff cutoff = count == row.Available() ? Cutoff{kLatestFinish, 0} : FindCutoff(random, row, count);
   for (int64_t i = 0; i < row.length; ++i) {
     const int64_t time = TimeOf(random, row, i);
-    if (time < cutoff.time || (time == cutoff.time && cutoff.ties-- > 0)) out.Put(row.first + i);
+    if (time < cutoff.time || (time == cutoff.time && cutoff.ties-- > 0)) out.Put(i);
   }
 }
 
-// Gives `out` the `count` edges that the row of nodes[position] draws.
+// Gives `out` the `count` edges that `row` draws.
 template <class Sink>
-GNN_INLINE void DrawRow(const SampleGraph &graph, int64_t seed, int64_t position, int64_t count, Sink &out) {
+GNN_INLINE void DrawRow(SampledRow &row, Random random, int64_t count, bool replace, Sink &out) {
   if (count == 0) return;
-  const bool replace = graph.replace && graph.fanout != kTakeAll;
-  SampledRow row(graph, position);
-  Random random(seed, position);
+  RowSink<Sink> places{row, out};
   if (row.IsWeighted()) {
-    replace ? DrawTickets(random, row, count, out) : Race(random, row, count, out);
+    replace ? DrawTickets(random, row, count, places) : Race(random, row, count, places);
   } else if (replace) {
-    for (int64_t i = 0; i < count; ++i) out.Put(row.first + random.Below(row.length));
+    for (int64_t i = 0; i < count; ++i) places.Put(random.Below(row.length));
   } else {
-    ChooseEvenly(random, row.first, row.length, count, out);
+    ChooseEvenly(random, 0, row.length, count, places);
   }
 }
 

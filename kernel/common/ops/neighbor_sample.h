@@ -11,6 +11,7 @@ namespace gnn {
 // SampleNeighbors' `nodes` would. Edge k is edge_id[k], from row node_id[row[k]] to node_id[col[k]]. nodes_per_hop
 // counts the seeds and each hop's new nodes. row, col and node_id have indices' dtype, the others indptr's.
 // node_size and edge_size fix the lengths of the first four, which then end in -1. Only what is drawn from is checked.
+// Stored MindIR runs it; `neighbor_sample` calls SelectiveSample.
 struct NeighborSample {
   Array indptr;
   Array indices;

@@ -43,6 +43,9 @@ class RowSample {
     int64_t first, length;
     int64_t available;  // edges that may be drawn
     int64_t offset;     // in the sample
+
+    int64_t Edge(int64_t i) const { return first + i; }
+    const Hub *HubIn(const SampledGraph &graph) const { return graph.HubOf(first, length); }
   };
 
   // Counts what the rows of `nodes` will give.

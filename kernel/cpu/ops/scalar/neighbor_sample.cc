@@ -1,81 +1,19 @@
-// Each hop is drawn by all threads. One then numbers its nodes, since a node's number is its place among those met.
-#include "kernel/common/ops/neighbor_sample.h"
-
+// Each hop is drawn by all threads. One then numbers a subgraph's nodes, since a node's number is its place among those
+// met.
 #include <algorithm>
-#include <cstring>
 #include <utility>
 #include <vector>
 
-#include "kernel/common/drawing/sampling.h"
+#include "kernel/common/drawing/subgraph.h"
 #include "kernel/common/system/memory.h"
-#include "kernel/cpu/engine/drawing/row_sample.h"
+#include "kernel/cpu/engine/drawing/disjoint_nodes.h"
+#include "kernel/cpu/engine/drawing/node_set.h"
+#include "kernel/cpu/engine/drawing/run_sample.h"
 #include "kernel/cpu/engine/drawing/subgraph.h"
 #include "kernel/cpu/engine/kernel.h"
 
 namespace gnn::cpu {
 namespace {
-
-// The nodes met so far, in order and in a hash table that is as large as the sample, whatever the graph is.
-template <class Node>
-class NodeSet {
- public:
-  explicit NodeSet(int64_t rows) : rows_(rows) {}
-
-  int64_t count() const { return count_; }
-  Indices From(int64_t first) const { return {nodes_.get() + first, sizeof(Node) == 8, count_ - first}; }
-
-  // Replaces each of `values` by its number, and adds those that are new.
-  void Number(const Indices &values) {
-    Reserve(std::min(count_ + values.count, rows_));
-    values.Visit([&](auto *data) { Insert(data, values.count); });
-  }
-
- private:
-  struct Slot {
-    Node node, number;
-  };
-
-  void Reserve(int64_t capacity) {
-    if (capacity <= capacity_) return;
-    const Buffer<Node> known = std::exchange(nodes_, Buffer<Node>(capacity + 1));
-    capacity_ = capacity;
-    slots_ = Buffer<Slot>(kSlotsEach * capacity);
-    std::memset(slots_.get(), -1, kSlotsEach * capacity * sizeof(Slot));
-    Insert(known.get(), std::exchange(count_, 0));
-  }
-
-  // Whether a node is new cannot be predicted, so only a collision branches.
-  template <class T>
-  void Insert(T *values, int64_t length) {
-    constexpr int64_t kAhead = 32;
-    Slot *const slots = slots_.get();
-    Node *const nodes = nodes_.get();
-    const uint64_t size = kSlotsEach * capacity_;
-    const auto home = [size](uint64_t node) {
-      return static_cast<uint64_t>(static_cast<unsigned __int128>(node * 0x9e3779b97f4a7c15) * size >> 64);
-    };
-    int64_t count = count_;
-    for (int64_t i = 0; i < length; ++i) {
-      __builtin_prefetch(slots + home(values[std::min(i + kAhead, length - 1)]), 1);
-      const auto node = static_cast<Node>(values[i]);
-      uint64_t at = home(node);
-      // Only an empty slot is negative, so this is above 0 where the slot holds another node.
-      while ((slots[at].node ^ node) > 0) at = at + 1 == size ? 0 : at + 1;
-      const Node is_new = slots[at].node < 0, number = slots[at].number + (-is_new & static_cast<Node>(count + 1));
-      slots[at] = {node, number};
-      nodes[count] = node;
-      count += is_new;
-      values[i] = number;
-    }
-    count_ = count;
-  }
-
-  static constexpr int64_t kSlotsEach = 2;
-  const int64_t rows_;
-  int64_t count_ = 0, capacity_ = 0;
-  Buffer<Node> nodes_;
-  Buffer<Slot> slots_;
-};
 
 template <class Node>
 void AddSeeds(const Indices &seeds, int64_t rows, NodeSet<Node> &nodes) {
@@ -120,29 +58,48 @@ class EdgeColumn {
 
 void Store(const Array &counts, int64_t position, int64_t count) { Indices(counts).Write(position, 1, &count); }
 
+class EdgeResults {
+ public:
+  explicit EdgeResults(const SelectiveSample &op)
+      : op_(op), edge_id_(op.caller, op.edge_id), col_(op.caller, op.col), row_(op.caller, op.row) {
+    if (HopsOf(op) > 0) return;
+    for (EdgeColumn *column : {&edge_id_, &col_, &row_}) column->Extend(0, true);
+  }
+
+  // Draws a hop from the nodes that are numbered from `first`, and returns the neighbours, for them to be numbered.
+  template <class Hop>
+  Indices Draw(int64_t hop, const Hop &sample, int64_t first) {
+    const int64_t count = sample.total();
+    total_ = AddCounts(total_, count);
+    CheckHolds(op_.caller, "indptr", op_.indptr.dtype, total_);
+    const bool is_last = hop == HopsOf(op_) - 1;
+    const SampledEdges out{edge_id_.Extend(count, is_last), col_.Extend(count, is_last), row_.Extend(count, is_last)};
+    sample.Draw(first, op_.indptr.Count() - 2, out);
+    Store(op_.edges_per_hop, hop, count);
+    return {out.neighbors, op_.indices.dtype == DType::kInt64, count};
+  }
+
+ private:
+  const SelectiveSample &op_;
+  EdgeColumn edge_id_, col_, row_;
+  int64_t total_ = 0;
+};
+
 template <class Node>
-void Sample(const NeighborSample &op, const SampledGraph &graph) {
+void SampleTogether(const SelectiveSample &op, const SelectedGraph &graph) {
   NodeSet<Node> nodes(graph.rows);
   AddSeeds({op.seeds, op.caller, "seeds"}, graph.rows, nodes);
   Store(op.nodes_per_hop, 0, nodes.count());
 
-  EdgeColumn edge_id(op.caller, op.edge_id), col(op.caller, op.col), row(op.caller, op.row);
-  const auto hops = static_cast<int64_t>(op.num_neighbors.size());
-  if (hops == 0) {
-    for (EdgeColumn *column : {&edge_id, &col, &row}) column->Extend(0, true);
-  }
-  for (int64_t hop = 0, first = 0, total = 0; hop < hops; ++hop) {
-    const RowSample sample(graph, nodes.From(first), op.num_neighbors[hop]);
-    const int64_t count = sample.total();
-    total = AddCounts(total, count);
-    CheckHolds(op.caller, "indptr", op.indptr.dtype, total);
-    const bool is_last = hop == hops - 1;
-    const SampledEdges out{edge_id.Extend(count, is_last), col.Extend(count, is_last), row.Extend(count, is_last)};
-    sample.Draw(first, graph.rows - 1, out);
+  EdgeResults edges(op);
+  for (int64_t hop = 0, first = 0; hop < HopsOf(op); ++hop) {
+    const Indices frontier = nodes.From(first);
+    const Indices neighbors = op.edge_type || op.exclude
+                                  ? edges.Draw(hop, RunSample(graph, {frontier, nullptr, nullptr}, hop), first)
+                                  : edges.Draw(hop, RowSample(graph, frontier, op.num_neighbors[hop]), first);
     first = nodes.count();
-    nodes.Number({out.neighbors, graph.indices.wide, count});
+    nodes.Number(neighbors);
     Store(op.nodes_per_hop, hop + 1, nodes.count() - first);
-    Store(op.edges_per_hop, hop, count);
   }
 
   const Array node_id = SizeResult(op.caller, op.node_id, 0, nodes.count());
@@ -151,13 +108,34 @@ void Sample(const NeighborSample &op, const SampledGraph &graph) {
   PadSample(node_id, nodes.count());
 }
 
-}  // namespace
+void SampleApart(const SelectiveSample &op, const SelectedGraph &graph) {
+  DisjointNodes nodes(graph, {op.seeds, op.caller, "seeds"});
+  Store(op.nodes_per_hop, 0, nodes.count());
 
-void SampleSubgraph(const NeighborSample &op, Hubs *hubs) {
-  const SampledGraph graph(op, hubs);
-  graph.rows <= INT32_MAX ? Sample<int32_t>(op, graph) : Sample<int64_t>(op, graph);
+  EdgeResults edges(op);
+  for (int64_t hop = 0, first = 0; hop < HopsOf(op); ++hop) {
+    const RunSample sample(graph, nodes.Newest(), hop);
+    const Indices neighbors = edges.Draw(hop, sample, first);
+    first = nodes.count();
+    nodes.Number(neighbors, sample);
+    Store(op.nodes_per_hop, hop + 1, nodes.count() - first);
+  }
+
+  const Array node_id = SizeResult(op.caller, op.node_id, 0, nodes.count());
+  nodes.Write(Indices(node_id));
+  PadSample(node_id, 2 * nodes.count());
 }
 
-GNN_SCALAR_KERNEL(NeighborSample, op) { SampleSubgraph(op, nullptr); }
+}  // namespace
+
+void SampleSubgraph(const SelectiveSample &op, Hubs *hubs) {
+  const SelectedGraph graph(op, hubs);
+  if (op.disjoint) return SampleApart(op, graph);
+  graph.rows <= INT32_MAX ? SampleTogether<int32_t>(op, graph) : SampleTogether<int64_t>(op, graph);
+}
+
+GNN_SCALAR_KERNEL(SelectiveSample, op) { SampleSubgraph(op, nullptr); }
+
+GNN_SCALAR_KERNEL(NeighborSample, op) { SampleSubgraph(AsSelective(op), nullptr); }
 
 }  // namespace gnn::cpu
