@@ -3,7 +3,7 @@ option(GNN_ASCEND_MODEL "Build the Ascend kernels for the host model in tests/as
 
 file(GLOB_RECURSE ascend_device_sources CONFIGURE_DEPENDS kernel/ascend/*.asc)
 file(GLOB_RECURSE ascend_host_sources CONFIGURE_DEPENDS kernel/ascend/*.cc)
-file(GLOB_RECURSE ascend_glue_sources CONFIGURE_DEPENDS kernel/pyboost/ascend/*.cc)
+file(GLOB_RECURSE ascend_glue_sources CONFIGURE_DEPENDS kernel/pyboost/ascend/*.cc kernel/pyboost/hooks/imports.cc)
 
 # The code that sees MindSpore. It is the same for both chips.
 function(gnn_add_ascend_glue target acl_include)

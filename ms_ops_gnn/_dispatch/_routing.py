@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Callable
 from typing import Any
 
 import mindspore as ms
@@ -20,14 +19,12 @@ if _FORCED not in ("", "py_method"):
     raise ValueError(f"ms_ops_gnn: MS_OPS_GNN_ROUTE must be 'py_method' or unset, got {_FORCED!r}")
 
 _devices_with_kernels = {"CPU"}
-_awaiting_a_call: dict[str, Callable[[], None]] = {}
 _announced: set[tuple[str, str]] = set()
 
 
-def add_device(device: str, at_first_call: Callable[[], None]) -> None:
+def add_device(device: str) -> None:
     """Declares that the kernels of `device` are loaded."""
     _devices_with_kernels.add(device)
-    _awaiting_a_call[device] = at_first_call
 
 
 def _name(caller: str) -> str:
@@ -49,8 +46,6 @@ def _is_native(op: str, caller: str) -> bool:
     device = _C.device()
     if device != spinning.followed:
         spinning.follow(device)
-        if device in _awaiting_a_call:
-            _awaiting_a_call.pop(device)()
     if not _FORCED and ROUTES[op][device] == "pyboost" and device in _devices_with_kernels:
         return True
     how = "made of stock MindSpore ops" if PY_METHODS[op] else "through the host's CPU"

@@ -76,10 +76,11 @@ def install(kernels: ModuleType, device: str) -> None:
     errors = os.environ.get("MS_OPS_GNN_ASCEND_ERRORS") or "deferred"
     if errors not in ("deferred", "immediate"):
         raise ImportError(f"MS_OPS_GNN_ASCEND_ERRORS must be deferred or immediate, got {errors!r}")
-    kernels.set_immediate_errors(errors == "immediate")
+    # An error may be deferred only if a read will raise it.
+    kernels.set_immediate_errors(not reads.install(kernels) or errors == "immediate")
     for primitive, kernel in kernels.customize_kernels.items():
         _C.set_customize(device, primitive, kernel)
-    _routing.add_device(device, lambda: reads.install(synchronize))
+    _routing.add_device(device)
     _kernels = kernels
     # Registered after MindSpore's own handler, so it runs before the device is shut down.
     atexit.register(_report_at_exit, os.getpid())

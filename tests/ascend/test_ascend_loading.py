@@ -27,6 +27,7 @@ print(ms_ops_gnn.add_sample(ms.Tensor([1]), ms.Tensor([2])))
 MODULE = """
 customize_kernels = {}
 def set_immediate_errors(on): print("immediate", on)
+def raise_on_reads(): return True
 def synchronize(): pass
 """
 

@@ -6,6 +6,7 @@
 
 #include "infer/arguments.h"
 #include "kernel/pyboost/ascend/grouped_matmul.h"
+#include "kernel/pyboost/hooks/imports.h"
 #include "kernel/pyboost/mindspore.h"
 #include "kernel/pyboost/pipeline.h"
 #include "utils/device_manager_conf.h"
@@ -24,10 +25,14 @@ void WaitAndRaise() {
   StatusMonitor::Get().Raise();
 }
 
-// It replaces MindSpore's own callback, which is its first line.
-void BeforeTensorIsRead() {
-  mindspore::runtime::Pipeline::Get().WaitAll();
-  if (StatusMonitor::Get().HasPending() && user == getpid()) WithMindSporeErrors(WaitAndRaise);
+void *g_stock_before_read = nullptr;
+
+// Tensor::RegisterLazyCallback would not last: MindSpore puts its own back whenever its executor restarts.
+void BeforeRead(const mindspore::tensor::Tensor *tensor) {
+  reinterpret_cast<decltype(&BeforeRead)>(g_stock_before_read)(tensor);
+  if (tensor->need_pipeline_sync() && StatusMonitor::Get().HasPending() && user == getpid()) {
+    WithMindSporeErrors(WaitAndRaise);
+  }
 }
 
 }  // namespace
@@ -41,10 +46,12 @@ const ascend::Device &ThisDevice() {
   static const ascend::Device device{VectorCores(mindspore::DeviceManagerConf::GetInstance()->device_id()), Fetch,
                                      FindCube()};
   user = getpid();
-  // MindSpore registers its own callback when the executor is first asked for, and at the first built-in eager op.
-  mindspore::runtime::OpExecutor::GetInstance();
-  mindspore::tensor::Tensor::RegisterLazyCallback(BeforeTensorIsRead);
   return device;
+}
+
+bool RaiseOnReads() {
+  return RedirectImports("_ZNK9mindspore6tensor6Tensor15ExecuteLazyTaskEv", reinterpret_cast<void *>(BeforeRead),
+                         &g_stock_before_read);
 }
 
 void Synchronize() {

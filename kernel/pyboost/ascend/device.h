@@ -11,8 +11,10 @@ namespace gnn::pyboost {
 
 // Makes the device current on this thread, as the CANN runtime needs.
 void BindDevice();
-// A MindSpore process drives one NPU. From the first call on, reading any tensor raises a pending index error.
+// A MindSpore process drives one NPU.
 const ascend::Device &ThisDevice();
+// Makes reading any result raise a pending index error. False if this build of MindSpore does not allow that.
+bool RaiseOnReads();
 // Waits for every launch so far, and raises the first index error among them.
 void Synchronize();
 

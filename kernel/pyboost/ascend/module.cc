@@ -11,6 +11,7 @@ PYBIND11_MODULE(_ascend_C, module) {
 #undef GNN_EXPORT
   module.attr("customize_kernels") = kernels;
   module.def("set_immediate_errors", [](bool on) { immediate_errors = on; });
+  module.def("raise_on_reads", RaiseOnReads);
   module.def("synchronize", [] {
     try {
       Synchronize();

@@ -81,6 +81,20 @@ def test_reading_a_result_raises_once(deferred, function):
         assert function(SRC, GOOD).item() == 4
 
 
+def square(src):
+    return ms.mint.matmul(src, src)
+
+
+def test_a_read_raises_when_mindspore_restarts_after_our_launch(deferred):
+    """A failed compilation resets MindSpore's executor, which the next built-in op starts again."""
+    with pytest.raises((RuntimeError, ValueError), match="MatMul"):
+        ms.jit(square)(SRC)
+    deferred.streams_held = True
+    largest = launch(largest_of, BAD)
+    with pytest.raises(ValueError, match=MESSAGE):
+        ms.mint.sum(largest).asnumpy()
+
+
 def test_a_read_waits_only_while_a_report_is_outstanding(deferred):
     loss_of(SRC, GOOD).item()
     waits = deferred.stream_waits
