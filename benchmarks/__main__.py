@@ -16,7 +16,7 @@ from benchmarks.race import Arena
 from benchmarks.sections import GROUPS, SECTIONS
 
 # The libraries that each name of --without stands for.
-_PEERS = {"mindspore": "MindSpore", "torch": "torch|PyG|pyg-lib|cdist", "jax": "JAX", "scipy": "SciPy"}
+_PEERS = {"mindspore": "MindSpore", "torch": "torch|PyG|pyg-lib|cdist|e3nn", "jax": "JAX", "scipy": "SciPy"}
 _PEERS["all"] = f"^(?!{figures.OURS}$)"
 
 

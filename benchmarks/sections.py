@@ -1,6 +1,7 @@
 """Every section, in the order of a run. A new one is a line here; versus.py makes one from a list of cases."""
 
 from benchmarks import edge_utils, queues
+from benchmarks.equivariant import product
 from benchmarks.minibatch import gin, neighbors, selective, spspmm, topk, walks
 from benchmarks.operators import grid, scaling
 from benchmarks.points import sections as points
@@ -19,6 +20,7 @@ SECTIONS = {
     "minibatch-growth": growth_section("Sampling a larger graph", neighbors.GROWTH + selective.GROWTH),
     "utils": versus_section("Edge functions", edge_utils.CASES),
     "queues": versus_section("Stock models in the same process", queues.CASES),
+    "tensor-product": product.SECTION,
     "grid": grid.GRID,
     "tiny": grid.TINY,
     "threads": scaling.THREADS,
@@ -35,3 +37,4 @@ GROUPS = {
     "points": ["points", "points-growth"],
 }
 GROUPS["docs"] = [*GROUPS["steps"], *GROUPS["minibatch"], "utils", "queues", "grid", *GROUPS["points"]]
+GROUPS["docs"] += ["tensor-product"]

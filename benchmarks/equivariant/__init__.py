@@ -1,0 +1,1 @@
+"""Equivariant models beside e3nn."""
