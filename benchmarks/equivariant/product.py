@@ -68,7 +68,7 @@ def _inputs(layer: Layer, shrink: int) -> Inputs:
     """A face-centred cubic crystal of 400 atoms, each with its two nearest shells: 18 neighbours."""
     cells = np.array([5, 5, 4] if shrink == 1 else [2, 2, 1])
     basis = np.array([[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]]) / 2
-    atoms = (np.indices(cells).reshape(3, -1, 1).transpose(1, 2, 0) + basis).reshape(-1, 3)
+    atoms = (np.indices(cells.tolist()).reshape(3, -1, 1).transpose(1, 2, 0) + basis).reshape(-1, 3)
     distances = np.linalg.norm((atoms[:, None] - atoms + cells / 2) % cells - cells / 2, axis=-1)
     row, col = np.ascontiguousarray(np.nonzero((distances > 0) & (distances < 1.1)))
     rng, lengths = np.random.default_rng(0), (len(atoms), len(row), len(row), len(atoms))
