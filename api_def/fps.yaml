@@ -1,5 +1,5 @@
 fps:
-  op_yaml: fps_op.yaml
+  op_yaml: padded_fps_op.yaml
   Ascend: pyboost
   CPU: pyboost
   GPU: host

@@ -1,5 +1,5 @@
 nearest:
-  op_yaml: neighbor_search_op.yaml
+  op_yaml: padded_search_op.yaml
   Ascend: pyboost
   CPU: pyboost
   GPU: host

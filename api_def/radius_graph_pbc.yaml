@@ -1,5 +1,5 @@
 radius_graph_pbc:
-  op_yaml: periodic_search_op.yaml
+  op_yaml: cell_search_op.yaml
   Ascend: pyboost
   CPU: pyboost
   GPU: host

@@ -1,11 +1,6 @@
 neighbor_search:
   description: |
-    For each row of `y`, the `k` nearest rows of `x` in its cloud that are nearer than r; either limit may be absent.
-    r_bits is BitsOfRadius(r) (kernel/common/neighbors.h). Without `y`, x searches itself and, unless `loop`, leaves
-    each point out of its own list. `out` is [2, E]: the query and its neighbour, or with `flip` the reverse. It is
-    ordered by query, then by distance unless there is an r, then by index. With `size`, it has that many columns and
-    ends in -1. With `is_nearest`, k is 1, each query must have a neighbour, and `out` lists those alone.
-    `out` has batch_x's dtype, or int64.
+    PaddedSearch with no padding. Stored MindIR runs it.
   serves: [knn, knn_graph, nearest, radius, radius_graph]
   args:
     x:

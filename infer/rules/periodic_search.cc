@@ -1,28 +1,11 @@
-#include "kernel/common/ops/periodic_search.h"
-
-#include "infer/rules/neighbors.h"
+#include "kernel/common/points/completed.h"
 
 namespace gnn {
 
 void PeriodicSearch::Infer() {
-  const Checker check(caller);
-  check.Float("pos", pos);
-  check.Rank("pos", pos, 2, 2);
-  check.HasShape("pos", pos, {CheckSearched(check, "pos", pos, "batch", batch).points, 3});
-  check.Float("cell", cell);
-  check.Rank("cell", cell, 2, 3);
-  if (cell.HasRank() && cell.Rank() == 2) check.HasShape("cell", cell, {3, 3});
-  if (cell.HasRank() && cell.Rank() == 3) {
-    check.HasShape("cell", cell, {cell.shape[0], 3, 3});
-    check.Require(batch || Fits(cell.shape[0], 1), "cell holds ", cell.shape[0], " cells, so it needs batch");
-  }
-  CheckRadius(check, r_bits);
-  check.Require(periodic >= 0 && periodic < 8, "pbc must be three flags, and constant in a graph");
-  if (k) check.Size("max_num_neighbors", *k);
-  if (size) check.Size("size", *size);
-  const DType dtype = batch ? batch->dtype : DType::kInt64;
-  check.Output(edge_index, dtype, {2, AsLength(size)});
-  check.Output(shifts, dtype, {AsLength(size), 3});
+  CellSearch op = Completed(*this);
+  op.Infer();
+  edge_index = op.edge_index, shifts = op.shifts;
 }
 
 }  // namespace gnn

@@ -35,8 +35,8 @@ std::string AdviceOnPadding(const std::string &caller, const std::string &quote)
   const bool is_of_class = std::isupper(static_cast<unsigned char>(name[0])) && starts(quote, "edge_index");
   if (is_of_class && name != "Graph") return start + "give the layer a Graph(..., ignore_negative=True)";
   if (is_of_class || starts(name, "global_")) return start + "pass ignore_negative=True";
-  for (const char *prefix :
-       {"scatter", "gather_rows", "spmm_coo", "sddmm_coo", "tensor_product", "edge_index_to_csr", "triplets"}) {
+  for (const char *prefix : {"scatter", "gather_rows", "spmm_coo", "sddmm_coo", "tensor_product", "edge_index_to_csr",
+                             "triplets", "knn", "radius", "nearest", "fps"}) {
     if (starts(name, prefix)) return start + "call ms_ops_gnn." + name + " with ignore_negative=True";
   }
   return "";

@@ -1,5 +1,6 @@
 #include "kernel/common/neighbors.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
@@ -28,5 +29,20 @@ double SquareOfRadius(double r, double scale) {
 }
 
 double StepsToImages(int64_t k, int axes) { return std::ceil((std::pow(k + 1.0, 1.0 / axes) - 1) / 2); }
+
+std::optional<int64_t> CloudsWithCells(const CellSearch &op) {
+  if (op.cell.Rank() == 3) return op.cell.shape[0];
+  if (op.pbc && op.pbc->Rank() == 2) return op.pbc->shape[0];
+  return {};
+}
+
+double TieShare(const CellSearch &op) {
+  // 16-bit positions were rounded once. Wider ones also carry the errors of the arithmetic that made them, and ours.
+  const auto share = [](DType dtype) {
+    if (SizeOf(dtype) == 2) return dtype == DType::kFloat16 ? 0x1p-9 : 0x1p-6;
+    return dtype == DType::kFloat32 ? 0x1p-20 : 0x1p-46;
+  };
+  return op.keep_ties && op.k > 0 ? std::max(share(op.pos.dtype), share(op.cell.dtype)) : 0;
+}
 
 }  // namespace gnn

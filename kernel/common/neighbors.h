@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "kernel/common/array.h"
+#include "kernel/common/ops/cell_search.h"
 
 namespace gnn {
 
@@ -13,7 +13,7 @@ constexpr int64_t kMostSearchedPoints = std::numeric_limits<int32_t>::max() - 64
 // Of one atom, and how many cells from the origin it may lie.
 constexpr int64_t kMostImages = 1 << 24, kMostCellsAway = 1 << 22;
 
-// What the caller knows NeighborSearch's arguments as.
+// What the caller knows PaddedSearch's arguments as.
 struct SearchNames {
   const char *x, *y, *batch_x, *batch_y;
 };
@@ -36,5 +36,12 @@ double StepsToImages(int64_t k, int axes);
 
 // A cell is singular if its volume is below this part of the product of its edges: what rounding could make of 0.
 constexpr double FlattestCell(DType dtype) { return dtype == DType::kFloat64 ? 1e-12 : 5e-7; }
+
+// How many clouds `cell` or `pbc` describes, unless all clouds share both.
+std::optional<int64_t> CloudsWithCells(const CellSearch &op);
+
+// With keep_ties, a distance ties with d if it is at most d + share * (d + extent). A cloud's extent is its largest
+// coordinate plus the largest of each periodic vector. The share is 0 where no ties are kept.
+double TieShare(const CellSearch &op);
 
 }  // namespace gnn

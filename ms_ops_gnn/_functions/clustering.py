@@ -50,6 +50,7 @@ def fps(
     count: Size = None,
     seed: Seed = None,
     size: Size = None,
+    ignore_negative: bool = False,
 ) -> Tensor:
     """Farthest-point sampling. Returns distinct rows of `x`, cloud by cloud, in the order that they were chosen.
 
@@ -63,11 +64,13 @@ def fps(
         count: In place of `ratio`, a cloud gives `min(count, n)`.
         seed: An int or a one-element integer Tensor. None draws afresh on every call.
         size: A fixed length for the result, which then ends in -1.
+        ignore_negative: Whether a point whose batch entry is negative is padding, and so in no cloud.
     """
     each, length = checked_size("fps", "count", count), checked_size("fps", "size", size)
     fraction = _to_fraction(ratio) if count is None else (1, 1)
     start = seed_tensor("fps", seed) if to_flag("fps", "random_start", random_start) else None
-    return routes.fps("fps", x, batch, start, fraction[0], fraction[1], each, length)
+    is_padded = to_flag("fps", "ignore_negative", ignore_negative)
+    return routes.padded_fps("fps", x, batch, start, fraction[0], fraction[1], each, length, ignore_negative=is_padded)
 
 
 @exact_constexpr

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from ops.neighbor_search import search
+from ops.padded_search import search
 from support import FLOATS, array, assert_close, bits, check, ints, raises, reference, run, to_arrays, to_tensors
 
 import ms_ops_gnn
@@ -164,16 +164,19 @@ def test_cosine_on_sparse_features(dims):
 def crystals(draw):
     rng = np.random.default_rng(draw(st.integers(0, 2**32)))
     cells = np.tril(rng.integers(-6, 7, (3, 3, 3)), -1) / 4 + np.eye(3) * rng.integers(4, 14, (3, 3, 1)) / 4
-    pbc = draw(st.tuples(*[st.booleans()] * 3) | st.just((True,) * 3))
-    cells = cells[:, rng.permutation(3)] * np.where(pbc, 1, rng.integers(2))[:, None]
+    pbc = draw(st.tuples(*[st.booleans()] * 3) | st.just((True,) * 3) | st.just(rng.random((3, 3)) < 0.6))
+    is_shared = rng.integers(2)
+    is_needed = np.any(pbc, 0) if is_shared and np.ndim(pbc) == 2 else pbc
+    cells = cells[:, rng.permutation(3)] * np.where(is_needed, 1, rng.integers(2))[..., None]
     atoms = draw(st.integers(0, 6))
     return {
-        "pos": array(rng.integers(-80, 80, (atoms, 3)) / 4 * np.where(all(pbc), 1, 1 / 8)),
+        "pos": array(rng.integers(-80, 80, (atoms, 3)) / 4 * np.where(np.all(pbc), 1, 1 / 8)),
         "r": draw(st.sampled_from([0.5, 1.5, 2.25])),
-        "cell": array(cells[0] if rng.integers(2) else cells),
+        "cell": array(cells[0] if is_shared else cells),
         "pbc": pbc,
         "batch": np.sort(rng.integers(0, 3, atoms)),
         "max_num_neighbors": draw(st.sampled_from([None, None, 1, 7])),
+        "keep_ties": draw(st.booleans()),
     }
 
 
@@ -181,6 +184,83 @@ def crystals(draw):
 @given(crystals())
 def test_skewed_thin_and_partly_periodic_cells_with_atoms_outside(crystal):
     check("radius_graph_pbc", **crystal)
+
+
+@eager
+@pytest.mark.parametrize("dtype", ["float32", pytest.param("float64", marks=on_cpu)])
+@pytest.mark.parametrize(("cap", "shells"), [(1, 12), (12, 12), (13, 18), (19, 42)])
+def test_whole_shells_of_copper_in_any_cell(cap, shells, dtype):
+    rng = np.random.default_rng(cap)
+    primitive = 1.805 * (1 - np.eye(3))
+    cells = np.stack([primitive, ints([[1, 0, 0], [1, 1, 0], [0, -1, 1]]) @ primitive, 3.61 * np.eye(3)])
+    turn = np.linalg.qr(rng.normal(size=(3, 3)))[0]
+    pos = np.r_[np.zeros((3, 3)), primitive] + rng.normal(size=3) * 5
+    pos, cells, batch = array(pos @ turn, dtype), array(cells @ turn, dtype), ints([0, 1, 2, 2, 2, 2])
+    edges, _ = run("radius_graph_pbc", pos, 4.7, cells, True, batch, cap, keep_ties=True)
+    assert np.bincount(edges[1]).tolist() == [shells] * 6
+
+
+@on_cpu
+def test_ties_in_a_large_crystal_with_no_radius():
+    pos = array(np.indices((9, 9, 9)).reshape(3, -1).T * 1.1)
+    tied = run("radius_graph_pbc", pos, np.inf, CUBE * 9.9, max_num_neighbors=7, keep_ties=True)
+    assert tied[0].shape == (2, 18 * len(pos))
+    assert_close(tied, run("radius_graph_pbc", pos, 1.7, CUBE * 9.9))
+
+
+@eager
+@pytest.mark.parametrize(("count", "share"), [(0, 0.5), (7, 1), (30, 0.3), (300, 0.9)])
+@pytest.mark.parametrize("is_at_end", [False, True])
+def test_padding_is_not_read_and_is_in_no_result(count, share, is_at_end):
+    rng = np.random.default_rng(count)
+
+    def padded_cloud():
+        is_padding = rng.random(count) < share
+        is_padding = np.sort(is_padding) if is_at_end else is_padding
+        batch = np.where(is_padding, rng.choice([-1, -7], count), np.sort(rng.integers(0, 2, count)))
+        junk = rng.choice([0, np.nan, np.inf, 1e38], (count, 3))
+        return array(np.where(is_padding[:, None], junk, rng.integers(-4, 5, (count, 3)))), batch
+
+    (x, batch_x), (y, batch_y) = padded_cloud(), padded_cloud()
+    check("knn", x, y, 3, batch_x, batch_y, ignore_negative=True)
+    check("knn_graph", x, 2, batch_x, size=90, ignore_negative=True)
+    check("radius", x, y, 4.0, batch_x, batch_y, 3, ignore_negative=True)
+    check("radius_graph", x, 4.0, batch_x, flow="target_to_source", ignore_negative=True)
+    check("nearest", y, x, batch_y, batch_x, ignore_negative=True)
+    check("fps", x, batch_x, seed=3, ignore_negative=True)
+    pbc = [[True, False, True], [True] * 3]
+    check("radius_graph_pbc", x, 4.0, CUBE * 9, pbc, batch_x, 2, keep_ties=True, ignore_negative=True)
+
+
+@eager
+def test_errors_among_padding_name_the_callers_rows():
+    x = line(np.nan, 0, 1, np.inf, 2)
+    with raises(ValueError, "knn_graph", "x[3, 0] = inf is not finite"):
+        run("knn_graph", x, 1, ints([-1, 0, -1, 0, 0]), ignore_negative=True)
+    with raises(ValueError, "fps", "batch[4] = 0 is below the 1 before it"):
+        run("fps", x, ints([-1, 0, 1, -1, 0]), ignore_negative=True)
+    with raises(ValueError, "nearest", "x[4] has no nearest point: cloud 1 has none in y"):
+        run("nearest", x, x, ints([-1, 0, 0, -1, 1]), ints([-1, 0, 0, -1, -1]), ignore_negative=True)
+    with raises(ValueError, "radius_graph_pbc", "batch[2] = 1 is out of range"):
+        run("radius_graph_pbc", X, 1.0, CUBE[None], True, ints([-1, 0, 1]), ignore_negative=True)
+
+
+def test_a_compiled_search_takes_pbc_as_an_input_or_a_constant():
+    pos, batch = np.zeros((3, 3), np.float32), ints([0, 1, -1])
+
+    def searches(module, pos, cell, pbc, batch):
+        given = module.radius_graph_pbc(pos, 1.25, cell, pbc, batch, 1, 12, True, True)
+        fixed = module.radius_graph_pbc(
+            pos, 1.25, cell, ((True, False, False), (False, True, True)), batch, None, 9, False, True
+        )
+        return given + fixed
+
+    @ms.jit
+    def ours(pos, cell, pbc, batch):
+        return searches(ms_ops_gnn, pos, cell, pbc, batch)
+
+    for pbc in np.array([[[1, 1, 1], [0, 0, 0]], [[0, 1, 0], [1, 1, 0]]], bool):
+        assert_close(to_arrays(ours(*to_tensors((pos, CUBE, pbc, batch)))), searches(reference, pos, CUBE, pbc, batch))
 
 
 @eager
@@ -248,6 +328,11 @@ FLAT = array([[1, 0, 0], [0, 1, 0], [1, 1, 0]])
         (ValueError, "radius_graph_pbc", (X, 1e4, CUBE), "r reaches more than 16777216 images of cell"),
         (ValueError, "radius_graph_pbc", (X * 1e7, 1.0, CUBE), "pos[1] lies more than 4194304 cells from the origin"),
         (TypeError, "radius_graph_pbc", (X, 1.0, CUBE, (True, False)), "pbc must be three bools"),
+        (TypeError, "radius_graph_pbc", (X, 1.0, CUBE, ints([1, 0, 1])), "pbc"),
+        (ValueError, "radius_graph_pbc", (X, 1.0, CUBE, np.ones((2, 3), bool)), "pbc has 2 rows, so it needs batch"),
+        (ValueError, "radius_graph_pbc", (X, 1.0, CUBE[None], np.ones((2, 3), bool), ints([0, 0, 0])), "pbc"),
+        (ValueError, "radius_graph_pbc", (X, 1.0, CUBE, [[True] * 3], ints([0, 0, 1])), "batch[2] = 1 is out of range"),
+        (ValueError, "fps", (X, ints([0, 0, -1])), "call ms_ops_gnn.fps with ignore_negative=True"),
     ],
 )
 def test_errors(kind, name, arguments, words):

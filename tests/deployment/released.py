@@ -144,6 +144,23 @@ def point_arguments(inputs):
     return pos, inputs.sorted_row, cell, inputs.row, inputs.col, np.array([inputs.edges])
 
 
+def padded_point_calls(gnn, pos, batch, cell, pbc):
+    return gnn.radius_graph_pbc(pos, 1.5, cell, pbc, batch, 1, None, True, True) + (
+        gnn.knn_graph(pos, 2, batch, ignore_negative=True),
+        gnn.fps(pos, batch, 0.5, False, ignore_negative=True),
+    )
+
+
+class PaddedPoints(ms.nn.Cell):
+    def construct(self, pos, batch, cell, pbc):
+        return padded_point_calls(ms_ops_gnn, pos, batch, cell, pbc)
+
+
+def padded_point_arguments(inputs):
+    pos, batch, cell = point_arguments(inputs)[:3]
+    return pos, np.where(np.arange(len(batch)) == 1, -1, batch), cell, np.arange(3 * inputs.rows).reshape(-1, 3) % 4 > 0
+
+
 def structure_calls(gnn, indptr, indices, values, seeds, edge_index, seed):
     return (
         gnn.spspmm_csr(indptr, indices, values, indptr, indices, values, COLUMNS)
@@ -278,6 +295,7 @@ MODELS = {
     "release_0_2_sampling": (Sampling, sampling_arguments, sampling_results),
     "release_0_3_fused": (Fused, fused_arguments, fused_results),
     "release_0_3_norm": (Norm, norm_arguments, norm_results),
+    "release_0_3_points": (PaddedPoints, padded_point_arguments, partial(padded_point_calls, reference)),
     "release_0_3_selective": (Selective, selective_arguments, partial(selective_calls, reference)),
     "release_0_3_triplets": (Triplets, triplet_arguments, triplet_results),
     "release_0_4_tensor_product": (TensorProduct, tensor_product_arguments, partial(tensor_products, reference)),

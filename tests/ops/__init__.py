@@ -19,4 +19,4 @@ OPS = {name: import_module(f"ops.{name}") for name in tables.PRIMITIVES}
 # Only a gradient on Ascend runs these, and the CPU has no kernel for them.
 ASCEND_ONLY = {"gat_attention_grad"}
 # No function calls these, but stored MindIR holds them.
-STORED_ONLY = {"triplets", "neighbor_sample"}
+STORED_ONLY = {"fps", "neighbor_sample", "neighbor_search", "periodic_search", "triplets"}

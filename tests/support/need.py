@@ -78,11 +78,14 @@ def weights(value, edges):
         that(value.shape == edges.shape)
 
 
-def batch(value, points):
-    if value is not None:
-        vectors(value)
-        that(len(value) == len(points) and (value >= 0).all())
-        ordered(value)
+def batch(value, points, ignore_negative):
+    """Returns which points are not padding."""
+    if value is None:
+        return np.ones(len(points), bool)
+    vectors(value)
+    that(len(value) == len(points) and (ignore_negative or (value >= 0).all()))
+    ordered(value[value >= 0])
+    return value >= 0
 
 
 def room(count, length):

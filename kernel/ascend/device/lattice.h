@@ -1,7 +1,7 @@
 // Coordinates and periodic cells on the scalar unit.
 #pragma once
 
-#include "kernel/ascend/device/indices.h"
+#include "kernel/ascend/device/clouds.h"
 #include "kernel/ascend/device/scalar_floats.h"
 #include "kernel/ascend/stages/search.h"
 #include "kernel/common/neighbors.h"
@@ -27,6 +27,7 @@ GNN_INLINE int32_t ScaleExponent(const Extremes &extremes) {
 GNN_INLINE float ScaleOf(const Extremes &extremes) { return SameBits<float>((ScaleExponent(extremes) + 127) << 23); }
 
 GNN_INLINE float SizeOfFloat(float value) { return value < 0 ? -value : value; }
+GNN_INLINE float LargerSize(float a, float b) { return SizeOfFloat(SizeOfFloat(a) < SizeOfFloat(b) ? b : a); }
 
 // 1 / sqrt(value) by Newton's method, or 0 for a value that is too small to have one.
 GNN_INLINE float InverseRoot(float value) {
@@ -53,16 +54,29 @@ class Lattice {
  public:
   GNN_INLINE Lattice(const Cells &cells, float scale) : cells_(cells), scale_(scale) {}
 
-  GNN_INLINE void SetCloud(int64_t cloud) {
-    if (cells_.periodic == 0 || (cells_.is_shared ? 0 : cloud) == cloud_) return;
-    cloud_ = cells_.is_shared ? 0 : cloud;
-    for (int32_t i = 0; i < 9; ++i) {
-      const bool is_read = IsPeriodic(i / 3) && cloud_ < cells_.rows.rows;
-      rows_[i / 3].at[i % 3] = is_read ? CoordinateOf(cells_.rows, 9 * cloud_ + i) * scale_ : 0.0f;
+  GNN_INLINE void SetCloud(const CloudFinder &finder, int64_t cloud) {
+    const bool is_shared = cells_.is_shared && cells_.flag_rows <= 1 && cells_.tie_share == 0;
+    if (cloud == cloud_ || (is_shared && (cloud_ >= 0 || cells_.periodic == 0))) return;
+    cloud_ = cloud;
+    periodic_ = cells_.periodic;
+    for (int32_t a = 0; a < 3 && cells_.flag_rows > 0; ++a) {
+      if (Global<uint8_t>(cells_.flags).GetValue(3 * Least(cloud, cells_.flag_rows - 1) + a) == 0)
+        periodic_ &= ~(1 << a);
     }
+    const int64_t cell = cells_.is_shared ? 0 : cloud;
+    for (int32_t i = 0; i < 9; ++i) {
+      const bool is_read = IsPeriodic(i / 3) && cell < cells_.rows.rows;
+      rows_[i / 3].at[i % 3] = is_read ? CoordinateOf(cells_.rows, 9 * cell + i) * scale_ : 0.0f;
+    }
+    if (cells_.tie_share != 0) MeasureExtent(finder.clouds(), finder.RowsOf(cloud));
     fault = Measure();
-    for (int32_t a = 0; a < 3 && fault != Fault::kNone; ++a) reciprocal_[a] = {{0, 0, 0}}, steps_[a] = 0;
+    for (int32_t a = 0; a < 3; ++a) {
+      if (fault != Fault::kNone || !IsPeriodic(a)) reciprocal_[a] = {{0, 0, 0}}, steps_[a] = 0;
+    }
   }
+
+  // The farthest that ties with a distance.
+  GNN_INLINE float Beyond(float distance) const { return distance + cells_.tie_share * (distance + extent_); }
 
   // How many cells from the origin a place is along an axis.
   GNN_INLINE float CellsTo(const Triple &place, int32_t axis) const { return place.Dot(reciprocal_[axis]); }
@@ -81,7 +95,14 @@ class Lattice {
   Fault fault = Fault::kNone;
 
  private:
-  GNN_INLINE bool IsPeriodic(int32_t axis) const { return (cells_.periodic >> axis & 1) != 0; }
+  GNN_INLINE bool IsPeriodic(int32_t axis) const { return (periodic_ >> axis & 1) != 0; }
+
+  GNN_INLINE void MeasureExtent(const Clouds &clouds, const Range &atoms) {
+    extent_ = 0;
+    for (int64_t at = 3 * atoms.begin; at < 3 * atoms.end; ++at)
+      extent_ = LargerSize(extent_, CoordinateOf(cells_.atoms, 3 * RowOf(clouds, at / 3) + at % 3) * scale_);
+    for (const Triple &row : rows_) extent_ += LargerSize(LargerSize(row.at[0], row.at[1]), row.at[2]);
+  }
 
   GNN_INLINE Triple NormalOf(int32_t axis) const {
     const int32_t b = (axis + 1) % 3, c = (axis + 2) % 3;
@@ -94,13 +115,13 @@ class Lattice {
   GNN_INLINE Fault Measure() {
     const float lengths[3] = {rows_[0].Length(), rows_[1].Length(), rows_[2].Length()};
     float r = cells_.r * scale_;
-    for (int64_t chosen = cells_.periodic; chosen != 0; chosen = (chosen - 1) & cells_.periodic) {
+    for (int64_t chosen = periodic_; chosen != 0; chosen = (chosen - 1) & periodic_) {
       float edges = 0;
       int32_t axes = 0;
       for (int32_t a = 0; a < 3; ++a) {
         if ((chosen >> a & 1) != 0) edges += lengths[a], ++axes;
       }
-      const float enough = 1.001f * cells_.steps[axes - 1] * edges;
+      const float enough = Beyond(1.001f * cells_.steps[axes - 1] * edges);
       r = r < enough ? r : enough;
     }
     float reach[3] = {0, 0, 0};
@@ -121,7 +142,8 @@ class Lattice {
 
   const Cells &cells_;
   const float scale_;
-  int64_t cloud_ = -1;
+  int64_t cloud_ = -1, periodic_ = 0;
+  float extent_ = 0;
   Triple rows_[3] = {}, reciprocal_[3] = {};
   int32_t steps_[3] = {};
 };

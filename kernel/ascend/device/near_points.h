@@ -40,7 +40,7 @@ class NearPoints {
     if (queries_.NumberOf(query) == cloud_) return;
     cloud_ = queries_.NumberOf(query);
     rows_ = points_.RowsOf(cloud_);
-    lattice_.SetCloud(cloud_);
+    lattice_.SetCloud(points_, cloud_);
   }
 
   GNN_INLINE int64_t cloud() const { return cloud_; }

@@ -24,11 +24,17 @@ struct Cells {
   Matrix rows;
   bool is_shared;
   int64_t periodic;
+  // Rows of three bools that may turn axes off: none, one for all clouds, or one for each.
+  uint64_t flags;
+  int64_t flag_rows;
   float r, flattest;
   // How many steps along one, two or three vectors give an atom as many images of its own as it may have neighbours.
   float steps[3];
   // For each axis and atom, how many cells it was moved back.
   IndexArray wraps;
+  // TieShare, and the caller's atoms, whose size it is a share of.
+  float tie_share;
+  Matrix atoms;
 };
 
 struct Search {
@@ -43,13 +49,15 @@ struct Search {
 };
 
 // The steps of a search, in their order. The first makes one with no limits.
-Search MeasurePoints(Job &job, const Array &first, const OptionalArray &second);
+Search MeasurePoints(Job &job, const Array &first, const IndexArray &first_padding, const OptionalArray &second,
+                     const IndexArray &second_padding);
 void SetRadius(Search &search, double r);
 // With cells, it moves atoms into them. On a sphere, it makes unit vectors.
 PointColumns ToColumns(Job &job, const Search &search, const Array &points, const Clouds &clouds);
 
 struct NeighborCounts {
-  IndexArray counts, core_totals;
+  // Where ties are kept, `reach` has the bits of each query's largest squared distance.
+  IndexArray counts, reach, core_totals;
   uint32_t cores;
 };
 NeighborCounts CountNeighbors(Job &job, const Search &search);

@@ -6,10 +6,7 @@
 
 namespace gnn {
 
-// Farthest-point samples of each cloud of x, as rows of x: the next is the farthest from all before it, and the
-// lowest such row. A cloud of n points gives min(count, n), or without `count` ceil(n * numerator / denominator). It
-// starts at a point drawn by the seed and its number in `batch`, or without a seed at its first. `out` has batch's
-// dtype, or int64. With `size`, it has that length and ends in -1.
+// PaddedFps with no padding. Stored MindIR runs it.
 struct Fps {
   Array x;
   OptionalArray batch;

@@ -6,11 +6,7 @@
 
 namespace gnn {
 
-// For each target in `pos`, the `k` nearest images of its cloud's atoms that are nearer than r, other than itself.
-// r_bits is BitsOfRadius(r) (kernel/common/neighbors.h). Bit a of `periodic` says whether row a of the cell repeats.
-// edge_index is (source, target), and an edge's vector is pos[source] + shifts @ cell - pos[target]. The order is by
-// target, source and shift. With `size`, there are that many edges, and the last ones are -1 with shifts of 0.
-// The results have batch's dtype, or int64.
+// CellSearch with no `pbc`, ties or padding. Stored MindIR runs it.
 struct PeriodicSearch {
   Array pos;
   Array cell;

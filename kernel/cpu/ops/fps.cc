@@ -1,6 +1,5 @@
 // cmake/CpuKernels.cmake turns fused multiply-adds off for this file: engine/farthest/tree.h says why.
-#include "kernel/common/ops/fps.h"
-
+#include "kernel/common/points/completed.h"
 #include "kernel/common/points/farthest.h"
 #include "kernel/cpu/engine/clouds/clouds.h"
 #include "kernel/cpu/engine/farthest/sampler.h"
@@ -15,7 +14,7 @@ constexpr int64_t kBytesEach = 256;
 
 // first[i] is where the samples of clouds[i] go.
 template <class T, int kDims>
-void SampleClouds(const Fps &op, const Coordinates &x, const std::vector<Cloud> &clouds,
+void SampleClouds(const PaddedFps &op, const Coordinates &x, const std::vector<Cloud> &clouds,
                   const std::vector<int64_t> &first, const Indices &out) {
   // The tasks share the points evenly, and each takes the clouds that start in its share. One cloud is one task, which
   // leaves the threads to its sampler.
@@ -40,20 +39,25 @@ void SampleClouds(const Fps &op, const Coordinates &x, const std::vector<Cloud> 
 
 }  // namespace
 
-GNN_CPU_KERNEL(Fps, op) {
-  const Coordinates x(op.caller, "x", op.x);
-  const std::vector<Cloud> clouds = CloudsOf(op.caller, "batch", op.batch, x.points);
+GNN_CPU_KERNEL(PaddedFps, op) {
+  const RealRows real(op.x.shape[0], op.batch, op.ignore_negative);
+  const Coordinates x(op.caller, "x", op.x, real);
+  const std::vector<Cloud> clouds = CloudsOf(op.caller, "batch", op.batch, real);
   const Quota quota{op.numerator, op.denominator, op.count.value_or(kByRatio)};
   std::vector<int64_t> first{0};
   for (const Cloud &cloud : clouds) first.push_back(first.back() + quota.Of(cloud.size()));
 
-  const Indices out(SizeResult(op.caller, op.out, 0, first.back()));
+  const Array result = SizeResult(op.caller, op.out, 0, first.back());
+  const Indices out(result);
   out.Visit([&](auto *rows) { std::fill(rows + first.back(), rows + out.count, -1); });
   if (first.back() == 0) return;
   const auto sample = x.is_double   ? SampleClouds<double, 0>
                       : x.dims == 3 ? SampleClouds<float, 3>
                                     : SampleClouds<float, 0>;
   sample(op, x, clouds, first, out);
+  real.Renumber(result, 0, first.back());
 }
+
+GNN_CPU_KERNEL(Fps, op) { Compute(Completed(op)); }
 
 }  // namespace gnn::cpu::GNN_ISA

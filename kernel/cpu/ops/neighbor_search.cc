@@ -1,8 +1,7 @@
-#include "kernel/common/ops/neighbor_search.h"
-
 #include <algorithm>
 #include <cmath>
 
+#include "kernel/common/points/completed.h"
 #include "kernel/common/points/point_errors.h"
 #include "kernel/common/system/memory.h"
 #include "kernel/cpu/engine/clouds/clouds.h"
@@ -37,8 +36,8 @@ Buffer<double> Directions(const Coordinates &rows) {
   return directions;
 }
 
-std::vector<SearchedCloud> Match(const NeighborSearch &op, const std::vector<Cloud> &points,
-                                 const std::vector<Cloud> &queries) {
+std::vector<SearchedCloud> Match(const PaddedSearch &op, const std::vector<Cloud> &points,
+                                 const std::vector<Cloud> &queries, const RealRows &query_rows) {
   std::vector<SearchedCloud> clouds;
   auto own = points.begin();
   for (const Cloud &cloud : queries) {
@@ -46,14 +45,14 @@ std::vector<SearchedCloud> Match(const NeighborSearch &op, const std::vector<Clo
     if (own != points.end() && own->number == cloud.number) {
       clouds.push_back({own->begin, own->end, cloud.begin, cloud.size()});
     } else if (op.is_nearest) {
-      FailEmptyCloud(op.caller, cloud.begin, cloud.number);
+      FailEmptyCloud(op.caller, query_rows[cloud.begin], cloud.number);
     }
   }
   return clouds;
 }
 
 // With no radius the length is known before the search, and so is whether it is too much.
-void CheckLength(const NeighborSearch &op, const SearchRules &rules) {
+void CheckLength(const PaddedSearch &op, const SearchRules &rules) {
   int64_t edges = 0;
   for (const SearchedCloud &cloud : rules.clouds)
     edges += cloud.queries * std::min(rules.k, cloud.end - cloud.begin - rules.drops_self);
@@ -61,29 +60,45 @@ void CheckLength(const NeighborSearch &op, const SearchRules &rules) {
   CheckAllocation(op.caller, "an output", {2, edges}, SizeOf(op.out.dtype));
 }
 
-void WriteEdges(const NeighborSearch &op, const NeighborLists &lists) {
-  const Array out = SizeResult(op.caller, op.out, op.out.Rank() - 1, lists.total());
-  PreferHugePages(out.data, out.Bytes());
-  if (!op.is_nearest) lists.WriteQueries(out, op.flip);
+void WriteNearest(const PaddedSearch &op, const NeighborLists &lists, const RealRows &rows,
+                  const RealRows &query_rows) {
+  const Array out = SizeResult(op.caller, op.out, 0, op.y->shape[0]);
   Indices(out).Visit([&](auto *values) {
-    auto *const neighbors = values + (op.flip || op.is_nearest ? 0 : out.shape[1]);
+    if (query_rows.HasPadding()) std::fill_n(values, out.Count(), -1);
+    lists.ForEach([=](NeighborLists::List, int64_t place) { PrefetchRun(values + place, 0); },
+                  [&](NeighborLists::List list, int64_t place) { values[query_rows[place]] = rows[*list.ids()]; });
+  });
+}
+
+void WriteEdges(const PaddedSearch &op, const NeighborLists &lists, const RealRows &rows, const RealRows &query_rows) {
+  const Array out = SizeResult(op.caller, op.out, 1, lists.total());
+  PreferHugePages(out.data, out.Bytes());
+  lists.WriteQueries(out, op.flip);
+  Indices(out).Visit([&](auto *values) {
+    auto *const neighbors = values + (op.flip ? 0 : out.shape[1]);
     lists.ForEach(
         [=](NeighborLists::List list, int64_t place) { PrefetchRun(neighbors + place, list.count()); },
         [=](NeighborLists::List list, int64_t place) { std::copy_n(list.ids(), list.count(), neighbors + place); });
   });
+  rows.Renumber(out, op.flip ? 0 : out.shape[1], lists.total());
+  query_rows.Renumber(out, op.flip ? out.shape[1] : 0, lists.total());
 }
 
 }  // namespace
 
-GNN_CPU_KERNEL(NeighborSearch, op) {
+GNN_CPU_KERNEL(PaddedSearch, op) {
   const SearchNames names = NamesOfSearch(op.y.has_value(), op.is_nearest);
-  const Coordinates x(op.caller, names.x, op.x);
-  const std::vector<Cloud> clouds = CloudsOf(op.caller, names.batch_x, op.batch_x, x.points);
+  const RealRows rows(op.x.shape[0], op.batch_x, op.ignore_negative);
+  const Coordinates x(op.caller, names.x, op.x, rows);
+  const std::vector<Cloud> clouds = CloudsOf(op.caller, names.batch_x, op.batch_x, rows);
+  std::optional<RealRows> own_rows;
+  const RealRows &query_rows = op.y ? own_rows.emplace(op.y->shape[0], op.batch_y, op.ignore_negative) : rows;
   std::optional<Coordinates> own_y;
-  const Coordinates &y = op.y ? own_y.emplace(op.caller, names.y, *op.y) : x;
+  const Coordinates &y = op.y ? own_y.emplace(op.caller, names.y, *op.y, query_rows) : x;
 
   SearchRules rules;
-  rules.clouds = Match(op, clouds, op.y ? CloudsOf(op.caller, names.batch_y, op.batch_y, y.points) : clouds);
+  rules.clouds =
+      Match(op, clouds, op.y ? CloudsOf(op.caller, names.batch_y, op.batch_y, query_rows) : clouds, query_rows);
   // A search needs a dimension. Points with none coincide, and so do their directions.
   const bool uses_directions = op.cosine || x.dims == 0;
   rules.dims = x.dims + uses_directions;
@@ -93,8 +108,8 @@ GNN_CPU_KERNEL(NeighborSearch, op) {
   rules.drops_self = !op.y && !op.loop;
   rules.is_on_sphere = op.cosine;
   const auto is_own = [](const SearchedCloud &c) { return c.begin == c.first_query && c.end - c.begin == c.queries; };
-  rules.has_queries =
-      op.y && (op.y->data != op.x.data || !std::all_of(rules.clouds.begin(), rules.clouds.end(), is_own));
+  rules.has_queries = op.y && (op.y->data != op.x.data || rows.HasPadding() || query_rows.HasPadding() ||
+                               !std::all_of(rules.clouds.begin(), rules.clouds.end(), is_own));
   if (!op.r_bits) CheckLength(op, rules);
 
   NeighborLists lists(op.caller, y.points, op.size, 2 * SizeOf(op.out.dtype));
@@ -105,7 +120,9 @@ GNN_CPU_KERNEL(NeighborSearch, op) {
   } else {
     Search(rules, x.As<float>(), y.As<float>(), lists);
   }
-  WriteEdges(op, lists);
+  (op.is_nearest ? WriteNearest : WriteEdges)(op, lists, rows, query_rows);
 }
+
+GNN_CPU_KERNEL(NeighborSearch, op) { Compute(Completed(op)); }
 
 }  // namespace gnn::cpu::GNN_ISA

@@ -1,7 +1,7 @@
-#include "kernel/common/ops/periodic_search.h"
-
 #include <algorithm>
+#include <cmath>
 
+#include "kernel/common/points/completed.h"
 #include "kernel/cpu/engine/clouds/images.h"
 #include "kernel/cpu/engine/index/indices.h"
 #include "kernel/cpu/engine/kernel.h"
@@ -26,9 +26,22 @@ GNN_INLINE void WriteImages(const Image *images, const Image &home, NeighborList
   }
 }
 
+// How far each atom's neighbours may be: as far as ties with its k-th, which takes a search of its own.
+std::vector<double> ReachOfTies(const CellSearch &op, const PeriodicImages &all, const SearchRules &rules) {
+  NeighborLists nearest(op.caller, all.real.count(), {}, 0);
+  Search(rules, all.positions.get(), nullptr, nearest);
+  std::vector<double> reach(all.real.count(), HUGE_VAL);
+  nearest.ForEach([](NeighborLists::List, int64_t) {},
+                  [&](NeighborLists::List list, int64_t) {
+                    if (list.count() == rules.k)
+                      reach[list.query()] = all.ReachOfTies(list.query(), list.ids(), list.count());
+                  });
+  return reach;
+}
+
 }  // namespace
 
-GNN_CPU_KERNEL(PeriodicSearch, op) {
+GNN_CPU_KERNEL(CellSearch, op) {
   const PeriodicImages all(op);
   SearchRules rules;
   rules.dims = 3;
@@ -41,7 +54,12 @@ GNN_CPU_KERNEL(PeriodicSearch, op) {
   for (const Cloud &cloud : all.clouds) {
     rules.clouds.push_back({all.first[cloud.begin], all.first[cloud.end], cloud.begin, cloud.size()});
   }
-  NeighborLists lists(op.caller, op.pos.shape[0], op.size, 5 * SizeOf(op.shifts.dtype));
+  std::vector<double> reach;
+  if (TieShare(op) > 0) {
+    reach = ReachOfTies(op, all, rules);
+    rules.reach_of = reach.data(), rules.k = kNoCap;
+  }
+  NeighborLists lists(op.caller, all.real.count(), op.size, 5 * SizeOf(op.shifts.dtype));
   Search(rules, all.positions.get(), nullptr, lists);
 
   const int64_t total = lists.total();
@@ -62,6 +80,9 @@ GNN_CPU_KERNEL(PeriodicSearch, op) {
     });
     std::fill(shifts + 3 * total, shifts + shift_rows.Count(), 0);
   });
+  for (const int64_t row : {0, 1}) all.real.Renumber(edge_index, row * edge_index.shape[1], total);
 }
+
+GNN_CPU_KERNEL(PeriodicSearch, op) { Compute(Completed(op)); }
 
 }  // namespace gnn::cpu::GNN_ISA

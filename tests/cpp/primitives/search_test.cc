@@ -2,8 +2,8 @@
 #include <array>
 
 #include "kernel/common/neighbors.h"
-#include "kernel/common/ops/neighbor_search.h"
-#include "kernel/common/ops/periodic_search.h"
+#include "kernel/common/ops/cell_search.h"
+#include "kernel/common/ops/padded_search.h"
 #include "tests/cpp/primitives/trial.h"
 
 namespace gnn::test {
@@ -11,7 +11,7 @@ namespace {
 
 // Whole coordinates, so that every dtype holds them, every device computes the same distances, and many tie.
 struct GridPoints {
-  GridPoints(Trial &trial, int64_t count, int64_t dims, int64_t span, int64_t clouds) : dims(dims) {
+  GridPoints(Trial &trial, int64_t count, int64_t dims, int64_t span, int64_t clouds, bool has_padding) : dims(dims) {
     const bool has_copies = trial.OneIn(4);
     for (int64_t i = 0; i < count; ++i) {
       const bool is_copy = has_copies && trial.OneIn(3);
@@ -19,6 +19,7 @@ struct GridPoints {
       batch.push_back(trial.Below(clouds));
     }
     std::sort(batch.begin(), batch.end());
+    for (int64_t &number : batch) number = has_padding && trial.OneIn(4) ? -1 : number;
   }
 
   int64_t count() const { return batch.size(); }
@@ -34,9 +35,10 @@ struct GridPoints {
 // A squared distance, a point, and a shift.
 using Found = std::array<int64_t, 5>;
 
-void KeepNearest(std::vector<Found> &found, std::optional<int64_t> k, bool is_by_index) {
-  const auto kept = std::min<int64_t>(found.size(), k.value_or(kNoCap));
-  std::partial_sort(found.begin(), found.begin() + kept, found.end());
+void KeepNearest(std::vector<Found> &found, std::optional<int64_t> k, bool is_by_index, bool keep_ties = false) {
+  size_t kept = std::min<int64_t>(found.size(), k.value_or(kNoCap));
+  std::partial_sort(found.begin(), keep_ties ? found.end() : found.begin() + kept, found.end());
+  while (keep_ties && kept < found.size() && found[kept][0] == found[kept - 1][0]) ++kept;
   found.resize(kept);
   for (Found &one : found) one[0] *= !is_by_index;
   std::sort(found.begin(), found.end());
@@ -55,16 +57,16 @@ KERNEL_TEST(SearchedNeighbors, 32) {
   const int64_t dims = trial.Pick<int64_t>({1, 2, 3, 3, 3, 5, 19}), span = trial.Pick<int64_t>({2, 9, 100});
   const int64_t clouds = trial.Pick<int64_t>({1, 1, 2, 30});
   const auto count = [&] { return is_large ? 300 + trial.Below(trial.IsLarge() ? 2600 : 400) : trial.Below(40); };
-  const bool is_graph = trial.OneIn(2);
-  const GridPoints x(trial, count(), dims, span, clouds);
-  const GridPoints y = is_graph ? x : GridPoints(trial, count() / 4, dims, span, clouds);
+  const bool is_graph = trial.OneIn(2), has_padding = clouds > 1 && trial.OneIn(2);
+  const GridPoints x(trial, count(), dims, span, clouds, has_padding);
+  const GridPoints y = is_graph ? x : GridPoints(trial, count() / 4, dims, span, clouds, has_padding);
 
-  NeighborSearch op;
+  PaddedSearch op;
   op.x = x.Coordinates(trial, trial.FloatType());
   if (!is_graph) op.y = y.Coordinates(trial, op.x.dtype);
   if (clouds > 1) op.batch_x = x.Batch(trial);
   if (clouds > 1 && !is_graph) op.batch_y = y.Batch(trial);
-  op.loop = trial.OneIn(2), op.flip = trial.OneIn(2);
+  op.loop = trial.OneIn(2), op.flip = trial.OneIn(2), op.ignore_negative = has_padding;
   const int64_t r = 1 + trial.Below(dims * span / 3 + 1);
   if (trial.OneIn(2)) op.r_bits = BitsOfRadius(r);
   if (!op.r_bits || x.count() > 1000 || trial.OneIn(2))
@@ -74,7 +76,7 @@ KERNEL_TEST(SearchedNeighbors, 32) {
   for (int64_t q = 0; q < y.count(); ++q) {
     std::vector<Found> found;
     for (int64_t p = 0; p < x.count(); ++p) {
-      if (x.batch[p] != y.batch[q] || (is_graph && !op.loop && p == q)) continue;
+      if (x.batch[p] != y.batch[q] || x.batch[p] < 0 || (is_graph && !op.loop && p == q)) continue;
       int64_t square = 0;
       for (int64_t d = 0; d < dims; ++d)
         square += (x.at[p * dims + d] - y.at[q * dims + d]) * (x.at[p * dims + d] - y.at[q * dims + d]);
@@ -85,20 +87,21 @@ KERNEL_TEST(SearchedNeighbors, 32) {
   }
   const int64_t edges = queries.size();
   op.size = edges + trial.Below(70);
-  trial.Run(op, &NeighborSearch::out);
+  trial.Run(op, &PaddedSearch::out);
   ExpectEqual("out", op.out, op.flip ? Rows(neighbors, queries, *op.size) : Rows(queries, neighbors, *op.size));
 
   if (edges == 0) return;
   op.size = edges - 1;
-  ExpectText(trial.Error(op, &NeighborSearch::out), "neighbor_search: there are " + Text(edges) + " results");
+  ExpectText(trial.Error(op, &PaddedSearch::out), "padded_search: there are " + Text(edges) + " results");
 }
 
 KERNEL_TEST(PeriodicNeighbors, 12) {
   const int64_t side = trial.IsLarge() ? 8 : trial.Pick<int64_t>({3, 8}), r = 1 + trial.Below(4),
                 clouds = 1 + trial.Below(2);
-  const GridPoints atoms(trial, trial.IsLarge() ? 160 : trial.Below(9), 3, side, clouds);
+  const bool has_padding = trial.OneIn(2);
+  const GridPoints atoms(trial, trial.IsLarge() ? 160 : trial.Below(9), 3, side, clouds, has_padding);
   const int64_t cell[3][3] = {{side, 0, 0}, {trial.Below(side), side, 0}, {0, -trial.Below(side), side}};
-  PeriodicSearch op;
+  CellSearch op;
   op.pos = atoms.Coordinates(trial, trial.FloatType());
   op.cell = trial.Make(trial.FloatType(), {3, 3},
                        {1.0L * side, 0, 0, 1.0L * cell[1][0], 1.0L * side, 0, 0, 1.0L * cell[2][1], 1.0L * side});
@@ -106,12 +109,15 @@ KERNEL_TEST(PeriodicNeighbors, 12) {
   op.r_bits = BitsOfRadius(r);
   op.periodic = trial.OneIn(2) ? 7 : trial.Below(8);
   if (trial.OneIn(2)) op.k = 1 + trial.Below(9);
+  // In 16 bits, whole squares that differ may tie too.
+  op.keep_ties = SizeOf(op.pos.dtype) > 2 && SizeOf(op.cell.dtype) > 2;
+  op.ignore_negative = has_padding;
 
   Numbers sources, targets, shifts;
   for (int64_t target = 0; target < atoms.count(); ++target) {
     std::vector<Found> found;
     for (int64_t source = 0; source < atoms.count(); ++source) {
-      if (atoms.batch[source] != atoms.batch[target]) continue;
+      if (atoms.batch[source] != atoms.batch[target] || atoms.batch[target] < 0) continue;
       const auto gap = [&](int d) { return atoms.at[3 * source + d] - atoms.at[3 * target + d]; };
       const auto steps = [&](int axis) { return op.periodic >> axis & 1 ? 12 : 0; };
       // The cell is triangular, so each step settles one coordinate.
@@ -126,7 +132,7 @@ KERNEL_TEST(PeriodicNeighbors, 12) {
         }
       }
     }
-    KeepNearest(found, op.k, true);
+    KeepNearest(found, op.k, true, op.keep_ties);
     for (const Found &one : found) {
       sources.push_back(one[1]), targets.push_back(target);
       shifts.insert(shifts.end(), one.begin() + 2, one.end());
@@ -134,7 +140,7 @@ KERNEL_TEST(PeriodicNeighbors, 12) {
   }
   op.size = sources.size() + trial.Below(70);
   shifts.resize(3 * *op.size, 0);
-  trial.Run(op, &PeriodicSearch::edge_index, &PeriodicSearch::shifts);
+  trial.Run(op, &CellSearch::edge_index, &CellSearch::shifts);
   ExpectEqual("edge_index", op.edge_index, Rows(sources, targets, *op.size));
   ExpectEqual("shifts", op.shifts, shifts);
 }

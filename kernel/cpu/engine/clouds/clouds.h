@@ -1,6 +1,7 @@
 // Point clouds as the kernels take them: which rows make each cloud, and coordinates that are known to be finite.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,23 +10,41 @@
 
 namespace gnn::cpu {
 
-// Rows [begin, end) are those whose batch entry is `number`.
+// The rows that are not padding. Kernels number these from 0, as points, and turn their results back into rows.
+class RealRows {
+ public:
+  explicit RealRows(int64_t rows, const OptionalArray &batch = {}, bool ignore_negative = false);
+
+  int64_t count() const { return count_; }
+  bool HasPadding() const { return has_padding_; }
+  int64_t operator[](int64_t point) const { return has_padding_ ? rows_[point] : point; }
+  // Turns `count` entries of an index, from `first` on, into rows.
+  void Renumber(const Array &points, int64_t first, int64_t count) const;
+
+ private:
+  int64_t count_;
+  bool has_padding_ = false;
+  Buffer<int64_t> rows_;
+};
+
+// Points [begin, end) are those whose batch entry is `number`.
 struct Cloud {
   int64_t number, begin, end;
   int64_t size() const { return end - begin; }
 };
 
 // The clouds that have points, in order, so that a large number costs nothing. Without a batch, all points are cloud 0.
-// Throws unless the batch is sorted and not negative.
-std::vector<Cloud> CloudsOf(const std::string &caller, const char *name, const OptionalArray &batch, int64_t points);
+// Throws unless the batch is sorted, not negative, and below `bound`.
+std::vector<Cloud> CloudsOf(const std::string &caller, const char *name, const OptionalArray &batch,
+                            const RealRows &rows, std::optional<int64_t> bound = {});
 
-// Throws for the first element of a float array that is not finite.
-void CheckFinite(const std::string &caller, const char *name, const Array &array);
-
-// Checked points, [N, D] or [N], as float64 if they are that and otherwise as float32. Only 16-bit floats are copied.
+// Checked points, [N, D] or [N], as float64 if they are that and otherwise as float32. They are copied only to
+// widen 16-bit floats, or to leave padding out.
 class Coordinates {
  public:
-  Coordinates(const std::string &caller, const char *name, const Array &array);
+  Coordinates(const std::string &caller, const char *name, const Array &array, const RealRows &rows);
+  Coordinates(const std::string &caller, const char *name, const Array &array)
+      : Coordinates(caller, name, array, RealRows(array.shape[0])) {}
 
   template <class T>
   const T *As() const {
@@ -36,6 +55,7 @@ class Coordinates {
   const bool is_double;
 
  private:
+  Buffer<char> real_;
   Buffer<float> widened_;
   const void *data_;
 };

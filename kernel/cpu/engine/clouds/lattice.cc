@@ -53,7 +53,7 @@ void ForEachSublattice(const Lattice::Matrix &basis, int64_t periodic, const Bod
 }  // namespace
 
 Lattice::Lattice(const std::string &caller, int64_t number, const Matrix &cell, DType dtype, int64_t periodic, double r,
-                 int64_t k)
+                 int64_t k, const Ties &ties)
     : periodic_(periodic) {
   for (int a = 0; a < 3; ++a) {
     if ((periodic >> a & 1) == 0) continue;
@@ -66,7 +66,7 @@ Lattice::Lattice(const std::string &caller, int64_t number, const Matrix &cell, 
 
   if (k != kNoCap) {
     ForEachSublattice(basis_, periodic, [&](int axes, double edges, int64_t) {
-      r = std::min(r, 1.001 * StepsToImages(k, axes) * edges);
+      r = std::min(r, ties.Beyond(1.001 * StepsToImages(k, axes) * edges));
     });
   }
   double images = 1;

@@ -8,15 +8,21 @@
 
 namespace gnn::cpu {
 
+// Which distances count as equal: see TieShare.
+struct Ties {
+  double share, extent;
+  double Beyond(double distance) const { return share == 0 ? distance : distance + share * (distance + extent); }
+};
+
 class Lattice {
  public:
   using Vector = std::array<double, 3>;
   using Matrix = std::array<Vector, 3>;
 
   // Bit a of `periodic` says whether row a repeats. Throws if those rows are singular, or if `r` reaches too many
-  // images when only the `k` nearest count. `number` names the cell in an error.
+  // images when only the `k` nearest count, and what ties with them. `number` names the cell in an error.
   Lattice(const std::string &caller, int64_t number, const Matrix &cell, DType dtype, int64_t periodic, double r,
-          int64_t k);
+          int64_t k, const Ties &ties);
 
   // An atom's images are those at home + step, for the steps from `low` to `high` along each short vector.
   struct Images {

@@ -63,6 +63,16 @@ class Candidates {
   // About the distance of the k-th nearest, after a call below that gave k.
   GNN_INLINE T last() const { return last_; }
 
+  void DropBeyond(const T *query, double distance) {
+    Keep([&](const Block<T> &, int64_t at) {
+      Mask kept = 0;
+      for (Mask rest = FirstOf(count_ - at); rest != 0; rest &= rest - 1) {
+        if (metric_->ExactTo(query, ids_[at + __builtin_ctz(rest)]) <= distance) kept |= rest & -rest;
+      }
+      return kept;
+    });
+  }
+
   // These write the neighbours to `out`, which has room for a block more than count(), and return their number.
   int64_t ListByDistance(const T *query, int32_t self, int32_t *out) {
     DropOutOfReach(query, self);

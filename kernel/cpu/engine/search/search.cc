@@ -170,14 +170,15 @@ class Searcher {
         query[d] = value;
       }
       if (!is_repeat) {
+        const T outer = Outer(cloud, at);
         const auto descend = [&](T bound) GNN_LAMBDA {
           auto descent = cloud.template Start<kDims>(query, bound, candidates);
           const bool is_whole = descent.Run();
           cloud.Charge(descent.leaves());
           return is_whole;
         };
-        bool is_done = descend(guess);
-        if (is_done && guess < metric_.outer && !candidates.HasNearest(guess)) is_done = descend(metric_.outer);
+        bool is_done = descend(std::min(guess, outer));
+        if (is_done && guess < outer && !candidates.HasNearest(guess)) is_done = descend(outer);
         is_done ? List(cloud, at, candidates) : ListExactly(cloud, at);
         const bool is_full = is_done && found_ == cloud.k && cloud.k > 1 && candidates.last() > metric_.kTiny;
         guess = is_full && candidates.last() * margin < metric_.inner ? candidates.last() * margin : metric_.outer;
@@ -197,7 +198,7 @@ class Searcher {
         Candidates<T> &candidates = candidates_[total > kSweptPoints ? q : 0];
         const T *const row = tile + q * kSweptPitch;
         if (first == 0) {
-          const T bound = std::min(metric_.Beyond(BoundOfRow(row, count, cloud.k)), metric_.outer);
+          const T bound = std::min(metric_.Beyond(BoundOfRow(row, count, cloud.k)), Outer(cloud, first_query + q));
           candidates.Start(metric_, cloud.k, bound, cloud.Room());
         }
         OfferRow(row, cloud.points.ids() + first, count, candidates);
@@ -209,9 +210,21 @@ class Searcher {
     }
   }
 
+  GNN_INLINE double SquareOfReach(const Prepared<T> &cloud, int64_t at) const {
+    const double reach = rules_.reach_of[cloud.numbers[at]] * metric_.scale;
+    return reach * reach;
+  }
+
+  // A point with an estimate above this is out of the query's reach.
+  GNN_INLINE T Outer(const Prepared<T> &cloud, int64_t at) const {
+    if (!rules_.reach_of) return metric_.outer;
+    return static_cast<T>(std::min<double>(SquareOfReach(cloud, at) * metric_.doubt + metric_.kTiny, metric_.outer));
+  }
+
   GNN_INLINE void List(const Prepared<T> &cloud, int64_t at, Candidates<T> &candidates) {
     const int32_t self = cloud.queries->ids()[at];
     int32_t *const out = neighbors_.Reserve(candidates.count() + kBlock);
+    if (rules_.reach_of) candidates.DropBeyond(query_.get(), SquareOfReach(cloud, at));
     found_ = rules_.is_by_index ? candidates.ListByIndex(query_.get(), self, out, writer_.IsStoring())
                                 : candidates.ListByDistance(query_.get(), self, out);
   }

@@ -22,6 +22,8 @@ struct SearchRules {
   // At most `k` neighbours, at distances below `r`.
   int64_t k = kNoCap;
   double r = std::numeric_limits<double>::infinity();
+  // In place of `k`, a further limit for each query: the distance up to which it has neighbours.
+  const double *reach_of = nullptr;
   // Where the points' coordinates are rounded, this decides for those within `blur` of r. The queries are points then.
   double blur = 0;
   std::function<bool(int32_t query, int32_t point)> is_in_reach;
