@@ -9,14 +9,18 @@ from ms_ops_gnn.nn._gcn_conv import GCNConv
 from ms_ops_gnn.nn._gin_conv import GINConv, GINEConv
 from ms_ops_gnn.nn._graph import Graph
 from ms_ops_gnn.nn._hetero_conv import HeteroConv
+from ms_ops_gnn.nn._interpolation import knn_interpolate
 from ms_ops_gnn.nn._linear_layer import Linear
 from ms_ops_gnn.nn._message_passing import MessagePassing
+from ms_ops_gnn.nn._mlp import MLP
 from ms_ops_gnn.nn._pool import global_add_pool, global_max_pool, global_mean_pool
 from ms_ops_gnn.nn._rgcn_conv import RGCNConv
 from ms_ops_gnn.nn._sage_conv import SAGEConv
+from ms_ops_gnn.nn._topk_pooling import TopKPooling
 from ms_ops_gnn.nn._transformer_conv import TransformerConv
 
 __all__ = [
+    "MLP",
     "EdgeConv",
     "GATConv",
     "GATv2Conv",
@@ -30,10 +34,12 @@ __all__ = [
     "MessagePassing",
     "RGCNConv",
     "SAGEConv",
+    "TopKPooling",
     "TransformerConv",
     "global_add_pool",
     "global_max_pool",
     "global_mean_pool",
+    "knn_interpolate",
 ]
 
 _rewrite.spare_layers(globals()[name] for name in __all__)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numbers
+from typing import Any
 
 import mindspore as ms
 from mindspore import Parameter, Tensor, ops
@@ -156,9 +157,25 @@ class MaskedBatchNorm(Layer):
         for parameter, value in ((self.weight, 1), (self.bias, 0), (self.running_mean, 0), (self.running_var, 1)):
             fill(parameter, value)
 
+    def _load_from_state_dict(self, state_dict: dict[str, Any], prefix: str, *args: Any) -> None:
+        # PyTorch stores this count, and reads it only with no momentum.
+        state_dict.pop(prefix + "num_batches_tracked", None)
+        super()._load_from_state_dict(state_dict, prefix, *args)
+
     def construct(self, x: Tensor, mask: Tensor | None = None) -> Tensor:
         check_features("MaskedBatchNorm", x, self.in_channels, False, False)
         if mask is not None:
             check_mask("MaskedBatchNorm", "mask", mask, x.shape[0], "rows")
         running = self.running_mean, self.running_var
         return batch_norm(x, mask, self.weight, self.bias, running, self.eps, self.momentum, self.training)
+
+
+class BatchNorm(Layer):
+    """PyG's keeps its parameters in `module`."""
+
+    def __init__(self, in_channels: int, **options: float) -> None:
+        super().__init__()
+        self.module = MaskedBatchNorm(in_channels, **options)
+
+    def construct(self, x: Tensor, mask: Tensor | None = None) -> Tensor:
+        return self.module(x, mask)

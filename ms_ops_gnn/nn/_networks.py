@@ -12,13 +12,35 @@ from mindspore import Tensor, mint, nn, ops
 
 from ms_ops_gnn import gather_csr
 from ms_ops_gnn._tensors import _stock
+from ms_ops_gnn._tensors._dtypes import restored, working
 from ms_ops_gnn._tensors._shapes import differ
-from ms_ops_gnn.nn._batch_norm import batch_norm
+from ms_ops_gnn.nn._batch_norm import BatchNorm, MaskedBatchNorm, batch_norm
 from ms_ops_gnn.nn._dense import add_bias, matmul, takes_own_kernels
+from ms_ops_gnn.nn._layer import Layer
 from ms_ops_gnn.nn._linear import fill, fill_uniform
+from ms_ops_gnn.nn._linear_layer import Linear
 
 _HOOKS = ("_forward_hook", "_forward_pre_hook", "_backward_hook", "_backward_pre_hook")
 _ADVICE = "Put a MaskedBatchNorm directly in a SequentialCell, or give nn an argument `mask` and pass it to one"
+
+
+class Dense(Linear):
+    """Our linear map, which a plan treats as it does a stock Dense."""
+
+    activation = None
+
+
+class Chain(Layer):
+    """A sequence whose Cells keep other names than numbers. A step is an attribute, and a position in it or None."""
+
+    _steps: tuple[tuple[str, int | None], ...]
+
+
+def _cell_at(network: Any, position: int) -> Any:
+    if not hasattr(network, "_steps"):
+        return network[position]
+    name, number = network._steps[position]
+    return getattr(network, name) if number is None else getattr(network, name)[number]
 
 
 def check_network(caller: str, network: Any) -> None:
@@ -95,18 +117,27 @@ def _has_norm(network: Any) -> bool:
 def _plan(network: Any, layer: nn.Cell) -> Any:
     """How to run it, or a tuple of that for each Cell of a sequence. Only a call that nothing would miss is skipped."""
     kind = type(network)
-    if kind in (nn.SequentialCell, nn.Dense, nn.ReLU, nn.BatchNorm1d):
+    if kind in (BatchNorm, MaskedBatchNorm):
+        return "norm with mask" if getattr(network, "module", network).training else "call"
+    # A user's subclass of a chain may have a construct of its own.
+    if kind in (nn.SequentialCell, nn.Dense, Dense, nn.ReLU, nn.BatchNorm1d) or kind.__base__ is Chain:
         is_watched = any(getattr(network, name, None) for name in (*_HOOKS, "_has_config_recompute", "_recompute_cell"))
         if not is_watched and network.get_mixed_precision_type() == layer.get_mixed_precision_type():
             if kind is nn.SequentialCell:
                 return tuple(_plan(cell, layer) for cell in network)
+            if isinstance(network, Chain):
+                return _plan_steps(network, layer)
             if kind is nn.BatchNorm1d:
                 return "norm" if _uses_batch(network) else "call"
-            return "dense" if kind is nn.Dense else "relu"
+            return "relu" if kind is nn.ReLU else "dense"
     if not _has_norm(network):
         return "call"
     takes_mask = "mask" in inspect.signature(getattr(network, "construct", network)).parameters
     return "norm with mask" if takes_mask else "hidden norm"
+
+
+def _plan_steps(chain: Chain, layer: nn.Cell) -> tuple[Any, ...]:
+    return tuple(_plan(_cell_at(chain, position), layer) for position in range(len(chain._steps)))
 
 
 @ms.jit_class
@@ -121,6 +152,18 @@ class Probe:
         """The plan, and whether it has a batch norm that counts rows."""
         plan = _plan(self._layer.nn, self._layer)
         return plan, "norm" in str(plan)
+
+
+@ms.jit_class
+class ChainProbe:
+    """As Probe, for a chain that is called by itself."""
+
+    def __init__(self, chain: Chain) -> None:
+        self._chain = chain
+
+    @property
+    def plan(self) -> tuple[Any, ...]:
+        return _plan_steps(self._chain, self._chain)
 
 
 def may_be_empty(rows: Tensor) -> bool:
@@ -160,13 +203,14 @@ def ends_in_relu(dense: Any, plan: Any, position: int) -> bool:
 
 
 def _is_fused_relu(network: Any, plan: Any, position: int) -> bool:
-    return position > 0 and plan[position - 1] == "dense" and ends_in_relu(network[position - 1], plan, position - 1)
+    follows_dense = position > 0 and plan[position - 1] == "dense"
+    return follows_dense and ends_in_relu(_cell_at(network, position - 1), plan, position - 1)
 
 
 def first_dense(network: Any, plan: Any) -> Any:
     """The plain Dense that the network starts with, or None."""
     if isinstance(plan, tuple):
-        return network[0] if len(plan) > 0 and plan[0] == "dense" else None
+        return _cell_at(network, 0) if len(plan) > 0 and plan[0] == "dense" else None
     return network if plan == "dense" else None
 
 
@@ -186,15 +230,22 @@ def _with_two_rows(caller: str, rows: Tensor, count: int) -> Tensor:
     return ops.depend(rows, _stock.take(ops.ones((1,), ms.int32), sign, words))
 
 
+def _run_sequence(caller: str, network: Any, plan: Any, rows: Tensor, real: Tensor | None, count: int) -> Tensor:
+    for position in range(len(plan)):
+        cell = _cell_at(network, position)
+        if plan[position] == "dense" and ends_in_relu(cell, plan, position):
+            rows = _mapped(cell, rows, True)
+        elif plan[position] != "skip" and not _is_fused_relu(network, plan, position):
+            rows = run_network(caller, cell, plan[position], rows, real, count)
+    return rows
+
+
 def run_network(caller: str, network: Any, plan: Any, rows: Tensor, real: Tensor | None, count: int) -> Tensor:
     """`rows` are `at_least_one` of `count` rows. Where `real` is given, only those of them count in a norm."""
     if isinstance(plan, tuple):
-        for position in range(len(plan)):
-            if plan[position] == "dense" and ends_in_relu(network[position], plan, position):
-                rows = _mapped(network[position], rows, True)
-            elif plan[position] != "skip" and not _is_fused_relu(network, plan, position):
-                rows = run_network(caller, network[position], plan[position], rows, real, count)
-        return rows
+        if hasattr(network, "_steps"):
+            return restored(_run_sequence(caller, network, plan, working(rows), real, count), rows.dtype)
+        return _run_sequence(caller, network, plan, rows, real, count)
     if plan == "dense":
         return _mapped(network, rows, False)
     if plan == "relu":
@@ -207,7 +258,9 @@ def run_network(caller: str, network: Any, plan: Any, rows: Tensor, real: Tensor
         return network(_with_two_rows(caller, rows, count))
     if real is None and ops.isconstant(count) and count > 1:
         return network(rows)
-    mask = at_least_one(ops.ones((count,), ms.int32) if real is None else ops.cast(real, ms.int32)) > 0
+    mask = real
+    if real is None or may_be_empty(real):
+        mask = at_least_one(ops.ones((count,), ms.int32) if real is None else ops.cast(real, ms.int32)) > 0
     if plan == "norm with mask":
         return network(rows, mask=mask)
     running = network.moving_mean, network.moving_variance

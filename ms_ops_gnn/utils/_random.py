@@ -143,10 +143,11 @@ def negative_sampling(
     if method not in ("sparse", "dense"):
         raise ValueError(f"{caller}: unknown method '{method}'; expected one of sparse, dense")
     is_pair = isinstance(num_nodes, (tuple, list))
-    if is_pair and len(num_nodes) != 2:
-        raise ValueError(f"{caller}: num_nodes must be an int or a pair, got {len(num_nodes)} numbers")
-    sources = implied_size(edge_index, to_optional_size(caller, "num_nodes", num_nodes[0] if is_pair else num_nodes))
-    targets = implied_size(edge_index, to_optional_size(caller, "num_nodes", num_nodes[1])) if is_pair else sources
+    sizes: Any = num_nodes if is_pair else (num_nodes, num_nodes)
+    if len(sizes) != 2:
+        raise ValueError(f"{caller}: num_nodes must be an int or a pair, got {len(sizes)} numbers")
+    sources = implied_size(edge_index, to_optional_size(caller, "num_nodes", sizes[0]))
+    targets = implied_size(edge_index, to_optional_size(caller, "num_nodes", sizes[1])) if is_pair else sources
     is_undirected = to_flag(caller, "force_undirected", force_undirected) and not is_pair
     size = _sample_count(caller, num_neg_samples, edge_index.shape[1]) if padded else None
     row, col = ends(caller, edge_index, sources, targets, padded)
@@ -157,5 +158,5 @@ def negative_sampling(
     if not is_undirected:
         return routes.negative_sampling(caller, join(row, col), key, sources, targets if is_pair else None, count, size)
     links = true_positions(ops.not_equal(row, col), row.dtype, caller)
-    row, col, size = take(row, links, caller), take(col, links, caller), size // 2 if padded else None
+    row, col, size = take(row, links, caller), take(col, links, caller), None if size is None else size // 2
     return _both_ways(caller, _unordered_pairs(caller, row, col, to_length(sources), key, count // 2, size))

@@ -66,6 +66,30 @@ def weighed(result):
     return (result * torch.arange(result.numel()).cos().reshape(result.shape)).sum()
 
 
+def knn_interpolate(arguments):
+    """With torch_cluster's search, since PyG's own needs a newer pyg-lib than the peers have."""
+    import torch_cluster
+
+    function = pkgutil.resolve_name("torch_geometric.nn:knn_interpolate")
+    function.__globals__["knn"] = torch_cluster.knn
+    return function(**tensors(arguments)).numpy()
+
+
+def cell_outcome(name, options, inputs):
+    """The state_dict before and after a call in training, the results, and the gradients of the first one, weighed."""
+    import torch_geometric
+
+    torch.manual_seed(0)
+    cell, given = getattr(torch_geometric.nn, name)(**options), tensors(inputs)
+    leaves = dict(cell.named_parameters(), x=given["x"].requires_grad_())
+    before = {key: value.numpy().copy() for key, value in cell.state_dict().items()}
+    out = cell(**given)
+    results = out if isinstance(out, tuple) else (out,)
+    weighed(results[0]).backward()
+    after = {key: value.numpy() for key, value in cell.state_dict().items()}
+    return before, after, [r.detach().numpy() for r in results], {k: leaf.grad.numpy() for k, leaf in leaves.items()}
+
+
 def layer_outcome(name, options, inputs):
     """The state_dict, the results, and the gradients of their sum, weighted by the cosine of each flat position."""
     import torch_geometric
