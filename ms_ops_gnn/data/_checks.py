@@ -22,3 +22,11 @@ def to_flag(caller: str, name: str, value: Any) -> bool:
     if not isinstance(value, (bool, np.bool_)):
         raise TypeError(f"{caller}: {name} must be a bool, not {value!r}")
     return bool(value)
+
+
+def to_ratio(caller: str, name: str, value: Any) -> float:
+    if isinstance(value, bool) or not isinstance(value, (int, float, np.integer, np.floating)):
+        raise TypeError(f"{caller}: {name} must be a number, not {value!r}")
+    if not 0 <= value < np.inf:
+        raise ValueError(f"{caller}: {name} must be finite and not negative, not {value}")
+    return float(value)

@@ -34,9 +34,9 @@ def describe_module(module):
         value, path = getattr(module, name), f"{module.__name__}.{name}"
         if inspect.isclass(value):
             yield path + signature_of(value.__init__)
-            inherited = vars(value.__base__) if module is ms_ops_gnn.data else {}
-            for method, function in sorted({**inherited, **vars(value)}.items()):
-                if inspect.isfunction(function) and not method.startswith("_"):
+            members = inspect.getmembers(value) if module is ms_ops_gnn.data else sorted(vars(value).items())
+            for method, function in members:
+                if (inspect.isfunction(function) or inspect.ismethod(function)) and not method.startswith("_"):
                     yield f"{path}.{method}{signature_of(function)}"
         else:
             yield path + (signature_of(value) if callable(value) else "")

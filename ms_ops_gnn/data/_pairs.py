@@ -1,0 +1,55 @@
+"""Pairs of nodes as single integers, which can be sorted and searched."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from ms_ops_gnn.data._checks import to_count
+
+# Its square fits in an int64.
+_MOST_NODES = 2**31
+
+
+def to_num_nodes(caller: str, num_nodes: Any) -> int:
+    count = to_count(caller, "num_nodes", num_nodes)
+    if count > _MOST_NODES:
+        raise ValueError(f"{caller}: num_nodes must be at most {_MOST_NODES}, not {count}")
+    return count
+
+
+def directed_keys(edges: np.ndarray, num_nodes: int) -> np.ndarray:
+    return edges[0].astype(np.int64) * num_nodes + edges[1]
+
+
+def undirected_keys(edges: np.ndarray, num_nodes: int) -> np.ndarray:
+    """The same for an edge and its reverse."""
+    return edges.min(0).astype(np.int64) * num_nodes + edges.max(0)
+
+
+class Complement:
+    """The integers below `total` that are not `taken`, by rank. A draw of ranks is never rejected, however few."""
+
+    def __init__(self, taken: np.ndarray, total: int) -> None:
+        taken = np.unique(taken)
+        self.count, self._free_below = total - len(taken), taken - np.arange(len(taken))
+
+    def __getitem__(self, ranks: np.ndarray) -> np.ndarray:
+        return ranks + np.searchsorted(self._free_below, ranks, "right")
+
+
+class EdgeFinder:
+    """Finds the edges that join two nodes, in either direction."""
+
+    def __init__(self, edges: np.ndarray, num_nodes: int) -> None:
+        keys = undirected_keys(edges, num_nodes)
+        self._order = np.argsort(keys)
+        self._keys, self._num_nodes = keys[self._order], num_nodes
+
+    def between(self, pairs: np.ndarray) -> np.ndarray:
+        """Their places among the edges, ascending and distinct."""
+        keys = np.unique(undirected_keys(pairs, self._num_nodes))
+        starts, ends = np.searchsorted(self._keys, keys, "left"), np.searchsorted(self._keys, keys, "right")
+        counts = ends - starts
+        return np.sort(self._order[np.arange(counts.sum()) + np.repeat(ends - np.cumsum(counts), counts)])
