@@ -1,6 +1,6 @@
 """Every section, in the order of a run. A new one is a line here; versus.py makes one from a list of cases."""
 
-from benchmarks import edge_utils, queues
+from benchmarks import edge_utils, link_prediction, queues
 from benchmarks.equivariant import product
 from benchmarks.minibatch import gin, neighbors, selective, spspmm, topk, walks
 from benchmarks.operators import grid, scaling
@@ -18,6 +18,7 @@ SECTIONS = {
     "minibatch": versus_section("Mini-batches", neighbors.CASES + gin.CASES + walks.CASES + spspmm.CASES + topk.CASES),
     "selective": versus_section("Sampling by type and time", selective.CASES),
     "minibatch-growth": growth_section("Sampling a larger graph", neighbors.GROWTH + selective.GROWTH),
+    "links": link_prediction.SECTION,
     "utils": versus_section("Edge functions", edge_utils.CASES),
     "queues": versus_section("Stock models in the same process", queues.CASES),
     "tensor-product": product.SECTION,
@@ -36,5 +37,5 @@ GROUPS = {
     "minibatch": ["minibatch", "selective", "minibatch-growth"],
     "points": ["points", "points-growth"],
 }
-GROUPS["docs"] = [*GROUPS["steps"], *GROUPS["minibatch"], "utils", "queues", "grid", *GROUPS["points"]]
+GROUPS["docs"] = [*GROUPS["steps"], *GROUPS["minibatch"], "links", "utils", "queues", "grid", *GROUPS["points"]]
 GROUPS["docs"] += ["tensor-product"]

@@ -9,17 +9,20 @@ train: ## Train MODEL=gcn|gat|sage on that graph
 distributed: ## Train a GCN on that graph, split over 2 workers, with msrun on loopback
 sampled-sage: ## Train GraphSAGE on sampled neighbourhoods of that graph
 sampled-sage-distributed: ## The same on 2 workers that share the batches
+link-prediction: ## Train a graph autoencoder to find the links held out of that graph
 edge-mlp: ## Compare an edge-MLP block on stock operators and on ours
+hetero-graph: ## Train GraphSAGE on a generated graph with types of node and edge
 graph-batches: ## Train GIN on padded mini-batches of generated small graphs
 potential: ## Train a potential on the energies and forces of generated periodic cells
 point-clouds: ## Train EdgeConv with knn_graph and fps to tell generated shapes apart
 
 .PHONY: demo train distributed sampled-sage sampled-sage-distributed edge-mlp graph-batches potential point-clouds
+.PHONY: link-prediction hetero-graph
 
-demo train sampled-sage edge-mlp: build
+demo train sampled-sage link-prediction edge-mlp: build
 	@$(PYTHON) -m examples.$(subst -,_,$@) $(ON_GRAPH) $(if $(filter train,$@),--model $(MODEL)) $(ARGS)
 
-graph-batches potential point-clouds: build
+hetero-graph graph-batches potential point-clouds: build
 	@$(PYTHON) -m examples.$(subst -,_,$@) $(ARGS)
 
 distributed sampled-sage-distributed: build
