@@ -5,7 +5,7 @@ from __future__ import annotations
 from mindspore import Tensor, ops
 
 from ms_ops_gnn import gather_rows, scatter_sum, sddmm_coo, spmm_coo
-from ms_ops_gnn._functions.arguments import FLOAT_DTYPES, require_same_floats, require_tensor
+from ms_ops_gnn._functions.arguments import FLOAT_DTYPES, require_same_floats, require_tensor, to_flag
 from ms_ops_gnn._generated import routes
 from ms_ops_gnn._tensors import _stock
 from ms_ops_gnn._tensors._dtypes import restored, to_dtype, working
@@ -51,6 +51,7 @@ def knn_interpolate(
     batch_y: Tensor | None = None,
     k: int = 3,
     num_workers: int = 1,
+    ignore_negative: bool = False,
 ) -> Tensor:
     """Gives each point of `pos_y` the mean features of its `k` nearest in `pos_x`, weighted by 1 / squared distance.
 
@@ -64,6 +65,7 @@ def knn_interpolate(
         batch_y: The same for `pos_y`.
         k: How many neighbours count.
         num_workers: Changes nothing.
+        ignore_negative: Whether a point whose batch entry is negative is padding. It gets zeros, and gives nothing.
     """
     _check_clouds(x, pos_x, pos_y, batch_x, batch_y)
     count, sources, targets = to_count(_CALLER, "k", k), pos_x.shape[0], pos_y.shape[0]
@@ -71,7 +73,10 @@ def knn_interpolate(
         raise ValueError(f"{_CALLER}: k must be at least 1, not 0")
     size = targets * (min(count, sources) if ops.isconstant(sources) else count)
     pos_x, pos_y = ops.stop_gradient(pos_x), ops.stop_gradient(pos_y)
-    edges = routes.neighbor_search(_CALLER, pos_x, pos_y, batch_x, batch_y, count, None, size, loop=True)
+    padded = to_flag(_CALLER, "ignore_negative", ignore_negative)
+    edges = routes.padded_search(
+        _CALLER, pos_x, pos_y, batch_x, batch_y, count, None, size, loop=True, ignore_negative=padded
+    )
     row, col, rows = line(edges, 0, _CALLER), line(edges, 1, _CALLER), working(of_length(x, sources, _CALLER))
     weights = to_dtype(uncast(_weights, pos_x, pos_y, row, col), rows.dtype)
     return restored(spmm_coo(rows, row, col, weights, targets, "sum", "mul", True), x.dtype)

@@ -104,7 +104,7 @@ class DownAndUp(ms.nn.Cell):
     def construct(self, x, edges, attr, batch, pos):
         x, _, attr, kept_batch, perm, _ = self.pool(x, edges, attr, batch, None, self.is_padded)
         kept_pos = ms.ops.gather_rows(pos, perm, 0, self.is_padded)
-        out = nn.knn_interpolate(x, kept_pos, pos, kept_batch, batch, 2)
+        out = nn.knn_interpolate(x, kept_pos, pos, kept_batch, batch, 2, 1, self.is_padded)
         return (out * out).sum() + (attr * attr).sum()
 
 
@@ -118,7 +118,7 @@ def clouds(nodes):
     return x, edges, attr, np.sort(batch), array(normal(9, nodes, 2))
 
 
-@pytest.mark.parametrize(("mode", "is_padded"), [("eager", False), ("jit", False)])
+@pytest.mark.parametrize(("mode", "is_padded"), [("eager", False), ("eager", True), ("jit", True)])
 def test_gradients_down_and_up(mode, is_padded):
     ms.set_seed(0)
     model, (x, edges, attr, batch, pos) = DownAndUp(is_padded), clouds(11)
