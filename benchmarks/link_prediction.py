@@ -1,5 +1,6 @@
 """How well the graph autoencoder of examples/link_prediction.py learns, beside its paper. Nothing is timed."""
 
+import threading
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean
@@ -20,8 +21,11 @@ class _Case(NamedTuple):
 
 
 def _scores(path: Path) -> list[float]:
+    from tqdm import tqdm
+
     from examples import dataset, link_prediction
 
+    tqdm.set_lock(threading.RLock())  # Its own lock is a semaphore, which a killed worker would leave behind.
     data = dataset.load_npz(path)
     return [100 * link_prediction.train(data, seed) for seed in _SEEDS]
 

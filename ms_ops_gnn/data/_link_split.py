@@ -25,7 +25,7 @@ def _to_number(name: str, share: Any, links: int) -> int:
 
 def _parts(sizes: np.ndarray, val: int, test: int, rng: np.random.Generator) -> np.ndarray:
     """The part of each pair of nodes, which has 1 or 2 links. A single link makes up for a pair that does not fit."""
-    parts, order = np.full(len(sizes), _TRAIN), rng.permutation(len(sizes))
+    parts, order = np.full(len(sizes), _TRAIN, np.int8), rng.permutation(len(sizes))
     for part, count in ((_VAL, val), (_TEST, test)):
         left = order[parts[order] == _TRAIN]
         taken, left = np.split(left, [np.searchsorted(np.cumsum(sizes[left]), count, "right")])
@@ -80,14 +80,16 @@ def random_link_split(
     ratios = ratio * to_flag(_CALLER, "add_negative_train_samples", add_negative_train_samples), ratio, ratio
     rng = np.random.default_rng(draws().next("splits") % 2**64 if seed is None else to_count(_CALLER, "seed", seed))
 
-    keys, pair_of = np.unique(undirected_keys(edges, nodes), return_inverse=True)
-    pairs, distinct = np.stack(np.divmod(keys, nodes)), np.unique(directed_keys(edges, nodes), return_index=True)[1]
-    links, pair_of_link = edges[:, distinct], pair_of[distinct]
+    keys, link_of = np.unique(directed_keys(edges, nodes), return_inverse=True)
+    links = np.stack(np.divmod(keys, nodes))
+    keys, pair_of_link = np.unique(undirected_keys(links, nodes), return_inverse=True)
+    pairs, pair_of = np.stack(np.divmod(keys, nodes)), pair_of_link[link_of]
     is_mutual = np.bincount(pair_of_link) == 2
     is_one_way = ~is_mutual & (pairs[0] != pairs[1])
     if is_undirected:
-        lacking = distinct[is_one_way[pair_of_link]]
-        edges, pair_of = np.hstack([edges, edges[::-1, lacking]]), np.r_[pair_of, pair_of[lacking]]
+        lacks_reverse = is_one_way[pair_of_link]
+        edges = np.hstack([edges, links[::-1, lacks_reverse].astype(edges.dtype)])
+        pair_of = np.r_[pair_of, pair_of_link[lacks_reverse]]
         links, pair_of_link = pairs, np.arange(len(keys))
     elif is_mutual.any() and not is_one_way.any():
         raise ValueError(
@@ -102,7 +104,8 @@ def random_link_split(
         )
 
     parts, order = _parts(np.bincount(pair_of_link), val, test, rng), rng.permutation(count)
-    positives = [links[:, order[parts[pair_of_link[order]] == part]] for part in (_TRAIN, _VAL, _TEST)]
+    shuffled_parts = parts[pair_of_link][order]
+    positives = [links.take(order[shuffled_parts == part], 1) for part in (_TRAIN, _VAL, _TEST)]
     negatives = _negatives(pairs, nodes, [ratio * links.shape[1] for ratio, links in zip(ratios, positives)], rng)
     if not is_undirected:
         negatives = [np.where(rng.random(drawn.shape[1]) < 0.5, drawn, drawn[::-1]) for drawn in negatives]

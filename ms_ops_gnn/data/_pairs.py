@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ms_ops_gnn.data._checks import to_count
+from ms_ops_gnn.data._search import search
 
 # Its square fits in an int64.
 _MOST_NODES = 2**31
@@ -36,7 +37,7 @@ class Complement:
         self.count, self._free_below = total - len(taken), taken - np.arange(len(taken))
 
     def __getitem__(self, ranks: np.ndarray) -> np.ndarray:
-        return ranks + np.searchsorted(self._free_below, ranks, "right")
+        return ranks + search(self._free_below, ranks, "right")
 
 
 class EdgeFinder:

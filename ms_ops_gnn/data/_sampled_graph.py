@@ -11,6 +11,7 @@ from ms_ops_gnn import _C
 from ms_ops_gnn._functions.sampling import sample_arrays
 from ms_ops_gnn.data._arrays import to_edges, to_times, to_weights
 from ms_ops_gnn.data._checks import to_flag
+from ms_ops_gnn.data._search import search
 
 _NO_HUBS: tuple[Any, Any] = None, None
 
@@ -52,7 +53,7 @@ class Timeline:
                 f"{self._caller}: {name}[{at}] = {times[at]} is {times.dtype}, and the {alike.dtype} of edge_time "
                 "cannot hold it. Give both in one dtype"
             )
-        return np.searchsorted(self._moments, alike, "left" if is_strict else "right")
+        return search(self._moments, alike, "left" if is_strict else "right")
 
 
 class SampledGraph:
