@@ -70,8 +70,11 @@ def _check_types(edge_types: tuple[EdgeType, ...], edge_keys: Any, node_keys: An
             f"{edge_types[found.index(None)]!r}. Spell them alike, or give a type with no edges a [2, 0] edge_index"
         )
     for edge_type, key in zip(edge_types, found):
-        if key is not None and edge_type[0] not in node_keys and edge_type[2] not in node_keys:
-            raise ValueError(f"HeteroConv: x_dict has {list(node_keys)}, but {edge_type!r} needs {edge_type[0]!r}")
+        if key is not None and (absent := [name for name in edge_type[::2] if name not in node_keys]):
+            raise ValueError(
+                f"HeteroConv: x_dict has {list(node_keys)}, but {edge_type!r} needs {absent[0]!r}. A layer returns "
+                "only the types that its edges reach, so add the reverse edges, or carry the others over"
+            )
     return True
 
 

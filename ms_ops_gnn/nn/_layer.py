@@ -21,6 +21,8 @@ _STAGES = ("message", "aggregate", "message_and_aggregate", "edge_update", "upda
 
 def _refuse_unused(kind: type, name: str, method: Any) -> None:
     """PyG's layers call these methods. Ours are fused kernels, so only a subclass's own code could."""
+    if str(getattr(method, "__module__", "")).startswith("ms_ops_gnn."):
+        return
     if name == "update" and not {"inputs", "aggr_out"} & set(inspect.signature(method).parameters):
         return
     classes = [each for each in kind.__mro__ if not each.__module__.startswith(("ms_ops_gnn.", "mindspore."))]

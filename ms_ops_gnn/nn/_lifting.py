@@ -10,12 +10,15 @@ from __future__ import annotations
 from typing import Any
 
 import mindspore as ms
+import numpy as np
 from mindspore import Parameter, Tensor, ops
 
 from ms_ops_gnn import gather_rows, scatter_max, scatter_sum
+from ms_ops_gnn._enums import ROW
 from ms_ops_gnn._functions.arguments import FLOAT_DTYPES
+from ms_ops_gnn._functions.products import by_edge
 from ms_ops_gnn._tensors import _stock
-from ms_ops_gnn._tensors._dtypes import restored, to_dtype, working
+from ms_ops_gnn._tensors._dtypes import float_type, restored, to_dtype, working
 from ms_ops_gnn._tensors._shapes import differ
 from ms_ops_gnn.nn._edge_features import edge_list, in_callers_order, refuse_loops
 from ms_ops_gnn.nn._graph import weight_of
@@ -129,10 +132,13 @@ def _with_copies(values: Tensor, positions: Tensor, axis: int, padding: Padding,
     return restored(wide + to_dtype(ops.cast(padding[3], ms.float32) * blank, wide.dtype), values.dtype)
 
 
+def _with_extra_node(call: Call, padding: Any, values: Tensor, side: int) -> Tensor:
+    return values if padding is None else _with_copies(values, padding[2][side], call[4], padding, _BLANKS[side])
+
+
 def lift(call: Call, edges: Edges, values: Tensor, side: int) -> Tensor:
-    ends, _, padding = edges
-    table = values if padding is None else _with_copies(values, padding[2][side], call[4], padding, _BLANKS[side])
-    return _stock.take(table, ends[side], words(call[0], side), call[4] % values.ndim)
+    table = _with_extra_node(call, edges[2], values, side)
+    return _stock.take(table, edges[0][side], words(call[0], side), call[4] % values.ndim)
 
 
 def may_equal(one: Any, other: Any) -> bool:
@@ -279,10 +285,41 @@ def _value(call: Call, edges: Edges, method: Method, argument: Argument) -> Any:
     return _over_padding(call, padding, method, name, values) if isinstance(values, Tensor) else values
 
 
+@ops.constexpr
+def unit(rank: int, dtype: Any) -> Tensor:
+    return Tensor(np.ones((1,) * rank, np.float32), dtype)
+
+
+def _dots(call: Call, edges: Edges, method: Method) -> Tensor | None:
+    """The method's dot product, with a last axis of 1, if a fused kernel takes its factors."""
+    if not method[3]:
+        return None
+    (ends, _, padding), i = edges, call[3]
+    a = on_side(given(call, method, method[1][method[3][0]]), i)
+    b = on_side(given(call, method, method[1][method[3][1]]), 1 - i)
+    if not (isinstance(a, Tensor) and isinstance(b, Tensor) and a.dtype == b.dtype and a.dtype in FLOAT_DTYPES):
+        return None
+    if a.ndim != b.ndim or a.ndim < 2 or call[4] % a.ndim != 0:
+        return None
+    for axis in range(1, a.ndim):
+        if not may_equal(a.shape[axis], b.shape[axis]):
+            return None
+    factors = _with_extra_node(call, padding, a, i), None, _with_extra_node(call, padding, b, 1 - i), None, ""
+    listed = ends[i], ends[1 - i], None, None, None, None, False, False
+    dots = by_edge(call[0] + ": edge_index", listed, factors, float_type(a), ROW, -1)
+    return ops.reshape(dots, dots.shape + (1,))
+
+
 def collect(call: Call, edges: Edges, method: Method, replaced: str = "", replacement: Any = None) -> tuple[Any, ...]:
     values: tuple[Any, ...] = ()
-    for argument in method[1]:
-        values += (replacement if argument[0] == replaced else _value(call, edges, method, argument),)
+    dots = _dots(call, edges, method)
+    for position in range(len(method[1])):
+        argument = method[1][position]
+        if dots is not None and position in method[3]:
+            # The method's own product and sum then leave it as it is.
+            values += (dots if position == method[3][0] else unit(dots.ndim, dots.dtype),)
+        else:
+            values += (replacement if argument[0] == replaced else _value(call, edges, method, argument),)
     return values
 
 

@@ -135,7 +135,7 @@ def _bare_values(call: Call, message: Method, factor: str, one: Tensor) -> tuple
 
 def _fused(layer: MessagePassing, call: Call, counts: Any, x: Tensor, plan: Any) -> Tensor:
     message, aggregate, _, reduction, factor, is_bare = plan
-    one = _scaled_messages.unit(x.ndim, x.dtype)
+    one = _lifting.unit(x.ndim, x.dtype)
     if is_bare:
         values, is_sorted = _bare_values(call, message, factor, one)
         weight = invoke(layer.message, message, values)

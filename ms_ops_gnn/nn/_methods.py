@@ -1,4 +1,4 @@
-"""Reads the methods of a MessagePassing layer in Python: what each asks for, and whether `message` is a product."""
+"""Reads the methods of a MessagePassing layer in Python: what each asks for, and which products it takes of that."""
 
 from __future__ import annotations
 
@@ -17,13 +17,14 @@ OF_THE_GRAPH = (
     *("size", "size_i", "size_j", "dim_size"),
 )
 _GATHERS = ("gather", "gather_rows", "index_select", "take")
+_REFLECTIONS = ("locals", "vars", "eval")
 _RESHAPES = ("view", "reshape", "unsqueeze", "expand_dims", "mul", "multiply", "to", "astype")
 
 # (its name, its keyword in the call, its role, whether it is required, its default)
 # A role is "i", "j", "graph", "table" for a value that the method looks rows up in, or "given".
 Argument = tuple[str, str, str, bool, Any]
-# (its name, its arguments, the names of the last ones, which are keyword-only)
-Method = tuple[str, tuple[Argument, ...], tuple[str, ...]]
+# (its name, its arguments, the names of the last ones, which are keyword-only, what `_dot_product` found)
+Method = tuple[str, tuple[Argument, ...], tuple[str, ...], tuple[int, ...]]
 
 
 @cache
@@ -70,7 +71,29 @@ def read(name: str, function: Callable[..., Any], skipped: int) -> Method:
             key, role = each.name[:-2], each.name[-1]
         return each.name, key, role, is_required, None if is_required else each.default
 
-    return name, tuple(map(argument, parameters)), tuple(p.name for p in parameters if p.kind is p.KEYWORD_ONLY)
+    arguments, named = tuple(map(argument, parameters)), tuple(p.name for p in parameters if p.kind is p.KEYWORD_ONLY)
+    return name, arguments, named, _dot_product(function, arguments)
+
+
+def _summed_over_features(function: Any, node: ast.AST) -> ast.expr | None:
+    if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr == "sum"):
+        return None
+    given = [*([] if _is_stock(function, node.func.value) else [node.func.value]), *node.args]
+    axes = given[1:2] + [each.value for each in node.keywords if each.arg in ("dim", "axis")]
+    return given[0] if given and list(map(ast.unparse, axes)) == ["-1"] else None
+
+
+def _dot_product(function: Any, arguments: tuple[Argument, ...]) -> tuple[int, ...]:
+    """The positions of an `_i` and a `_j` argument whose only use is `(a_i * b_j).sum(-1)`, or ()."""
+    tree, names = _definition(function), [argument[0] for argument in arguments]
+    nodes = list(ast.walk(tree)) if tree else []
+    uses = [node.id for node in nodes if isinstance(node, ast.Name)]
+    for product in (_summed_over_features(function, node) for node in nodes if not set(_REFLECTIONS) & set(uses)):
+        factors = [getattr(factor, "id", "") for factor in _factors(function, product)]
+        found = {arguments[names.index(name)][2]: names.index(name) for name in factors if name in names}
+        if len(factors) == 2 and set(found) == {"i", "j"} and all(uses.count(name) == 1 for name in factors):
+            return found["i"], found["j"]
+    return ()
 
 
 def _root(node: ast.expr) -> str:
@@ -120,14 +143,16 @@ def _only_scales(function: Any, tree: ast.FunctionDef, name: str) -> bool:
     assignments = [node for node in nodes if isinstance(node, ast.Assign) and len(node.targets) == 1]
     allowed: list[ast.expr] = [node.value for node in nodes if isinstance(node, ast.Attribute) and node.attr == "dtype"]
     for node in assignments * len(assignments):
-        if isinstance(node.targets[0], ast.Name) and (found := _multiples(function, node.value, names)):
+        if isinstance(node.targets[0], ast.Name) and _multiples(function, node.value, names):
             names.add(node.targets[0].id)
+    for node in assignments:
+        if isinstance(node.targets[0], ast.Name) and (found := _multiples(function, node.value, names)):
             allowed += [node.targets[0], *found]
     results = [_multiples(function, node.value, names) for node in nodes if isinstance(node, ast.Return)]
     allowed += [node for found in results for node in found]
     is_local = names - {name} <= set(function.__code__.co_varnames) - set(inspect.signature(function).parameters)
     is_hidden = any(isinstance(node, ast.FunctionDef) for node in nodes)
-    uses = [node for node in nodes if isinstance(node, ast.Name) and node.id in (*names, "locals", "vars", "eval")]
+    uses = [node for node in nodes if isinstance(node, ast.Name) and node.id in (*names, *_REFLECTIONS)]
     return bool(results) and all(results) and is_local and not is_hidden and all(node in allowed for node in uses)
 
 

@@ -10,7 +10,6 @@ from functools import cache
 from typing import Any
 
 import mindspore as ms
-import numpy as np
 from mindspore import Tensor, ops
 
 from ms_ops_gnn import gather_rows, spmm_csr
@@ -23,11 +22,6 @@ from ms_ops_gnn.nn._edge_features import edge_list
 from ms_ops_gnn.nn._graph import as_graph
 from ms_ops_gnn.nn._lifting import Call, edge_count, may_equal
 from ms_ops_gnn.utils._steps import line
-
-
-@ops.constexpr
-def unit(rank: int, dtype: Any) -> Tensor:
-    return Tensor(np.ones((1,) * rank, np.float32), dtype)
 
 
 @ops.constexpr(reuse_result=False)

@@ -57,6 +57,12 @@ class Fused:
 
 
 class Unfused:
+    def square_in_steps(self, x_j, w):
+        if w is not None:
+            scaled = w.view(-1, 1) * x_j
+        out = scaled * x_j
+        return out
+
     def square(self, x_j, w):
         return w.view(-1, 1) * x_j * x_j
 
@@ -148,6 +154,41 @@ def times(self, x_j, w):
 )
 def test_a_shape(shape, of_weight, node_dim, is_fused, lifts):
     compare(times, Tensor(EDGES), normal(*shape), normal(*of_weight), lifts, is_fused, node_dim=node_dim)
+
+
+def dot(self, q_i, k_j):
+    return (k_j * q_i).sum(dim=-1)
+
+
+def kept_dot(self, q_i, k_j):
+    return mint.sum(ops.mul(q_i, k_j), -1, True)
+
+
+def other_axis(self, q_i, k_j):
+    return (q_i * k_j).sum(1)
+
+
+def used_again(self, q_i, k_j):
+    return (q_i * k_j).sum(-1) / q_i.shape[-1]
+
+
+@pytest.mark.parametrize("edges", [EDGES, PADDED], ids=["whole", "padded"])
+@pytest.mark.parametrize(
+    ("method", "heads", "expected", "is_fused"),
+    [
+        (dot, 2, lambda terms: terms.sum(-1), True),
+        (kept_dot, 2, lambda terms: terms.sum(-1, keepdims=True), True),
+        (dot, 1, lambda terms: terms.sum(-1), False),
+        (other_axis, 2, lambda terms: terms.sum(1), False),
+        (used_again, 2, lambda terms: terms.mean(-1), False),
+    ],
+)
+def test_a_dot_product(method, heads, expected, is_fused, edges, lifts):
+    layer = type("Layer", (Plain,), {"edge_update": method})(flow="target_to_source", node_dim=0)
+    q, k, graph = normal(5, 2, 3), normal(5, heads, 3) + 1, Graph(Tensor(edges), 5, ignore_negative=edges is PADDED)
+    out = layer.edge_updater(graph, q=Tensor(q), k=Tensor(k)).asnumpy()
+    assert_close(out[(edges >= 0).all(0)], expected(q[EDGES[0]] * k[EDGES[1]]))
+    assert bool(lifts) != is_fused
 
 
 def test_other_dtypes():

@@ -92,6 +92,17 @@ def test_a_checkpoint_and_an_export_with_open_shapes(graph_mode, tmp_path):
     assert_close(loaded(*to_tensors(GIVEN)).asnumpy(), expected_loss(model.conv))
 
 
+def test_mutable_dicts_are_arguments_of_compiled_code():
+    conv, edges = nn.HeteroConv({CITES: Weighted()}), ms.mutable({"paper__cites__paper": Tensor(EDGES)})
+
+    @ms.jit
+    def total(x_dict, edge_index_dict):
+        return conv(x_dict, edge_index_dict)["paper"].sum()
+
+    gradient = ms.grad(lambda x: total(ms.mutable({"paper": x}), edges))(Tensor(X["paper"]))
+    assert_close(gradient.asnumpy(), np.bincount(EDGES[0])[:, None] * np.ones(3))
+
+
 def test_a_type_that_one_side_lacks_is_left_out():
     conv, x, edges = make(), to_tensors(X), to_tensors(EDGE_INDEX)
     assert list(conv(x, {BY: edges[BY]})) == ["author"]
