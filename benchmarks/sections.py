@@ -4,6 +4,7 @@ from benchmarks import edge_utils, link_prediction, queues
 from benchmarks.equivariant import product
 from benchmarks.minibatch import gin, neighbors, selective, spspmm, topk, walks
 from benchmarks.operators import grid, scaling
+from benchmarks.own_layers import sections as own_layers
 from benchmarks.points import sections as points
 from benchmarks.steps import sections as steps
 from benchmarks.versus import growth_section, versus_section
@@ -12,6 +13,8 @@ SECTIONS = {
     "compiled": steps.COMPILED,
     "sparse": steps.SPARSE,
     "eager": steps.EAGER,
+    "own-gcn": own_layers.GCN,
+    "own-layers": own_layers.EIGHT,
     "block": steps.BLOCK,
     "edges": grid.EDGES,
     "training": steps.TRAINING,
@@ -33,8 +36,8 @@ SECTIONS = {
 }
 # Each has an option of its own.
 GROUPS = {
-    "steps": ["compiled", "sparse", "eager", "block", "edges"],
     "minibatch": ["minibatch", "selective", "minibatch-growth"],
+    "steps": ["compiled", "sparse", "eager", "own-gcn", "own-layers", "block", "edges"],
     "points": ["points", "points-growth"],
 }
 GROUPS["docs"] = [*GROUPS["steps"], *GROUPS["minibatch"], "links", "utils", "queues", "grid", *GROUPS["points"]]

@@ -1,0 +1,1 @@
+"""Layers that a user writes on MessagePassing, as in examples/paper_layers.py."""
