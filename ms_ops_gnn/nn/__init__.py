@@ -16,6 +16,7 @@ from ms_ops_gnn.nn._mlp import MLP
 from ms_ops_gnn.nn._pool import global_add_pool, global_max_pool, global_mean_pool
 from ms_ops_gnn.nn._rgcn_conv import RGCNConv
 from ms_ops_gnn.nn._sage_conv import SAGEConv
+from ms_ops_gnn.nn._tensor_product_conv import TensorProductConv
 from ms_ops_gnn.nn._topk_pooling import TopKPooling
 from ms_ops_gnn.nn._transformer_conv import TransformerConv
 
@@ -34,6 +35,7 @@ __all__ = [
     "MessagePassing",
     "RGCNConv",
     "SAGEConv",
+    "TensorProductConv",
     "TopKPooling",
     "TransformerConv",
     "global_add_pool",

@@ -13,6 +13,8 @@ import numpy as np
 from ms_ops_gnn.utils._coupling import coupling
 
 _TERM = re.compile(r"\s*(?:(\d+)\s*x\s*)?(\d+)([eoy])\s*")
+# A path of `tensor_product_coo` has at most 32 components.
+_HIGHEST_DEGREE = 15
 
 
 class Block(NamedTuple):
@@ -60,6 +62,8 @@ def parse(caller: str, name: str, irreps: Any) -> list[Block]:
             error = ValueError if isinstance(irreps, str) else TypeError
             raise error(f"{caller}: {name} must be irreps such as '64x0e+32x1o', not {irreps!r}")
         degree = int(match[2])
+        if degree > _HIGHEST_DEGREE:
+            raise ValueError(f"{caller}: {name} has degree {degree}, but the highest is {_HIGHEST_DEGREE}")
         blocks.append(Block(int(match[1] or 1), degree, {"e": 1, "o": -1, "y": (-1) ** degree}[match[3]]))
     return blocks
 

@@ -120,6 +120,25 @@ def layer_outcome(name, options, inputs):
     )
 
 
+def e3nn_product(irreps, instructions, options, inputs):
+    """A TensorProduct's attributes, and its sum by target. With no instructions it has NequIP's."""
+    from e3nn import o3
+
+    nodes, edges, out = map(o3.Irreps, irreps)
+    if instructions is None:
+        pairs = [(i, j, node, edge) for i, node in enumerate(nodes) for j, edge in enumerate(edges)]
+        found = [(i, j, (node.mul, ir)) for i, j, node, edge in pairs for ir in node.ir * edge.ir if ir in out]
+        out, places, _ = o3.Irreps([block for _, _, block in found]).sort()
+        instructions = [(i, j, place, "uvu", True) for (i, j, _), place in zip(found, places)]
+    tp = o3.TensorProduct(nodes, edges, out, instructions, shared_weights=False, internal_weights=False, **options)
+    x, (source, target), edge_attr, weight = map(torch.tensor, inputs)
+    summed = torch.zeros(len(x), out.dim).index_add(0, target, tp(x[source], edge_attr, weight))
+    attributes = {name: str(getattr(tp, name)) for name in ("irreps_in1", "irreps_in2", "irreps_out")}
+    attributes |= {"instructions": list(map(tuple, tp.instructions)), "shared_weights": tp.shared_weights}
+    attributes["buffers"] = [(name, buffer.numpy()) for name, buffer in tp.named_buffers()]
+    return attributes, summed.numpy()
+
+
 if __name__ == "__main__":
     calls = pickle.loads(Path(sys.argv[1]).read_bytes())
     Path(sys.argv[2]).write_bytes(pickle.dumps([globals()[name](*arguments) for name, *arguments in calls]))
