@@ -1,4 +1,4 @@
-"""Trains a SchNet-like potential on the energies and forces of periodic Lennard-Jones cells.
+"""Trains a NequIP-like potential on the energies, forces and stress of alloys, and runs molecular dynamics with it.
 
 Forces are a gradient, so their loss needs a second derivative. Compiled, that takes static shapes, and so padding.
 """
@@ -8,80 +8,44 @@ from __future__ import annotations
 import argparse
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import mindspore as ms
 import numpy as np
-from mindspore import Tensor, nn, ops
+from ase import Atoms, units
+from ase.calculators.fd import calculate_numerical_forces, calculate_numerical_stress
+from ase.md.verlet import VelocityVerlet
+from matplotlib.figure import Figure
+from mindspore import Tensor, nn
 from tqdm import tqdm
 
-import ms_ops_gnn as gnn
-from examples.lennard_jones import CUTOFF, make_cell
+from examples.alloys import crystal, labelled, random_alloy
+from examples.calculator import PotentialCalculator
+from examples.nequip import ELEMENTS, Potential, predict
 from ms_ops_gnn.data import GraphLoader, collate
-from ms_ops_gnn.nn import global_add_pool
 
-ATTRIBUTES: dict[str, Any] = {"node": ["pos", "forces"], "edge": ["offset"], "graph": ["energy", "atoms"]}
-INPUTS = ["pos", "edge_index", "offset", "edge_mask", "batch"]
-COLUMNS = [*INPUTS, "energy", "atoms", "forces", "node_mask", "graph_mask"]
-CENTRES, SPREAD = np.linspace(0.8, CUTOFF, 12, dtype=np.float32)[None], 0.15
-# Forces are the larger numbers, and would drown the energies.
-ENERGY_WEIGHT = 10.0
-
-
-class Interaction(nn.Cell):
-    """Each atom adds up its neighbours' features, each times a learned function of their distance."""
-
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        self.filter = nn.Dense(CENTRES.size, width, has_bias=False)
-        self.before = nn.Dense(width, width, has_bias=False)
-        self.after = nn.SequentialCell(nn.Dense(width, width), nn.Tanh(), nn.Dense(width, width))
-
-    def construct(self, features: Tensor, basis: Tensor, source: Tensor, target: Tensor) -> Tensor:
-        sent, filters = self.before(features), self.filter(basis)
-        return features + self.after(gnn.spmm_coo(sent, target, source, filters, sent.shape[0], ignore_negative=True))
-
-
-class Potential(nn.Cell):
-    """Each cell's energy. All atoms are of one kind, so they start with the same features."""
-
-    def __init__(self, width: int = 16, depth: int = 2) -> None:
-        super().__init__()
-        self.width, self.centres = width, Tensor(CENTRES)
-        self.interactions = nn.CellList([Interaction(width) for _ in range(depth)])
-        self.readout = nn.Dense(width, 1)
-
-    def construct(
-        self, pos: Tensor, edge_index: Tensor, offset: Tensor, edge_mask: Tensor, batch: Tensor, cells: int
-    ) -> Tensor:
-        source, target = ops.unstack(edge_index)
-        vectors = gnn.sddmm_coo(pos, pos, source, target, "sub", ignore_negative=True) + offset
-        # A padded edge gets the length 1, because the square root has no gradient at 0.
-        distance = ops.sqrt((vectors * vectors).sum(1) + (1 - edge_mask.astype(pos.dtype))).reshape(-1, 1)
-        gaps, fade = (distance - self.centres) * (1 / SPREAD), ops.cos(distance * (np.pi / 2 / CUTOFF))
-        basis = ops.exp(-gaps * gaps) * (fade * fade)
-        features = ops.ones((pos.shape[0], self.width), pos.dtype)
-        for interaction in self.interactions:
-            features = interaction(features, basis, source, target)
-        return global_add_pool(self.readout(features), batch, cells, ignore_negative=True).reshape(-1)
-
-
-def predict(model: Potential, inputs: tuple[Tensor, ...], cells: int) -> tuple[Tensor, Tensor]:
-    """The energies, and the forces: ms.grad adds up the energies, and differentiates by the first argument."""
-    pos, edge_index, offset, edge_mask, batch = inputs
-    energies = model(pos, edge_index, offset, edge_mask, batch, cells)
-    return energies, -ms.grad(model)(pos, edge_index, offset, edge_mask, batch, cells)
+ATTRIBUTES: dict[str, Any] = {
+    "node": ["pos", "species", "forces"],
+    "edge": ["shifts"],
+    "graph": ["cell", "energy", "stress", "volume", "atoms"],
+}
+INPUTS = ["pos", "cell", "species", "batch", "edge_index", "shifts"]
+COLUMNS = [*INPUTS, "energy", "forces", "stress", "volume", "atoms"]
+# Of the squared errors of energy and virial, both for each atom, beside that of the forces.
+ENERGY_WEIGHT, VIRIAL_WEIGHT = 10.0, 0.3
+FEMTOSECONDS, KELVIN = 2.0, 1200
 
 
 def make_step(model: Potential, optimizer: nn.Optimizer) -> Callable[..., Any]:
     def loss(*batch: Tensor) -> Tensor:
-        energy, atoms, forces, node_mask, graph_mask = batch[5:]
-        own_energy, own_forces = predict(model, batch[:5], energy.shape[0])
-        is_atom, is_cell = node_mask.astype(ms.float32), graph_mask.astype(ms.float32)
-        # Padding has no energy and no force on either side. The masks keep it out of the divisors.
-        energy_error, force_error = (own_energy - energy) / (atoms + 1 - is_cell), own_forces - forces
-        energy_loss = (energy_error * energy_error).sum() / is_cell.sum().clip(1)
-        return ENERGY_WEIGHT * energy_loss + (force_error * force_error).sum() / (3 * is_atom.sum().clip(1))
+        energy, forces, stress, volume, atoms = batch[6:]
+        own_energy, own_forces, own_virial = predict(model, *batch[:6])
+        # Padding has no atoms, and zeros on both sides of each difference.
+        by_energy, by_force = (own_energy - energy) / atoms.clip(1), own_forces - forces
+        by_virial = (own_virial - stress * volume.reshape(-1, 1, 1)) / atoms.clip(1).reshape(-1, 1, 1)
+        of_cells = ENERGY_WEIGHT * (by_energy * by_energy).sum() + VIRIAL_WEIGHT / 9 * (by_virial * by_virial).sum()
+        return of_cells / atoms.clip(0, 1).sum().clip(1) + (by_force * by_force).sum() / (3 * atoms.sum().clip(1))
 
     differentiate = ms.value_and_grad(loss, None, optimizer.parameters)
 
@@ -93,42 +57,97 @@ def make_step(model: Potential, optimizer: nn.Optimizer) -> Callable[..., Any]:
     return step
 
 
+def train(model: Potential, cells: list[dict[str, Any]], batch_size: int, epochs: int, compiled: bool) -> None:
+    loader = GraphLoader(cells, batch_size, **ATTRIBUTES, shuffle=True, buckets=1)
+    dataset, steps = loader.dataset().project(COLUMNS), epochs * len(loader)
+    print(f"Atoms and edges are padded to {loader.buckets}", flush=True)
+    step = make_step(model, nn.Adam(model.trainable_params(), nn.cosine_decay_lr(0.0, 0.03, steps, 1, steps)))
+    step, start = ms.jit(step) if compiled else step, time.perf_counter()
+    with tqdm(dataset.repeat(epochs), total=steps, unit="step", leave=False) as bar:
+        for batch in bar:
+            bar.set_postfix_str(f"loss {float(step(*batch)[0]):.4f}", refresh=False)
+    print(f"{steps} steps in {time.perf_counter() - start:.1f} s")
+
+
 def report(model: Potential, cells: list[dict[str, Any]]) -> None:
     """Eagerly, which needs no padding."""
     batch = collate(cells, **ATTRIBUTES)
-    energy, forces = predict(model, tuple(Tensor(batch[name]) for name in INPUTS), len(cells))
+    energy, forces, virial = (result.asnumpy() for result in predict(model, *(Tensor(batch[name]) for name in INPUTS)))
     for name, own, true in (
-        ("energy per atom", energy.asnumpy() / batch["atoms"], batch["energy"] / batch["atoms"]),
-        ("force", forces.asnumpy(), batch["forces"]),
+        ("energy, meV/atom", 1e3 * energy / batch["atoms"], 1e3 * batch["energy"] / batch["atoms"]),
+        ("force, meV/Å", 1e3 * forces, 1e3 * batch["forces"]),
+        ("stress, GPa", virial / batch["volume"][:, None, None] / units.GPa, batch["stress"] / units.GPa),
     ):
-        error, guess = np.abs(own - true).mean(), np.abs(true - true.mean()).mean()
-        print(f"{name}: mean test error {error:.4f}; guessing the mean gives {guess:.4f}")
+        error, guess = np.abs(own - true).mean(), np.abs(true - true.mean(0)).mean()
+        print(f"{name}: mean test error {error:.3g}; guessing the mean gives {guess:.3g}")
+
+
+def compare_with_finite_differences(atoms: Atoms) -> None:
+    """The steps are long enough for energies in float32."""
+    for name, own, numerical in (
+        ("force, meV/Å", 1e3 * atoms.get_forces(), 1e3 * calculate_numerical_forces(atoms, 5e-3)),
+        ("stress, GPa", atoms.get_stress() / units.GPa, calculate_numerical_stress(atoms, 1e-3) / units.GPa),
+    ):
+        gap = np.abs(own - numerical).max()
+        print(f"{name}: within {gap:.2g} of finite differences; the largest is {np.abs(own).max():.3g}")
+
+
+def run_dynamics(atoms: Atoms, steps: int, rng: np.random.Generator) -> np.ndarray:
+    """At constant energy. Gives the potential and the kinetic energy at each step, in meV for each atom."""
+    atoms.set_momenta(rng.normal(0, np.sqrt(atoms.get_masses() * units.kB * KELVIN)[:, None], (len(atoms), 3)))
+    run, start = VelocityVerlet(atoms, FEMTOSECONDS * units.fs).irun(steps), time.perf_counter()
+    bar = tqdm(run, total=steps + 1, unit="step", leave=False)
+    energies = 1e3 / len(atoms) * np.array([(atoms.get_potential_energy(), atoms.get_kinetic_energy()) for _ in bar])
+    print(f"{steps} steps of dynamics on {len(atoms)} atoms in {time.perf_counter() - start:.1f} s")
+    total, potential = np.ptp(energies.sum(1)), np.ptp(energies[:, 0])
+    print(f"energy, meV/atom: the total varies by {total:.2g}; the potential by {potential:.3g}")
+    return energies
+
+
+def plot(energies: np.ndarray, path: Path) -> None:
+    figure, changes = Figure((7, 4.2), layout="constrained"), energies - energies[0]
+    (parts, total), picoseconds = figure.subplots(2, sharex=True), np.arange(len(energies)) * FEMTOSECONDS / 1e3
+    parts.plot(picoseconds, changes, label=["potential", "kinetic"], linewidth=1)
+    for axes in (parts, total):
+        axes.plot(picoseconds, changes.sum(1), "black", label="total", linewidth=1)
+    parts.legend(ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1), frameon=False)
+    parts.set(ylabel="change, meV/atom")
+    total.set(xlabel="time, ps", ylabel="total alone, meV/atom")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    figure.savefig(path)
+    print(f"Wrote {path}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m examples.potential", description=__doc__)
-    parser.add_argument("--cells", type=int, default=800, help="how many to train on (default: 800)")
-    parser.add_argument("--batch-size", type=int, default=8, help="cells to a step (default: 8)")
-    parser.add_argument("--epochs", type=int, default=20, help="default: 20")
-    parser.add_argument("--eager", action="store_true", help="do not compile the step")
+    counts = {
+        "--cells": (400, "how many to train on"),
+        "--batch-size": (4, "cells to a step"),
+        "--epochs": (15, "passes over the cells"),
+        "--channels": (16, "features of each degree"),
+        "--depth": (3, "interactions"),
+        "--repeats": (2, "the dynamics has 4 atoms times its cube"),
+        "--steps": (2000, f"steps of dynamics, each of {FEMTOSECONDS:g} fs"),
+    }
+    for option, (default, meaning) in counts.items():
+        parser.add_argument(option, type=int, default=default, help=f"{meaning} (default: {default})")
+    parser.add_argument("--plot", type=Path, default=Path("build/dynamics.png"), help="default: %(default)s")
+    parser.add_argument("--eager", action="store_true", help="compile nothing")
     arguments = parser.parse_args()
-    if min(arguments.cells, arguments.batch_size, arguments.epochs) < 1:
-        parser.error("--cells, --batch-size and --epochs must be at least 1")
+    for option in counts:
+        if (count := getattr(arguments, option[2:].replace("-", "_"))) < 1:
+            parser.error(f"{option} must be at least 1, not {count}")
 
     ms.set_seed(1)
-    rng, model = np.random.default_rng(1), Potential()
-    unseen, cells = ([make_cell(rng) for _ in range(count)] for count in (100, arguments.cells))
-    loader = GraphLoader(cells, arguments.batch_size, **ATTRIBUTES, shuffle=True, buckets=3)
-    dataset, steps = loader.dataset().project(COLUMNS), arguments.epochs * len(loader)
-    print(f"Atoms and edges are padded to {loader.buckets}", flush=True)
+    rng, model = np.random.default_rng(1), Potential(arguments.channels, arguments.depth)
+    cells = [labelled(random_alloy(rng)) for _ in range(arguments.cells + -(-arguments.cells // 4))]
+    train(model, cells[: arguments.cells], arguments.batch_size, arguments.epochs, not arguments.eager)
+    report(model, cells[arguments.cells :])
 
-    step = make_step(model, nn.Adam(model.trainable_params(), nn.cosine_decay_lr(0.0, 0.02, steps, 1, steps)))
-    step, start = step if arguments.eager else ms.jit(step), time.perf_counter()
-    with tqdm(dataset.repeat(arguments.epochs), total=steps, unit="step", leave=False) as bar:
-        for batch in bar:
-            bar.set_postfix_str(f"loss {float(step(*batch)[0]):.4f}", refresh=False)
-    print(f"{steps} steps in {time.perf_counter() - start:.1f} s")
-    report(model, unseen)
+    atoms = crystal(rng.integers(len(ELEMENTS), size=4 * arguments.repeats**3), [arguments.repeats] * 3)
+    atoms.calc = PotentialCalculator(model, not arguments.eager)
+    plot(run_dynamics(atoms, arguments.steps, rng), arguments.plot)
+    compare_with_finite_differences(atoms)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ link-prediction: ## Train a graph autoencoder to find the links held out of that
 edge-mlp: ## Compare an edge-MLP block on stock operators and on ours
 hetero-graph: ## Train GraphSAGE on a generated graph with types of node and edge
 graph-batches: ## Train GIN on padded mini-batches of generated small graphs
-potential: ## Train a potential on the energies and forces of generated periodic cells
+potential: ## Train an equivariant potential on generated alloys, and run molecular dynamics with it
 point-clouds: ## Train EdgeConv with knn_graph and fps to tell generated shapes apart
 
 .PHONY: demo train distributed sampled-sage sampled-sage-distributed edge-mlp graph-batches potential point-clouds

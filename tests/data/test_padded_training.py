@@ -1,4 +1,4 @@
-"""Padding changes no loss, gradient or running statistic, and the two examples that rely on that learn."""
+"""Padding changes no loss, gradient or running statistic, and the example that relies on that learns."""
 
 import re
 import sys
@@ -11,7 +11,7 @@ from support import bits, to_arrays
 from support.graphs import compiled_graphs
 
 from benchmarks.minibatch import gin_reference
-from examples import graph_batches, lennard_jones, potential, small_graphs
+from examples import graph_batches, small_graphs
 from ms_ops_gnn import nn
 from ms_ops_gnn.data import Buckets, GraphLoader, collate
 
@@ -76,80 +76,3 @@ def test_the_loss_of_the_manual_is_the_mean_over_real_graphs_for_any_shape_of_la
         loader = GraphLoader(graphs, 4, "x", graph="y", buckets=1)
         losses = [float(names["loss"](*batch)) for shard in range(2) for batch in loader.dataset(1, 2, shard)]
         assert losses == [error**2, 0]
-
-
-def complex_step(function, pos):
-    """The gradient of an analytic function, to the last digit."""
-    steps = 1e-20j * np.eye(pos.size).reshape(-1, *pos.shape)
-    return np.reshape([function(pos + step).imag * 1e20 for step in steps], pos.shape)
-
-
-def test_the_cells_have_the_energies_and_forces_of_all_their_images():
-    rng, shifts = np.random.default_rng(0), np.indices((7, 7, 7)).reshape(3, -1).T - 3
-    for cell in (lennard_jones.make_cell(rng) for _ in range(4)):
-
-        def energy(pos, images=shifts @ cell["cell"]):
-            r = np.sqrt(((pos[:, None, None] + images[:, None] - pos) ** 2).sum(-1))
-            r = r[(r.real > 0.1) & (r.real < 2)]
-            return 2 * (r**-12 - r**-6 - (2**-12 - 2**-6) - (r - 2) * (6 * 2**-7 - 12 * 2**-13)).sum()
-
-        np.testing.assert_allclose(cell["energy"], energy(cell["pos"].astype(float)), 1e-4)
-        np.testing.assert_allclose(cell["forces"], -complex_step(energy, cell["pos"]), 1e-3, 1e-3)
-
-
-def true_energy(p, cell, pos):
-    source, target = cell["edge_index"]
-    distance = np.sqrt(((pos[source] + cell["offset"] - pos[target]) ** 2).sum(1, keepdims=True))
-    basis = np.exp(-(((distance - potential.CENTRES) / potential.SPREAD) ** 2)) * np.cos(distance * np.pi / 4) ** 2
-
-    def dense(name, rows):
-        return rows @ p[f"{name}.weight"].T + p.get(f"{name}.bias", 0)
-
-    features = np.ones((len(pos), p["readout.weight"].shape[1]))
-    for layer in ("interactions.0", "interactions.1"):
-        messages = dense(f"{layer}.before", features)[source] * dense(f"{layer}.filter", basis)
-        summed = np.eye(len(pos))[target].T @ messages
-        features = features + dense(f"{layer}.after.2", np.tanh(dense(f"{layer}.after.0", summed)))
-    return dense("readout", features).sum()
-
-
-def true_losses(p, cells):
-    """Those of the energies and of the forces."""
-    energies = [(true_energy(p, c, c["pos"].astype(float)) - c["energy"]) / c["atoms"] for c in cells]
-    forces = [-complex_step(lambda pos, c=c: true_energy(p, c, pos), c["pos"]) - c["forces"] for c in cells]
-    return np.array([potential.ENERGY_WEIGHT * np.mean(np.square(energies)), np.mean(np.concatenate(forces) ** 2)])
-
-
-@pytest.mark.parametrize("with_energies", [False, True], ids=["forces", "both"])
-def test_the_potentials_weight_gradient_is_that_of_finite_differences(potential_step, with_energies):
-    """Where the labels are the model's own energies, only the forces have a loss."""
-    model, step = potential_step
-    rng, p = np.random.default_rng(1), values_of(model)
-    cells = sorted((lennard_jones.make_cell(rng) for _ in range(8)), key=lambda cell: cell["atoms"])[:3]
-    if not with_energies:
-        cells = [cell | {"energy": np.float32(true_energy(p, cell, cell["pos"]))} for cell in cells]
-    batch = collate(cells, **potential.ATTRIBUTES, buckets=Buckets([(40, 900)]), num_graphs=5)
-    loss, gradients = to_arrays(step(*(ms.Tensor(batch[name]) for name in potential.COLUMNS)))
-    np.testing.assert_allclose(loss, true_losses(p, cells).sum(), 1e-5)
-    for (name, values), gradient in zip(p.items(), gradients):
-        direction = rng.standard_normal(values.shape)
-        after, before = (true_losses(p | {name: values + size * direction}, cells) for size in (1e-6, -1e-6))
-        slope = (after - before)[1 - with_energies :].sum() / 2e-6
-        assert name in ("readout.bias", "interactions.1.after.2.bias") or abs(slope) > 1e-3, name
-        np.testing.assert_allclose((gradient * direction).sum(), slope, 1e-3, 1e-4, err_msg=name)
-
-
-@pytest.fixture(scope="module", params=[lambda step: step, ms.jit], ids=["eager", "jit"])
-def potential_step(request):
-    ms.set_seed(1)
-    model = potential.Potential(8)
-    return model, request.param(potential.make_step(model, ms.nn.SGD(model.trainable_params(), 0.0)))
-
-
-def test_the_potential_learns_and_compiles_at_most_three_times(monkeypatch, capsys):
-    monkeypatch.setattr(sys, "argv", ["potential", "--cells", "120", "--epochs", "10"])
-    before = compiled_graphs()
-    potential.main()
-    assert 1 <= len(compiled_graphs() - before) <= 3
-    errors = re.findall(r"error (\S+); guessing the mean gives (\S+)", capsys.readouterr().out)
-    assert len(errors) == 2 and all(float(error) < 0.5 * float(guess) for error, guess in errors), errors
