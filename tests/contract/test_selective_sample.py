@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from ops.selective_sample import TIME_DTYPES
 from support import INDEX_DTYPES, array, assert_close, at_any_thread_count, ints, run, to_arrays, to_tensors
 from support.calls import Call, mistakes
 from support.chances import is_fair, subset_chances
@@ -21,8 +22,6 @@ GRAPH = {"indptr": ints([0, 4, 6, 6, 8]), "indices": ints([1, 2, 2, 3, 0, 3, 1, 
 TYPES, TIMES = ints([0, 0, 1, 1, 0, 1, 1, 1]), ints([1, 5, 2, 9, 7, 3, 4, 6])
 ASKED = {"seeds": ints([0, 0]), "num_neighbors": [-1, -1], "seed": 0, "disjoint": True, "seed_time": ints([3, 5])}
 CALL = Call(NAME, {**GRAPH, **ASKED, "edge_type": TYPES, "edge_time": TIMES})
-ON_ASCEND = ms.get_context("device_target") == "Ascend"
-TIME_DTYPES = (*INDEX_DTYPES, "float32", *(() if ON_ASCEND else ("float64",)))
 
 
 @eager
@@ -254,7 +253,7 @@ def aggregated(x, indptr, indices, seeds, seed_time, edge_type, edge_time):
         temporal_strategy="last",
         edge_type=edge_type,
     )[:3]
-    rows = ms_ops_gnn.gather_rows(x, node_id[:, 1], 0, True)
+    rows = ms_ops_gnn.gather_rows(x, node_id.gather_rows(ms.Tensor([1]), 1).reshape(-1), 0, True)
     return ms_ops_gnn.spmm_coo(rows, row, col, None, 9, "sum", "mul", True).sum()
 
 

@@ -7,7 +7,7 @@ from support.streams import key_of
 
 from ops.sample_neighbors import drawn_edges
 
-TIME_DTYPES = (*INDEX_DTYPES, "float32", "float64")
+TIME_DTYPES = (*INDEX_DTYPES, *(dtype for dtype in FLOATS if "16" not in dtype))
 
 
 def _as_array(edges):

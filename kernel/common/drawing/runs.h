@@ -143,10 +143,9 @@ class RunFinder {
         Note(RunFault::kUnknownType, first, type);
         return false;
       }
-      next_ = of_.has_types ? EndOfType(first) : end_;
+      next_ = EndOfType(first);
       fanout = Read(of_.fanouts, of_.num_types == 0 ? hop_ : hop_ * of_.num_types + type);
       if (fanout == 0) continue;
-      is_checked = next_ - first <= kScannedEdges || !(of_.has_types || of_.has_times);
       const int64_t stop = of_.has_times ? FirstAbove<true>(first, next_, limit_) : next_;
       run = RunOf(first, stop);
       if (of_.takes_last && fanout != kTakeAll && fanout < run.length) {
@@ -233,12 +232,19 @@ class RunFinder {
     return above;
   }
 
+  // Sets is_checked.
   GNN_SHARED inline int64_t EndOfType(int64_t first) {
+    is_checked =
+        end_ - first <= kScannedEdges || (of_.has_types ? Key<false>(first + kScannedEdges) != type : !of_.has_times);
+    if (!of_.has_types) return end_;
+    if (!is_checked) {
+      const bool is_last = Key<false>(end_ - 1) == type && Key<false>(end_ - 2) == type;
+      return is_last ? end_ : FirstAbove<false>(first, end_, type);
+    }
     for (int64_t edge = first + 1; edge < end_; ++edge) {
-      const int64_t found = Read(of_.types, edge);
+      const int64_t found = Key<false>(edge);
       if (found < type) NoteDisorder<false>(edge - 1, edge);
       if (found != type) return edge;
-      if (edge - first == kScannedEdges) return FirstAbove<false>(edge, end_, type);
     }
     return end_;
   }

@@ -27,6 +27,34 @@ void SelectedGraph::Require(const RunFinder<Words> &finder) const {
   FailRun(*indices.caller, finding);
 }
 
+namespace drawing {
+
+// The arrays by edge that say whether it may be drawn. Where there is one, it is here twice.
+struct Keys {
+  explicit Keys(const Selection<Words> &of)
+      : first(of.has_types ? of.types : Times(of)), second(of.has_times ? Times(of) : first) {}
+  static Words Times(const Selection<Words> &of) { return of.has_times && !of.has_node_times ? of.times : of.indices; }
+
+  GNN_INLINE void Prefetch(int64_t edge) const {
+    first.Prefetch(edge);
+    second.Prefetch(edge);
+  }
+
+  const Words first, second;
+};
+
+template <class T>
+struct KeyedSink : Sink<T> {
+  Keys keys;
+
+  void Put(int64_t edge) {
+    keys.Prefetch(edge);
+    Sink<T>::Put(edge);
+  }
+};
+
+}  // namespace drawing
+
 struct RunSample::Row : EdgeRun {
   int64_t available;
   const Words &exclude;
@@ -63,12 +91,6 @@ int64_t RunSample::Available(const EdgeRun &run) const {
   return available;
 }
 
-void RunSample::Prefetch(int64_t edge) const {
-  const Selection<Words> &selection = graph_.selection;
-  if (selection.has_types) selection.types.Prefetch(edge);
-  if (selection.has_times) (selection.has_node_times ? selection.indices : selection.times).Prefetch(edge);
-}
-
 // Leaves each row's count in offsets_.
 void RunSample::Find(int64_t begin, int64_t end, std::vector<Piece> &pieces) {
   constexpr int64_t kAhead = 8;
@@ -83,9 +105,14 @@ void RunSample::Find(int64_t begin, int64_t end, std::vector<Piece> &pieces) {
 
   RunFinder<Words> finder(graph_.selection);
   pieces.reserve(end - begin);
-  for (int64_t row = begin; row < end; ++row) {
-    const auto [first, last] = bounds[std::min(row + kAhead, end - 1) - begin];
-    for (const int64_t quarter : {0, 1, 2, 3, 4}) Prefetch(first + (last - first - 1) * quarter / 4);
+  const drawing::Keys keys(graph_.selection);
+  for (int64_t row = begin - kAhead; row < end; ++row) {
+    if (row + kAhead < end) {
+      // All of a short row, and of a long one where a bisection starts.
+      const auto [first, last] = bounds[row + kAhead - begin];
+      for (int64_t eighth = 0; eighth <= 8; ++eighth) keys.Prefetch(first + (last - first - 1) * eighth / 8);
+    }
+    if (row < begin) continue;
     int64_t total = 0;
     for (finder.Start(hop_, bounds[row - begin].first, bounds[row - begin].second, LimitOf(row)); finder.Next();) {
       const bool replace = graph_.replace && finder.fanout != kTakeAll;
@@ -102,7 +129,8 @@ template <class T>
 void RunSample::DrawBlock(int64_t block, int64_t first_number, T *edges) const {
   const Selection<Words> &selection = graph_.selection;
   drawing::Sampler sampler(graph_);
-  drawing::Sink<T> sink{edges, static_cast<const char *>(graph_.indices.data), graph_.indices.wide ? 8 : 4};
+  drawing::KeyedSink<T> sink{{edges, static_cast<const char *>(graph_.indices.data), graph_.indices.wide ? 8 : 4},
+                             drawing::Keys(selection)};
   for (const Piece &piece : blocks_[block]) {
     const Row row{piece.run, piece.available, selection.exclude};
     if (!piece.replace && piece.count == row.length) {
@@ -113,7 +141,6 @@ void RunSample::DrawBlock(int64_t block, int64_t first_number, T *edges) const {
                                                 : Random(graph_.seed, first_number + piece.row);
       sampler.Draw(selection.has_types ? random.Part(piece.type) : random, row, piece.count, piece.replace, sink);
     }
-    if (!piece.is_checked) std::for_each(sink.next - piece.count, sink.next, [&](int64_t edge) { Prefetch(edge); });
   }
 
   RunFinder<Words> finder(selection);

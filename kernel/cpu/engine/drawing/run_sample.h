@@ -13,7 +13,10 @@ struct Words {
   const void *data;
   bool wide;
 
-  void Prefetch(int64_t at) const { __builtin_prefetch(static_cast<const char *>(data) + at * (wide ? 8 : 4)); }
+  // GCC drops the call of a function that only prefetches.
+  GNN_INLINE void Prefetch(int64_t at) const {
+    __builtin_prefetch(static_cast<const char *>(data) + at * (wide ? 8 : 4));
+  }
 };
 
 inline int64_t Read(const Words &words, int64_t at) {
@@ -57,7 +60,6 @@ class RunSample {
   int64_t Available(const EdgeRun &run) const;
   template <class T>
   void DrawBlock(int64_t block, int64_t first_number, T *edges) const;
-  void Prefetch(int64_t edge) const;
   int64_t LimitOf(int64_t row) const { return frontier_.limits ? frontier_.limits[frontier_.subgraphs[row]] : 0; }
 
   const SelectedGraph &graph_;

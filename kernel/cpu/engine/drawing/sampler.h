@@ -32,10 +32,10 @@ struct Sink {
 };
 
 // Takes places in a row.
-template <class Row, class T>
+template <class Row, class Edges>
 struct RowSink {
   const Row &row;
-  Sink<T> &sink;
+  Edges &sink;
 
   void Put(int64_t i) { sink.Put(row.Edge(i)); }
 };
@@ -45,9 +45,9 @@ class Sampler {
  public:
   explicit Sampler(const SampledGraph &graph) : graph_(graph) {}
 
-  template <class Row, class T>
-  void Draw(Random random, const Row &row, int64_t count, bool replace, Sink<T> &sink) {
-    RowSink<Row, T> places{row, sink};
+  template <class Row, class Edges>
+  void Draw(Random random, const Row &row, int64_t count, bool replace, Edges &sink) {
+    RowSink<Row, Edges> places{row, sink};
     if (const Hub *hub = count <= row.length / kEdgesForDraw ? row.HubIn(graph_) : nullptr) {
       for (const int64_t edge : hub->Draw(random, *graph_.weights, count, replace)) sink.Put(edge);
     } else if (graph_.weights) {
