@@ -38,7 +38,8 @@ Frontier DisjointNodes::Newest() const {
 // all subgraphs are counted, a neighbour that is the subgraph's new node n is held as ~n.
 template <class Node>
 void DisjointNodes::Meet(Node *neighbors, const RunSample &sample) {
-  constexpr int64_t kBytesOfEdge = 64;
+  // In the cache, a collision costs more than clearing a larger table.
+  constexpr int64_t kBytesOfEdge = 64, kRoomEach = 3;
   const std::vector<int64_t> &rows = levels_.back().starts;
   const int64_t bytes_each = kBytesOfEdge * (1 + sample.total() / std::max<int64_t>(seeds_, 1));
   const Buffer<Node> met(sample.total());
@@ -58,7 +59,7 @@ void DisjointNodes::Meet(Node *neighbors, const RunSample &sample) {
         }
       }
       const auto old = static_cast<int64_t>(known.size());
-      set.Clear(old + edges);
+      set.Clear(kRoomEach * (old + edges));
       set.Number({known.data(), sizeof(Node) == 8, old});
       set.Number({neighbors + first, sizeof(Node) == 8, edges});
       const int64_t added = level.starts[subgraph + 1] = set.count() - old;

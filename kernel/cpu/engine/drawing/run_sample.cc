@@ -37,7 +37,7 @@ struct Keys {
 
   GNN_INLINE void Prefetch(int64_t edge) const {
     first.Prefetch(edge);
-    second.Prefetch(edge);
+    if (second.data != first.data) second.Prefetch(edge);
   }
 
   const Words first, second;
@@ -54,14 +54,6 @@ struct KeyedSink : Sink<T> {
 };
 
 }  // namespace drawing
-
-struct RunSample::Row : EdgeRun {
-  int64_t available;
-  const Words &exclude;
-
-  int64_t Edge(int64_t i) const { return EdgeOf(*this, exclude, i); }
-  const Hub *HubIn(const SampledGraph &graph) const { return skips == 0 ? graph.HubOf(first, length) : nullptr; }
-};
 
 RunSample::RunSample(const SelectedGraph &graph, const Frontier &frontier, int64_t hop)
     : graph_(graph),
@@ -80,8 +72,8 @@ RunSample::RunSample(const SelectedGraph &graph, const Frontier &frontier, int64
   offsets_[count] = total;
 }
 
-int64_t RunSample::Available(const EdgeRun &run) const {
-  if (!graph_.weights) return run.length;
+// Of a weighted graph.
+__attribute__((noinline)) int64_t RunSample::Available(EdgeRun run) const {
   const int64_t span = run.length + run.skips;
   const Hub *hub = run.skips == 0 ? graph_.HubOf(run.first, span) : nullptr;
   int64_t available = hub ? hub->available() : graph_.weights->CountPositive(run.first, span);
@@ -92,7 +84,7 @@ int64_t RunSample::Available(const EdgeRun &run) const {
 }
 
 // Leaves each row's count in offsets_.
-void RunSample::Find(int64_t begin, int64_t end, std::vector<Piece> &pieces) {
+__attribute__((flatten)) void RunSample::Find(int64_t begin, int64_t end, std::vector<Piece> &pieces) {
   constexpr int64_t kAhead = 8;
   const Words indptr{graph_.indptr.data, graph_.indptr.wide};
   const int64_t edges = graph_.indices.count;
@@ -104,20 +96,25 @@ void RunSample::Find(int64_t begin, int64_t end, std::vector<Piece> &pieces) {
   }
 
   RunFinder<Words> finder(graph_.selection);
-  pieces.reserve(end - begin);
+  pieces.reserve((end - begin) * (graph_.selection.has_types ? 2 : 1));
   const drawing::Keys keys(graph_.selection);
   for (int64_t row = begin - kAhead; row < end; ++row) {
     if (row + kAhead < end) {
       // All of a short row, and of a long one where a bisection starts.
       const auto [first, last] = bounds[row + kAhead - begin];
-      for (int64_t eighth = 0; eighth <= 8; ++eighth) keys.Prefetch(first + (last - first - 1) * eighth / 8);
+      for (int64_t quarter = 0; quarter <= 4; ++quarter) keys.Prefetch(first + (last - first - 1) * quarter / 4);
+      keys.Prefetch(std::min(first + kScannedEdges, last - 1));
     }
     if (row < begin) continue;
+    indptr.Prefetch(frontier_.nodes[std::min(row + kRowsAtOnce, frontier_.nodes.count - 1)]);
     int64_t total = 0;
     for (finder.Start(hop_, bounds[row - begin].first, bounds[row - begin].second, LimitOf(row)); finder.Next();) {
       const bool replace = graph_.replace && finder.fanout != kTakeAll;
-      const int64_t available = Available(finder.run), count = SampleCount(available, finder.fanout, replace);
-      if (count > 0) pieces.push_back({finder.run, row, finder.type, available, count, replace, finder.is_checked});
+      const int64_t available = graph_.weights ? Available(finder.run) : finder.run.length;
+      const int64_t count = SampleCount(available, finder.fanout, replace);
+      if (count == 0) continue;
+      pieces.push_back(
+          {finder.run, &graph_.selection.exclude, row, finder.type, available, count, replace, finder.is_checked});
       total = AddCounts(total, count);
     }
     offsets_[row] = total;
@@ -132,14 +129,13 @@ void RunSample::DrawBlock(int64_t block, int64_t first_number, T *edges) const {
   drawing::KeyedSink<T> sink{{edges, static_cast<const char *>(graph_.indices.data), graph_.indices.wide ? 8 : 4},
                              drawing::Keys(selection)};
   for (const Piece &piece : blocks_[block]) {
-    const Row row{piece.run, piece.available, selection.exclude};
-    if (!piece.replace && piece.count == row.length) {
-      for (int64_t i = 0; i < row.length; ++i) sink.Put(row.Edge(i));
+    if (!piece.replace && piece.count == piece.length) {
+      for (int64_t i = 0; i < piece.length; ++i) sink.Put(piece.Edge(i));
     } else {
       const Random random = frontier_.subgraphs ? StreamInSubgraph(graph_.seed, frontier_.subgraphs[piece.row],
                                                                    frontier_.nodes[piece.row])
                                                 : Random(graph_.seed, first_number + piece.row);
-      sampler.Draw(selection.has_types ? random.Part(piece.type) : random, row, piece.count, piece.replace, sink);
+      sampler.Draw(selection.has_types ? random.Part(piece.type) : random, piece, piece.count, piece.replace, sink);
     }
   }
 
@@ -147,7 +143,7 @@ void RunSample::DrawBlock(int64_t block, int64_t first_number, T *edges) const {
   for (const Piece &piece : blocks_[block]) {
     const int64_t limit = LimitOf(piece.row);
     for (int64_t i = 0; !piece.is_checked && i < piece.count; ++i) {
-      finder.CheckDrawn(piece.run, piece.type, limit, edges[i]);
+      finder.CheckDrawn(piece, piece.type, limit, edges[i]);
     }
     edges += piece.count;
   }

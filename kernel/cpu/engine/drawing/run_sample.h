@@ -49,15 +49,18 @@ class RunSample {
   void Draw(int64_t first_number, int64_t highest, const SampledEdges &out) const;
 
  private:
-  struct Piece {
-    EdgeRun run;
+  // A run that gives `count` edges. It is a row to the Sampler.
+  struct Piece : EdgeRun {
+    const Words *exclude;
     int64_t row, type, available, count;
     bool replace, is_checked;
+
+    int64_t Edge(int64_t i) const { return EdgeOf(*this, *exclude, i); }
+    const Hub *HubIn(const SampledGraph &graph) const { return skips == 0 ? graph.HubOf(first, length) : nullptr; }
   };
-  struct Row;
 
   void Find(int64_t begin, int64_t end, std::vector<Piece> &pieces);
-  int64_t Available(const EdgeRun &run) const;
+  int64_t Available(EdgeRun run) const;
   template <class T>
   void DrawBlock(int64_t block, int64_t first_number, T *edges) const;
   int64_t LimitOf(int64_t row) const { return frontier_.limits ? frontier_.limits[frontier_.subgraphs[row]] : 0; }
