@@ -76,7 +76,7 @@ KERNEL_TEST(LatestHops, 12) {
 
   if (seeds == 0) return;
   trial.Corrupt(op.seeds, nodes);
-  ExpectText(error(), "neighbor_sample: seeds[");
+  ExpectText(error(), "selective_sample: seeds[");
 }
 
 }  // namespace gnn::test
