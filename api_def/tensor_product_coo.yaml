@@ -1,7 +1,7 @@
 tensor_product_coo:
   op_yaml: tensor_product_op.yaml
   py_method: tensor_product
-  Ascend: py_method
+  Ascend: pyboost
   CPU: pyboost
   GPU: py_method
   interface: tensor, function

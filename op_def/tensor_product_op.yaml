@@ -67,4 +67,4 @@ tensor_product:
     name: GnnTensorProduct
   dispatch:
     enable: True
-    Ascend: None
+    Ascend: TensorProductAscend

@@ -1,6 +1,7 @@
 // The edges of an EdgeProduct: checked, and then put in the order that its target needs.
 #pragma once
 
+#include "kernel/ascend/stages/edge_list.h"
 #include "kernel/ascend/stages/product.h"
 
 namespace gnn::ascend {
@@ -19,15 +20,14 @@ class ProductEdges {
   Segments Degrees();
 
  private:
-  void CheckList();
   IndexArray RowOfEachPosition();
-  Segments SortList(Side side, IndexArray &order);
 
   const EdgeProduct &op_;
   Job &job_;
   const ProductSizes sizes_;
-  // By position. A list's padding is negative in both of its ends, and CSR has `graph_` for its rows.
-  IndexArray rows_ = {}, columns_ = {}, perm_ = {};
+  // By position. The rows are in `list_`, or for CSR in `graph_`.
+  IndexArray columns_ = {}, perm_ = {};
+  EdgeList list_ = {};
   Segments graph_ = {};
   // With perm, each number's position.
   IndexArray positions_ = {};

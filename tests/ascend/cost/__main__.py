@@ -13,7 +13,7 @@ from typing import Any
 
 import on_backend
 
-from .graphs import LAYERS, load
+from .graphs import LAYERS, PRODUCTS, crystal, load
 from .prices import CHIPS, Chip, pipes, price
 from .stock import Launch
 from .summary import figures, launches_of, stock_launches
@@ -37,14 +37,14 @@ def print_launches(chip: Chip, launches: list[Launch], edges: int) -> None:
         print(f"    {launch['kernel']:<48}{cycles * chip.cores / edges:6.1f}  {limit:<7} ({units})")
 
 
-def print_table(rows: list[dict[str, Any]], edges: int) -> None:
+def print_table(rows: list[dict[str, Any]], edges: dict[str, int]) -> None:
     stock = {(row["chip"], row["layer"]): row for row in rows if row["form"] == "stock"}
     print("| Chip | Work | Form | Modelled cycles | Stock over this | If no units overlap | Launches ", end="")
     print("| Scalar reads an edge | In one launch | Copies an edge |\n" + "|---" * 10 + "|")
     for row in rows:
         other = stock.get((row["chip"], row["layer"]))
         ratios = [f"{other[key] / row[key]:.2f}" if other else "" for key in ("cycles", "pessimistic_cycles")]
-        counts = [f"{row[key] / edges:.2f}" for key in ("scalar_reads", "most_scalar_reads", "copies")]
+        counts = [f"{row[key] / edges[row['layer']]:.2f}" for key in ("scalar_reads", "most_scalar_reads", "copies")]
         cells = [row["chip"], row["layer"], row["form"], f"{row['cycles']:,}", *ratios, str(row["launches"]), *counts]
         print(f"| {' | '.join(cells)} |")
 
@@ -61,19 +61,22 @@ def main() -> None:
         edge_index, nodes = load(options.graph)
     except (OSError, ValueError, KeyError, TypeError, zipfile.BadZipFile) as error:
         parser.error(f"cannot read the graph {options.graph}: {error}")
-    edges, rows = edge_index.shape[1], []
+    edges, rows = {}, []
     for chip in CHIPS:
         if options.chip not in (None, chip.name):
             continue
         for name, form, log in run_ours(chip, options.graph, options.only):
             forms = {form: launches_of(chip, log)}
-            if form == "Graph":
-                forms["stock"] = stock_launches(chip, name, edge_index, nodes)
+            graph = crystal(PRODUCTS[name][0]) if name in PRODUCTS else (edge_index, nodes)
+            edges[name] = graph[0].shape[1]
+            if form == "Graph" or name in PRODUCTS:
+                forms["stock"] = stock_launches(chip, name, *graph)
             rows += [{"chip": chip.name, "layer": name, "form": key} | figures(chip, forms[key]) for key in forms]
             if options.launches and form != "Graph":
                 print(f"{chip.name}, {name}")
-                print_launches(chip, forms[form], edges)
-    print(f"{nodes:,} nodes and {edges:,} edges. Both sides are modelled: nothing here was timed on an NPU.\n")
+                print_launches(chip, forms[form], edges[name])
+    print(f"{nodes:,} nodes and {edge_index.shape[1]:,} edges, or for a product {crystal(1)[1]} atoms.", end=" ")
+    print("Both sides are modelled: nothing here was timed on an NPU.\n")
     print_table(rows, edges)
     options.out.parent.mkdir(parents=True, exist_ok=True)
     options.out.write_text(json.dumps([row for row in rows if row["layer"] in LAYERS], indent=1) + "\n")

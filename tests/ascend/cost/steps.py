@@ -19,7 +19,7 @@ from mindspore import mint
 import ms_ops_gnn as gnn
 from ms_ops_gnn import nn
 
-from .graphs import HEADS, LAYERS, WIDTHS, load
+from .graphs import HEADS, LAYERS, PRODUCTS, WIDTHS, crystal, load, nequip_paths
 
 Log = list[dict[str, Any]]
 
@@ -49,6 +49,25 @@ def step(model: Model, name: str, edge_index: np.ndarray, nodes: int) -> dict[st
     return {"edge_index": making + using, "Graph": using}
 
 
+def product(model: Model, edge_index: np.ndarray, nodes: int, with_gradients: bool) -> Log:
+    """The gradients are those of x, y and the weights."""
+    paths, edges = nequip_paths(), edge_index.shape[1]
+    a, i, b, j, o, k, u = np.array(paths).T
+    shapes = (nodes, max(a + u * i)), (edges, max(b + j)), (edges, sum(u)), (nodes, max(o + u * k)), (sum(i * j * k),)
+    x, y, weight, grad, coefficients = (ms.Tensor(np.ones(shape, np.float32)) for shape in shapes)
+    col, row = map(ms.Tensor, edge_index)
+
+    def forward(x: ms.Tensor, y: ms.Tensor, weight: ms.Tensor) -> ms.Tensor:
+        return gnn.tensor_product_coo(x, y, weight, row, col, paths, coefficients, nodes)
+
+    with model.logging() as log:
+        if with_gradients:
+            ms.ops.GradOperation(get_all=True, sens_param=True)(forward)(x, y, weight, grad)
+        else:
+            forward(x, y, weight)
+    return log
+
+
 def operators(edge_index: np.ndarray, nodes: int) -> dict[str, Callable[[], Any]]:
     target = edge_index[1]
     index, indptr = ms.Tensor(target), ms.Tensor(np.searchsorted(np.sort(target), np.arange(nodes + 1)), ms.int32)
@@ -72,9 +91,12 @@ def logs(model: Model, edge_index: np.ndarray, nodes: int, names: list[str]) -> 
     calls = operators(edge_index, nodes)
     model.control.skips_floats = True
     try:
-        for name in names or [*LAYERS, *calls]:
+        for name in names or [*LAYERS, *calls, *PRODUCTS]:
             if name in LAYERS:
                 yield from ((name, form, log) for form, log in step(model, name, edge_index, nodes).items())
+            elif name in PRODUCTS:
+                shells, with_gradients = PRODUCTS[name]
+                yield name, "", product(model, *crystal(shells), with_gradients)
             else:
                 with model.logging() as log:
                     calls[name]()

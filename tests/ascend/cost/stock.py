@@ -85,3 +85,14 @@ class Step:
             self.map(width + count, width, 2), self.map(2 * width, count)
             # Forward: add, sub and div; leaky_relu and exp. Backward: two for div, a sum, exp and leaky_relu.
             self.map(2 * count, count, 3 + 5), self.map(count, count, 2)
+
+    def product(self, paths: tuple[tuple[int, ...], ...], with_gradients: bool) -> None:
+        """For each edge, weighted x times a matrix made of y. All paths share a launch, priced by its bytes."""
+        a, i, b, j, o, k, u = np.array(paths).T
+        x, y, sent, matrices, out = max(a + u * i), max(b + j), sum(u * i), sum(i * k), sum(u * k)
+        self.gather(x), self.map(x + sum(u), sent), self.map(y, matrices), self.map(sent + matrices, out)
+        self.reduce(out, "target")
+        if with_gradients:
+            self.gather(out), self.map(out + matrices, sent), self.map(sent + out, matrices), self.map(matrices, y)
+            # The weights' gradient and x's, each as one fused product and sum.
+            self.map(sent + x, sum(u)), self.map(sent + sum(u), x), self.reduce(x, "source")

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from . import stock
-from .graphs import HEADS, WIDTHS
+from .graphs import HEADS, PRODUCTS, WIDTHS, nequip_paths
 from .prices import Chip, price
 from .stock import Launch
 
@@ -28,10 +28,13 @@ def launches_of(chip: Chip, log: list[dict[str, Any]]) -> list[Launch]:
 
 
 def stock_launches(chip: Chip, layer: str, edge_index: np.ndarray, nodes: int) -> list[Launch]:
-    if layer != "GraphSAGE":
+    if layer in ("GCN", "GAT"):
         edge_index = np.hstack([edge_index, np.tile(np.arange(nodes), (2, 1))])
     step = stock.Step(chip, edge_index, nodes)
-    {"GCN": step.gcn, "GraphSAGE": step.sage, "GAT": lambda widths: step.gat(widths, HEADS)}[layer](WIDTHS)
+    if layer in PRODUCTS:
+        step.product(nequip_paths(), PRODUCTS[layer][1])
+    else:
+        {"GCN": step.gcn, "GraphSAGE": step.sage, "GAT": lambda widths: step.gat(widths, HEADS)}[layer](WIDTHS)
     return step.launches
 
 

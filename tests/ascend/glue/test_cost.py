@@ -50,6 +50,15 @@ def test_the_counts_for_each_edge(model, name):
         assert name not in graphs.LAYERS or figures["most_scalar_reads"] < EDGE_INDEX.shape[1]
 
 
+def test_a_tensor_product_stores_nothing_for_each_edge_and_output(model):
+    edge_index, atoms = graphs.crystal(3, side=2)
+    launches = summary.launches_of(CHIP, steps.product(model, edge_index, atoms, with_gradients=True))
+    figures, edges = summary.figures(CHIP, launches), edge_index.shape[1]
+    # The weights' gradient is 0.29 of that.
+    assert summary.total(launches, "bytes_out") < 0.5 * edges * sum(k * u for *_, k, u in graphs.nequip_paths()) * 4
+    assert figures["launches"] <= 31 and figures["copies"] <= 135 * edges and figures["vector_calls"] <= 120 * edges
+
+
 def launches_of(model, call):
     with model.logging() as log:
         call()
