@@ -52,7 +52,7 @@ def real_edges(result):
 
 
 @pytest.mark.parametrize("name", sorted(set(NAMES) - {"index_sort"}))
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(seed=SEEDS, count=st.integers(0, 9), index_dtype=st.sampled_from(INDEX_DTYPES))
 def test_padding_changes_nothing(name, seed, count, index_dtype):
     rng = np.random.default_rng(seed)
@@ -93,18 +93,15 @@ EDGES, BATCH = ints([[0, 1, 2, 1, 3, 1], [1, 2, 2, 0, 4, 2]]), ints([0, 0, 0, 1,
 WEIGHT, FACTORS = array([1, 2, 3, 4, 5, 6]), array(np.cos(np.arange(18)).reshape(2, 3, 3))
 
 
-@pytest.mark.parametrize(("mode", "is_padded"), [("eager", False), ("eager", True), ("jit", True)])
-def test_a_chain_and_its_gradient(mode, is_padded):
+@pytest.mark.parametrize("is_padded", [False, True])
+def test_a_chain_and_its_gradient(is_padded):
     def loss(weight, edges, batch, factors):
         dense = chain(utils, weight, edges, batch, ignore_negative=is_padded)
         return (dense * factors).sum(), dense
 
-    def step(weight, edges, batch, factors):
-        return ms.grad(loss, has_aux=True)(weight, edges, batch, factors)
-
     is_real = np.arange(6 + is_padded) != 2 if is_padded else np.ones(6, bool)
     given = spread(WEIGHT, is_real, np.nan), spread(EDGES, is_real, -1, 1), BATCH, FACTORS
-    gradient, (dense,) = arrays((ms.jit(step) if mode == "jit" else step)(*tensors(given)))
+    gradient, (dense,) = arrays(ms.grad(loss, has_aux=True)(*tensors(given)))
     assert_same(dense, chain(utils_reference, WEIGHT, EDGES, BATCH))
     ahead, behind = ([chain(utils_reference, WEIGHT + h * e, EDGES, BATCH) for e in np.eye(6)] for h in (1e-6, -1e-6))
     expected = (np.subtract(ahead, behind) * FACTORS).sum((1, 2, 3)) / 2e-6

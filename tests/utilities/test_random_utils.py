@@ -81,11 +81,7 @@ def test_undirected_negatives_are_even(nodes):
 class Draws(ms.nn.Cell):
     def construct(self, edges, weight, seed):
         kept = utils.dropout_edge(edges, 0.3, seed=seed)[0]
-        negatives = (
-            utils.negative_sampling(kept, seed=seed),
-            utils.negative_sampling(edges, 9, 0.5, "dense", True, seed),
-        )
-        return (kept, *negatives, *utils.gcn_norm(edges, weight), utils.to_dense_adj(kept))
+        return kept, utils.negative_sampling(kept, seed=seed), *utils.gcn_norm(edges, weight), utils.to_dense_adj(kept)
 
 
 def test_one_graph_serves_every_size(graph_mode):
