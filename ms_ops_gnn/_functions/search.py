@@ -26,8 +26,7 @@ def _neighbors_first(caller: str, flow: Any) -> bool:
 @constexpr
 def _periodic_axes(pbc: Any) -> tuple[int, Tensor | None]:
     """As bits that all clouds share, and flags for each if they have their own."""
-    has_no_clouds = isinstance(pbc, (tuple, list)) and not pbc
-    flags = np.empty((0, 3)) if has_no_clouds else np.asarray(pbc, object)
+    flags = np.asarray(pbc, object)
     if flags.ndim > 2 or flags.shape[-1:] not in ((), (3,)) or not all(_is_flag(flag) for flag in flags.flat):
         raise TypeError(
             f"radius_graph_pbc: pbc must be three bools, or three for each cloud: a Tensor, or constant in a graph; "

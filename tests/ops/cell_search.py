@@ -59,14 +59,16 @@ def _cells(inputs):
     return array(np.multiply.outer(sides, [[1, 0, 0], [0.5, 1, 0], [0, -0.25, 1]]), inputs.dtype)
 
 
-def _flags(inputs):
-    return tuple((cloud % 2 == 0, cloud % 3 != 1, cloud % 4 != 3) for cloud in range(inputs.rows))
-
-
 _CRYSTALS = {**named(pos=_atoms), "r": 2.25, **named(cell=_cells)}
 STRUCTURE = {
     "radius_graph_pbc": {**_CRYSTALS, **named(batch=few("sorted_row"))},
-    "radius_graph_pbc-mixed": {**_CRYSTALS, **named(pbc=_flags), "max_num_neighbors": 3, "keep_ties": True, **PADDING},
+    "radius_graph_pbc-ties": {
+        **_CRYSTALS,
+        "pbc": (True, False, True),
+        "max_num_neighbors": 3,
+        "keep_ties": True,
+        **PADDING,
+    },
 }
 
 

@@ -3,7 +3,7 @@
 import mindspore as ms
 import numpy as np
 import pytest
-from support import assert_close, bits, raises, to_arrays, to_tensors
+from support import assert_close, bits, bits_of, raises, to_arrays, to_tensors
 from support.calls import make_call
 from support.inputs import Inputs
 
@@ -13,6 +13,8 @@ from ms_ops_gnn._generated.tables import PRIMITIVES, ROUTES
 
 SRC, INDPTR = ms.Tensor(np.arange(14, dtype=np.float32).reshape(7, 2)), ms.Tensor([0, 2, 7])
 CELL, SEEDS = ms.Tensor(np.eye(3, dtype=np.float32) * 4), ms.Tensor([2, 0])
+SEED, COEFFICIENTS = ms.Tensor([2]), ms.Tensor([1.0, 2.0, 3.0])
+HALF_BITS = bits_of(0.5)
 
 
 def largest(src, indptr):
@@ -37,6 +39,10 @@ def every_primitive(edges, nodes, scores, row, col, indptr, matrices, edge_index
         gnn.add_sample(edges, edges),
         gnn.knn_graph(edges, 2),
         gnn.radius_graph_pbc(edges, 0.5, CELL),
+        primitives.neighbor_search(edges, None, None, None, 2, None, False, False, True, False, None, "knn_graph"),
+        primitives.periodic_search(edges, CELL, None, HALF_BITS, 7, None, None, "radius_graph_pbc"),
+        primitives.fps(edges, None, SEED, 1, 2, None, None, "fps"),
+        gnn.tensor_product_coo(scores, edges, edges, row, col, ((0, 1, 0, 1, 0, 1, 1),) * 3, COEFFICIENTS, 5),
         gnn.gather_csr(gnn.scatter_max(edges, row), indptr),
         ms.grad(weighted_softmax)(edges, indptr),
         gnn.spmm_csr(nodes, indptr, col, ms.mint.index_select(scores, 0, col)),
@@ -48,7 +54,7 @@ def every_primitive(edges, nodes, scores, row, col, indptr, matrices, edge_index
         gnn.coalesce_edges(row, col, edges),
         gnn.sample_neighbors_csr(indptr, col, row, 2, seed=0),
         gnn.neighbor_sample(indptr, col, SEEDS, [2, 2], seed=0, disjoint=True),
-        primitives.neighbor_sample(indptr, col, SEEDS, SEEDS[:1], None, (2, 2), False, None, None, "neighbor_sample"),
+        primitives.neighbor_sample(indptr, col, SEEDS, SEED, None, (2, 2), False, None, None, "neighbor_sample"),
         gnn.spmm_coo(nodes, row, col, reduce="max"),
         gnn.segment_topk_csr(col, indptr, 2),
         ms.grad(squared_matrix)(edges.sum(1), indptr, col),
