@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+from collections.abc import Callable
 from typing import Any
 
 import mindspore as ms
@@ -39,7 +40,8 @@ class _Probe:
     @property
     def propagation(self) -> tuple[Method, Method, Method, str, str, bool]:
         """The methods; the reduction, if a fused kernel has it; and what `read_product` says of `message`."""
-        layer, module = self._layer, self._layer.aggr_module
+        layer: Any = self._layer
+        module = layer.aggr_module
         is_plain = self._is_ours("aggregate") and type(module) is Reduction
         is_plain = is_plain and not any(getattr(module, name) for name in _networks._HOOKS)
         reduction = module.reduction if is_plain and module.reduction in ("add", "sum", "mean", "min", "max") else ""
@@ -155,6 +157,11 @@ def _fused(layer: MessagePassing, call: Call, counts: Any, x: Tensor, plan: Any)
     return _aggregated(layer, call, edges, rows * weight, aggregate, reduction)
 
 
+def _with_any_arguments(method: Callable[..., Any]) -> Callable[..., Any]:
+    """Tells type checkers that an override chooses its own."""
+    return method
+
+
 class MessagePassing(Layer):
     """The base class of layers that compute `update(aggregate(message(...)))` over each node's edges.
 
@@ -233,20 +240,24 @@ class MessagePassing(Layer):
         out = invoke(self.edge_update, method, collect(call, edges, method))
         return out if edges[2] is None else _lifting.without_padding(call, edges[2], out, False)
 
+    @_with_any_arguments
     def message(self, x_j: Tensor) -> Tensor:
         """Each edge's message."""
         return x_j
 
+    @_with_any_arguments
     def aggregate(self, inputs: Tensor, index: Tensor, ptr: Tensor | None = None, dim_size: Any = None) -> Tensor:
         """Reduces the messages that share an `index`, by `aggr`."""
         if self.aggr_module is None:
             raise TypeError(f"{self._caller}: with aggr=None, define aggregate(self, inputs, index, dim_size)")
         return self.aggr_module(inputs, index, ptr=ptr, dim_size=dim_size, dim=self.node_dim)
 
+    @_with_any_arguments
     def update(self, inputs: Tensor) -> Tensor:
         """Each node's result, from its aggregated messages."""
         return inputs
 
+    @_with_any_arguments
     def edge_update(self) -> Tensor:
         """Each edge's value, for `edge_updater`."""
         raise NotImplementedError(f"{self._caller}: edge_updater needs a method edge_update(self, x_i, x_j, ...)")

@@ -17,7 +17,7 @@ from ms_ops_gnn._functions import products
 from ms_ops_gnn._tensors import _stock
 from ms_ops_gnn._tensors._compiling import is_compiling
 from ms_ops_gnn._tensors._dtypes import to_dtype
-from ms_ops_gnn._tensors._shapes import differ
+from ms_ops_gnn._tensors._shapes import differ, shape_of
 from ms_ops_gnn.nn._edge_features import edge_list
 from ms_ops_gnn.nn._graph import as_graph
 from ms_ops_gnn.nn._lifting import Call, edge_count, may_equal
@@ -109,7 +109,7 @@ def aggregate_scaled(
             to_dtype(rows, weight.dtype),
             weight if axis == 0 or varying == 0 else ops.transpose(weight, there),
         )
-        if varying == 0 and _is_single(_product(weight.shape)):
+        if varying == 0 and _is_single(_product(shape_of(weight))):
             weight = gather_rows(ops.reshape(weight, (1,)), _stock.full((count,), 0, ms.int32))
         else:
             weight = ops.reshape(weight, (count,) + heads)

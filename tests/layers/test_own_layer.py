@@ -24,6 +24,7 @@ class Gaps(Scaled):
         return w.reshape(-1, 1) * (x_j - x_i)
 
 
+@pytest.mark.legacy_kernels("UnsortedSegmentMax")  # The maximum of the py_method route.
 @pytest.mark.parametrize("compile", [lambda function: function, ms.jit], ids=["eager", "jit"])
 def test_a_padded_graph(compile):
     one, other = ("a", "scaled", "a"), ("a", "gaps", "a")

@@ -198,10 +198,11 @@ def test_other_dtypes():
         assert_close(layer(Tensor(EDGES), x=Tensor(x), w=Tensor(w)).asnumpy(), expected, dtype)
 
 
-def test_whatever_could_see_the_messages_does():
+def test_whatever_could_see_the_messages_does(lifts):
     expected, given = reduced(X[EDGES[0]], EDGES[1], 5), {"edge_index": Tensor(EDGES), "x": Tensor(X), "w": Tensor(W)}
     layer = Plain()
     assert_close(layer(**given).asnumpy(), expected)
+    assert not lifts
     handle = layer.aggr_module.register_forward_hook(lambda cell, inputs, out: out * inputs[0].shape[0])
     assert_close(layer(**given).asnumpy(), 7 * expected)
     handle.remove()

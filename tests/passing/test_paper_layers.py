@@ -73,7 +73,7 @@ def test_eager(name, form):
     problem.check(problem.function()(*problem.tensors))
 
 
-@pytest.mark.parametrize(("name", "form"), [("HGTConv", "padded"), ("CGConv", "padded"), ("APPNP", "graph")])
+@pytest.mark.parametrize(("name", "form"), [("HGTConv", "padded"), ("APPNP", "graph")])
 def test_compiled(name, form):
     """The benchmark compiles all eight, and compares each with PyG."""
     problem = Problem(name, form)
