@@ -64,9 +64,7 @@ def edge_vectors(
         raise ValueError(f"{_CALLER}: pos must have shape [points, axes], not {pos.shape}")
     check_edge_index(_CALLER, edge_index)
     if (shifts is None) != (cell is None):
-        raise ValueError(
-            f"{_CALLER}: shifts and cell go together, but {'cell' if cell is None else 'shifts'} is None"
-        )
+        raise ValueError(f"{_CALLER}: shifts and cell go together, but {'cell' if cell is None else 'shifts'} is None")
     is_padded = to_flag(_CALLER, "ignore_negative", ignore_negative)
     if shifts is not None:
         _check_images(pos, edge_index.shape[1], shifts, cell, batch)

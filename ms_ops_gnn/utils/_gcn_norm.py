@@ -17,7 +17,7 @@ from .._tensors._dtypes import to_dtype
 from ._arguments import as_index, check_edge_index, ends, per_edge, to_optional_size
 from ._loops import with_one_loop_each
 from ._padding import is_padded, layout_of, real_rows
-from ._steps import count_each, implied_size, join, reduce_rows
+from ._steps import count_each, implied_size, join, line, reduce_rows
 
 
 def _checked_weight(caller: str, edge_weight: Tensor, edge_index: Tensor) -> Tensor:
@@ -66,7 +66,9 @@ def gcn_norm(
         weight = _stock.full((edge_index.shape[1],), 1, weight_dtype(result_dtype))
     if has_loops:
         edge_index, weight = with_one_loop_each(caller, edge_index, weight, fill, size, padded)
-    row, col = ends(caller, edge_index, size, size, padded)
+        row, col = line(edge_index, 0, caller), line(edge_index, 1, caller)
+    else:
+        row, col = ends(caller, edge_index, size, size, padded)
     receivers, layout = col if _neighbors_first(caller, flow) else row, layout_of(padded)
     if weight is None:
         degree = to_dtype(count_each(receivers, size, caller, layout), weight_dtype(result_dtype))
