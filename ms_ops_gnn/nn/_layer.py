@@ -8,7 +8,7 @@ from typing import Any, Union
 from mindspore import CSRTensor, Tensor, nn, ops
 
 from ms_ops_gnn._functions.arguments import FLOAT_DTYPES
-from ms_ops_gnn._hooks import guards, names
+from ms_ops_gnn._hooks import guards, leaves, names
 from ms_ops_gnn._tensors._dtypes import restored, working
 from ms_ops_gnn._tensors._shapes import differ
 
@@ -49,6 +49,7 @@ class Layer(nn.Cell):
             if callable(method := getattr(type(self), name, None)):
                 _refuse_unused(type(self), name, method)
         guards.install()
+        leaves.install()
         names.install()
 
 

@@ -36,9 +36,7 @@ def _sides(x: Sides, width: int) -> tuple[Tensor, int]:
 def _per_edge(name: str, values: Any, edges: int, width: int, dtype: Any) -> Tensor:
     require_tensor(_CALLER, name, values, FLOAT_DTYPES, "floats")
     if values.ndim != 2 or differ(values.shape[0], edges) or differ(values.shape[1], width):
-        raise ValueError(
-            f"{_CALLER}: {name} must have shape [{edges}, {width}], a row per edge, not {values.shape}"
-        )
+        raise ValueError(f"{_CALLER}: {name} must have shape [{edges}, {width}], a row per edge, not {values.shape}")
     return to_dtype(values, dtype)
 
 
@@ -68,9 +66,7 @@ class TensorProductConv(Layer):
         given = {"irreps_in": irreps_in, "irreps_edge": irreps_edge, "irreps_out": irreps_out}
         product = _irreps.nequip_product(*(_irreps.parse(_CALLER, name, irreps) for name, irreps in given.items()))
         if not product.instructions:
-            raise ValueError(
-                f"{_CALLER}: no product of {irreps_in} and {irreps_edge} is in irreps_out, {irreps_out}"
-            )
+            raise ValueError(f"{_CALLER}: no product of {irreps_in} and {irreps_edge} is in irreps_out, {irreps_out}")
         self._take(product)
 
     @classmethod

@@ -57,6 +57,25 @@ def fresh_weights():
     return compiled_scale(X).tolist() == [5, 12]
 
 
+def leaves():
+    if IS_HOOKED:
+        from ms_ops_gnn.nn import SAGEConv
+
+        SAGEConv(1, 1)
+    by_name, first = ms.jit(square_of_paper), ms.jit(square_of_first)
+    calls = (lambda x: by_name({"paper": x}), lambda x: first((x, x)), lambda x: first((x, None)))
+    right = [ms.grad(call)(X * 1).tolist() == [2, 4] for call in calls]
+    return all(right) if IS_HOOKED else any(right)
+
+
+def square_of_paper(x_dict):
+    return x_dict["paper"] ** 2
+
+
+def square_of_first(pair):
+    return pair[0] ** 2
+
+
 def cast():
     net = Scale().to_float(ms.float16)
     with contextlib.suppress(TypeError):
@@ -71,4 +90,5 @@ def tape():
 
 
 compiled_scale(X)
-print(json.dumps({check.__name__: check() for check in (view_history, split, unstack, fresh_weights, cast, tape)}))
+CHECKS = view_history, split, unstack, fresh_weights, leaves, cast, tape
+print(json.dumps({check.__name__: check() for check in CHECKS}))

@@ -92,14 +92,15 @@ def test_a_checkpoint_and_an_export_with_open_shapes(graph_mode, tmp_path):
     assert_close(loaded(*to_tensors(GIVEN)).asnumpy(), expected_loss(model.conv))
 
 
-def test_mutable_dicts_are_arguments_of_compiled_code():
+@pytest.mark.parametrize("wrap", [ms.mutable, dict])
+def test_a_dict_carries_a_gradient_into_compiled_code(wrap):
     conv, edges = nn.HeteroConv({CITES: Weighted()}), ms.mutable({"paper__cites__paper": Tensor(EDGES)})
 
     @ms.jit
     def total(x_dict, edge_index_dict):
         return conv(x_dict, edge_index_dict)["paper"].sum()
 
-    gradient = ms.grad(lambda x: total(ms.mutable({"paper": x}), edges))(Tensor(X["paper"]))
+    gradient = ms.grad(lambda x: total(wrap({"paper": x}), edges))(Tensor(X["paper"]))
     assert_close(gradient.asnumpy(), np.bincount(EDGES[0])[:, None] * np.ones(3))
 
 
