@@ -26,6 +26,9 @@ class Linear(Layer):
         bias_initializer: "zeros", or None for PyTorch's.
     """
 
+    # A layer's network treats it as it does a stock Dense.
+    activation = None
+
     def __init__(
         self,
         in_channels: int,

@@ -43,7 +43,7 @@ class _Probe:
         layer: Any = self._layer
         module = layer.aggr_module
         is_plain = self._is_ours("aggregate") and type(module) is Reduction
-        is_plain = is_plain and not any(getattr(module, name) for name in _networks._HOOKS)
+        is_plain = is_plain and not any(getattr(module, name) for name in _networks.HOOKS)
         reduction = module.reduction if is_plain and module.reduction in ("add", "sum", "mean", "min", "max") else ""
         is_read = reduction and inspect.ismethod(layer.message)
         factor, is_bare = _methods.read_product(layer.message.__func__) if is_read else ("", False)
@@ -56,7 +56,10 @@ class _Probe:
     @property
     def with_norms(self) -> tuple[str, ...]:
         """The methods in which one edge's result now depends on the others."""
-        return ("", *(name for name in ("message", "edge_update") if _networks._has_norm(getattr(self._layer, name))))
+        return (
+            "",
+            *(name for name in ("message", "edge_update") if _networks.has_batch_norm(getattr(self._layer, name))),
+        )
 
 
 def _begin(layer: MessagePassing, edge_index: Any, kwargs: dict[str, Any]) -> Call:

@@ -16,6 +16,7 @@ from ms_ops_gnn.nn._arguments import check_mask, to_size
 from ms_ops_gnn.nn._batch_norm import BatchNorm
 from ms_ops_gnn.nn._dense import takes_own_kernels
 from ms_ops_gnn.nn._layer import check_features
+from ms_ops_gnn.nn._linear_layer import Linear
 
 
 class _Dropout(nn.Cell):
@@ -107,7 +108,7 @@ class MLP(_networks.Chain):
         chances = _for_each_layer("dropout", dropout, self.num_layers if isinstance(dropout, Sequence) else full)
         biases = _for_each_layer("bias", bias, self.num_layers)
         self.act = None if act is None else to_activation("MLP", "act", act, act_kwargs)
-        self.lins = nn.CellList([_networks.Dense(*layer) for layer in zip(widths, widths[1:], biases)])
+        self.lins = nn.CellList([Linear(*layer) for layer in zip(widths, widths[1:], biases)])
         norms = [] if norm is None else [_norm_maker(norm)(n, **norm_kwargs or {}) for n in widths[1 : full + 1]]
         self.norms, self._dropouts = nn.CellList(norms), nn.CellList([_Dropout(p) for p in chances])
         steps: list[tuple[str, int | None]] = []

@@ -20,14 +20,8 @@ from ms_ops_gnn.nn._layer import Layer
 from ms_ops_gnn.nn._linear import fill, fill_uniform
 from ms_ops_gnn.nn._linear_layer import Linear
 
-_HOOKS = ("_forward_hook", "_forward_pre_hook", "_backward_hook", "_backward_pre_hook")
+HOOKS = ("_forward_hook", "_forward_pre_hook", "_backward_hook", "_backward_pre_hook")
 _ADVICE = "Put a MaskedBatchNorm directly in a SequentialCell, or give nn an argument `mask` and pass it to one"
-
-
-class Dense(Linear):
-    """Our linear map, which a plan treats as it does a stock Dense."""
-
-    activation = None
 
 
 class Chain(Layer):
@@ -108,7 +102,7 @@ def _uses_batch(norm: Any) -> bool:
     return norm.training if choice is None else choice
 
 
-def _has_norm(network: Any) -> bool:
+def has_batch_norm(network: Any) -> bool:
     """Whether a row's result depends on the other rows now."""
     cells = (cell for outer in _cells_in(network, {}) for _, cell in outer.cells_and_names())
     return any("BatchNorm" in str(type(cell).__mro__) and _uses_batch(cell) for cell in cells)
@@ -120,8 +114,8 @@ def _plan(network: Any, layer: nn.Cell) -> Any:
     if kind in (BatchNorm, MaskedBatchNorm):
         return "norm with mask" if getattr(network, "module", network).training else "call"
     # A user's subclass of a chain may have a construct of its own.
-    if kind in (nn.SequentialCell, nn.Dense, Dense, nn.ReLU, nn.BatchNorm1d) or kind.__base__ is Chain:
-        is_watched = any(getattr(network, name, None) for name in (*_HOOKS, "_has_config_recompute", "_recompute_cell"))
+    if kind in (nn.SequentialCell, nn.Dense, Linear, nn.ReLU, nn.BatchNorm1d) or kind.__base__ is Chain:
+        is_watched = any(getattr(network, name, None) for name in (*HOOKS, "_has_config_recompute", "_recompute_cell"))
         if not is_watched and network.get_mixed_precision_type() == layer.get_mixed_precision_type():
             if kind is nn.SequentialCell:
                 return tuple(_plan(cell, layer) for cell in network)
@@ -130,7 +124,7 @@ def _plan(network: Any, layer: nn.Cell) -> Any:
             if kind is nn.BatchNorm1d:
                 return "norm" if _uses_batch(network) else "call"
             return "relu" if kind is nn.ReLU else "dense"
-    if not _has_norm(network):
+    if not has_batch_norm(network):
         return "call"
     takes_mask = "mask" in inspect.signature(getattr(network, "construct", network)).parameters
     return "norm with mask" if takes_mask else "hidden norm"
