@@ -75,15 +75,20 @@ def _resident_bytes(field: str) -> int:
     return 1024 * int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0])
 
 
-def peak_growth(job: bytes, name: str) -> int:
-    """The bytes by which the first call raises peak resident memory. Pools keep pages, so it needs a new process."""
-    run = _form(job, name).run
+def watch_peak() -> Callable[[], int]:
+    """Its result tells the bytes by which peak resident memory has since risen."""
     gc.collect()
     ctypes.CDLL(None).malloc_trim(0)
     Path("/proc/self/clear_refs").write_text("5")  # Resets the peak.
     before = _resident_bytes("VmRSS")
+    return lambda: _resident_bytes("VmHWM") - before
+
+
+def peak_growth(job: bytes, name: str) -> int:
+    """The bytes by which the first call raises peak resident memory. Pools keep pages, so it needs a new process."""
+    run, growth = _form(job, name).run, watch_peak()
     run()
-    return _resident_bytes("VmHWM") - before
+    return growth()
 
 
 def release() -> None:

@@ -2,6 +2,7 @@
 
 from benchmarks import edge_utils, link_prediction, queues
 from benchmarks.equivariant import product
+from benchmarks.equivariant import step as forces
 from benchmarks.minibatch import gin, neighbors, selective, spspmm, topk, walks
 from benchmarks.operators import grid, scaling
 from benchmarks.own_layers import sections as own_layers
@@ -25,6 +26,7 @@ SECTIONS = {
     "utils": versus_section("Edge functions", edge_utils.CASES),
     "queues": versus_section("Stock models in the same process", queues.CASES),
     "tensor-product": product.SECTION,
+    "forces": forces.SECTION,
     "grid": grid.GRID,
     "tiny": grid.TINY,
     "threads": scaling.THREADS,
@@ -41,4 +43,4 @@ GROUPS = {
     "points": ["points", "points-growth"],
 }
 GROUPS["docs"] = [*GROUPS["steps"], *GROUPS["minibatch"], "links", "utils", "queues", "grid", *GROUPS["points"]]
-GROUPS["docs"] += ["tensor-product"]
+GROUPS["docs"] += ["tensor-product", "forces"]
