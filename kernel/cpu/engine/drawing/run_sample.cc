@@ -46,9 +46,10 @@ struct Keys {
 template <class T>
 struct KeyedSink : Sink<T> {
   Keys keys;
+  bool is_checked = false;
 
   void Put(int64_t edge) {
-    keys.Prefetch(edge);
+    if (!is_checked) keys.Prefetch(edge);
     Sink<T>::Put(edge);
   }
 };
@@ -129,6 +130,7 @@ void RunSample::DrawBlock(int64_t block, int64_t first_number, T *edges) const {
   drawing::KeyedSink<T> sink{{edges, static_cast<const char *>(graph_.indices.data), graph_.indices.wide ? 8 : 4},
                              drawing::Keys(selection)};
   for (const Piece &piece : blocks_[block]) {
+    sink.is_checked = piece.is_checked;
     if (!piece.replace && piece.count == piece.length) {
       for (int64_t i = 0; i < piece.length; ++i) sink.Put(piece.Edge(i));
     } else {
