@@ -72,6 +72,20 @@ def test_walks_and_negative_samples():
         assert not case.is_right(graph, np.c_[wrong, result[:, 1:]])
 
 
+def test_a_sample_by_type_and_time():
+    case = next(case for case in SECTIONS["selective"].cases if case.name.endswith("edge_type, edge_time"))
+    request = case.make.func("powerlaw", *case.make.args[1:], GraphSource(Path(), shrink=20))
+
+    def is_right(asked, **changes):
+        form = case.ours(request._replace(**changes))
+        return case.is_right(asked, form.read(form.run()))
+
+    later = {**request.options, "seed_time": request.options["seed_time"] + 10_000}
+    assert is_right(request) and is_right(request._replace(strategy="last"), strategy="last")
+    assert not is_right(request, options=later) and not is_right(request, fanouts=[10, 4])
+    assert not is_right(request._replace(strategy="last"))
+
+
 def test_converted_edges_go_both_ways_once_and_have_no_loops():
     pairs = np.array([[2, 0], [0, 2], [1, 1], [1, 0], [1, 0]])
     assert convert.edge_index(pairs).tolist() == [[0, 0, 1, 2], [1, 2, 0, 0]]

@@ -13,9 +13,9 @@ struct Words {
   const void *data;
   bool wide;
 
-  // GCC drops the call of a function that only prefetches.
+  // `at` may be outside the array. Inlined, since GCC drops the call of a function that only prefetches.
   GNN_INLINE void Prefetch(int64_t at) const {
-    __builtin_prefetch(static_cast<const char *>(data) + at * (wide ? 8 : 4));
+    __builtin_prefetch(reinterpret_cast<const void *>(reinterpret_cast<uintptr_t>(data) + at * (wide ? 8 : 4)));
   }
 };
 
