@@ -298,7 +298,7 @@ MODELS = {
     "release_0_3_points": (PaddedPoints, padded_point_arguments, partial(padded_point_calls, reference)),
     "release_0_3_selective": (Selective, selective_arguments, partial(selective_calls, reference)),
     "release_0_3_triplets": (Triplets, triplet_arguments, triplet_results),
-    "release_0_4_tensor_product": (TensorProduct, tensor_product_arguments, partial(tensor_products, reference)),
+    "release_0_3_tensor_product": (TensorProduct, tensor_product_arguments, partial(tensor_products, reference)),
 }
 
 
