@@ -47,6 +47,10 @@ def _negatives(pairs: np.ndarray, num_nodes: int, wanted: list[float], rng: np.r
     return np.split(np.stack([numbers - high * (high - 1) // 2, high]), np.cumsum(counts[:-1]), 1)
 
 
+def _either_way(pairs: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    return np.where(rng.random(pairs.shape[1]) < 0.5, pairs, pairs[::-1])
+
+
 def random_link_split(
     edge_index: Any,
     num_nodes: int,
@@ -63,7 +67,7 @@ def random_link_split(
         edge_index: `[2, E]`, the source and the target of each edge. A repeated edge is one link.
         num_nodes: How many nodes there are.
         num_val, num_test: The share of the links for validation and for testing or, as an int, their number.
-        is_undirected: An edge and its reverse are one link, of which the results' `edge_index` has both directions.
+        is_undirected: An edge and its reverse are one link. `edge_index` has both, and `edge_label_index` either.
         seed: Decides the split. With None, `ms.set_seed` does.
         add_negative_train_samples: False gives training no negatives, for a loop or loader that draws its own.
         neg_sampling_ratio: Negatives for each link. They are distinct pairs of two nodes that no edge joins in either
@@ -107,8 +111,10 @@ def random_link_split(
     shuffled_parts = parts[pair_of_link][order]
     positives = [links.take(order[shuffled_parts == part], 1) for part in (_TRAIN, _VAL, _TEST)]
     negatives = _negatives(pairs, nodes, [ratio * links.shape[1] for ratio, links in zip(ratios, positives)], rng)
-    if not is_undirected:
-        negatives = [np.where(rng.random(drawn.shape[1]) < 0.5, drawn, drawn[::-1]) for drawn in negatives]
+    negatives = [_either_way(drawn, rng) for drawn in negatives]
+    if is_undirected:
+        # Links that all ran from low to high would stand out from the negatives that a loader draws.
+        positives = [_either_way(real, rng) for real in positives]
     train, validation, testing = (
         {
             "edge_index": np.compress(parts[pair_of] <= last_seen, edges, 1),

@@ -27,7 +27,7 @@ def test_no_part_sees_or_shares_what_another_is_asked(graph, is_undirected, num_
     assume(len(links) > 2 and (is_undirected or joined(edge_index) != links))
     parts = random_link_split(edge_index, nodes, num_val, num_test, is_undirected, seed)
     positives, negatives = ([labelled(part, label) for part in parts] for label in (1, 0))
-    assert sorted(pairs(np.hstack(positives))) == sorted(links)
+    assert sorted(pairs(np.sort(np.hstack(positives), 0) if is_undirected else np.hstack(positives))) == sorted(links)
     assert all(joined(a).isdisjoint(joined(b)) for a, b in combinations(positives, 2))
     has_singles = sum(a == b or (b, a) not in pairs(positives[0]) for a, b in pairs(positives[0])) > 0
     for asked, got in zip((num_val, num_test), positives[1:]):
@@ -40,9 +40,7 @@ def test_no_part_sees_or_shares_what_another_is_asked(graph, is_undirected, num_
         assert sorted(pairs(part["edge_index"])) == sorted(pair for pair in edges if pair in joined(seen))
 
     drawn, free = np.hstack(negatives), set(combinations(range(nodes), 2)) - joined(edge_index)
-    assert (
-        len(joined(drawn)) == 2 * drawn.shape[1] and set(pairs(drawn if is_undirected else np.sort(drawn, 0))) <= free
-    )
+    assert len(joined(drawn)) == 2 * drawn.shape[1] and set(pairs(np.sort(drawn, 0))) <= free
     if len(free) >= len(links):
         assert [part.shape for part in negatives] == [part.shape for part in positives]
     else:
@@ -54,6 +52,11 @@ def test_every_link_and_every_negative_is_as_likely():
     tests = [pairs(random_link_split(path, 5, 0, 1, seed=seed)[2]["edge_label_index"]) for seed in range(300)]
     for counts, kinds in zip(map(Counter, zip(*tests)), (4, 12)):
         assert len(counts) == kinds and chisquare(list(counts.values()))[1] > 1e-3
+
+
+def test_the_direction_of_an_undirected_link_does_not_give_its_label_away():
+    train = random_link_split(RING, 100, 0, 0, is_undirected=True, seed=0)[0]
+    assert all(0.35 < np.less(*labelled(train, label)).mean() < 0.65 for label in (0, 1))
 
 
 def test_the_defaults_the_options_and_the_seeds():
@@ -77,10 +80,7 @@ def test_the_defaults_the_options_and_the_seeds():
 def test_the_cost_does_not_follow_the_number_of_nodes():
     drawn = np.hstack([labelled(part, 0) for part in random_link_split(RING, 2**31, is_undirected=True, seed=0)])
     assert (
-        drawn.shape == (2, 100)
-        and (0 <= drawn[0]).all()
-        and (drawn[0] < drawn[1]).all()
-        and 2**30 < drawn.max() < 2**31
+        drawn.shape == (2, 100) and (0 <= drawn).all() and (drawn[0] != drawn[1]).all() and 2**30 < drawn.max() < 2**31
     )
     narrow = random_link_split(RING.astype("i4"), 2**31, is_undirected=True, seed=0)
     assert pairs(np.hstack([labelled(part, 0) for part in narrow])) == pairs(drawn)
