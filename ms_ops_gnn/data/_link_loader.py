@@ -12,7 +12,7 @@ from ms_ops_gnn._functions.sampling import checked_fanouts
 from ms_ops_gnn.data._arrays import to_edges, to_table, to_times
 from ms_ops_gnn.data._buckets import Buckets, pad
 from ms_ops_gnn.data._checks import to_flag, to_ratio
-from ms_ops_gnn.data._pairs import Complement, EdgeFinder, directed_keys, to_num_nodes
+from ms_ops_gnn.data._pairs import EdgeFinder, FreePairs, directed_keys, either_way, to_num_nodes
 from ms_ops_gnn.data._sampled_graph import from_edge_index
 from ms_ops_gnn.data._subgraph_loader import Sample, SubgraphLoader, untyped
 
@@ -20,12 +20,12 @@ _CALLER = "LinkNeighborLoader"
 _MOST_LINKS = 2**30
 
 
-def _check_zero_is_free(labels: np.ndarray, keys: np.ndarray, edge_keys: np.ndarray) -> None:
+def _check_zero_is_free(labels: np.ndarray, links: np.ndarray, edges: np.ndarray, num_nodes: int) -> None:
     """A negative is labelled 0, which must not be a class of real links too."""
     if labels.ndim > 1 or not (is_zero := labels == 0).any():
         return
     if np.isin(labels, (0, 1)).all():
-        is_zero &= np.isin(keys, edge_keys)
+        is_zero &= np.isin(directed_keys(links, num_nodes), directed_keys(edges, num_nodes))
     for at in np.flatnonzero(is_zero)[:1]:
         raise ValueError(
             f"{_CALLER}: edge_label[{at}] = 0 is a class of real links, but neg_ratio labels its negatives 0. "
@@ -44,7 +44,7 @@ class LinkNeighborLoader(SubgraphLoader):
         edge_label_index: `[2, L]`, the links of an epoch. By default, the edges.
         edge_label: A row for each link. By default, 1 in float32.
         neg_ratio: Adds this many negatives for each link, rounded up in each batch, with label 0. They are drawn evenly
-            from the pairs of two nodes that are neither an edge nor one of the links.
+            from the pairs of two nodes that no edge or link joins in either direction.
         edge_time: A number for each edge. Each end of each link then has its own subgraph.
         edge_label_time: One for each link, which sees only edges that are strictly earlier. If the links are the edges,
             the default is `edge_time`. Negatives take the times of the batch's links in turn.
@@ -122,9 +122,8 @@ class LinkNeighborLoader(SubgraphLoader):
         self._most_inputs = self._with_negatives(whole)
         if self._ratio == 0:
             return
-        keys, edge_keys = directed_keys(self._links, nodes), directed_keys(edges, nodes)
-        _check_zero_is_free(self._labels, keys, edge_keys)
-        self._negatives = Complement(np.concatenate([keys, edge_keys, np.arange(nodes) * (nodes + 1)]), nodes**2)
+        _check_zero_is_free(self._labels, self._links, edges, nodes)
+        self._negatives = FreePairs(np.hstack([self._links, edges]), nodes)
         self._is_random = True
         if self._negatives.count == 0:
             raise ValueError(f"{_CALLER}: every pair of the {nodes} nodes is an edge or a link. Write neg_ratio=0")
@@ -136,8 +135,9 @@ class LinkNeighborLoader(SubgraphLoader):
     def _sample(self, items: np.ndarray, key: int, epoch: Any) -> Sample:
         links, count = self._links[:, items], self._with_negatives(len(items))
         if count > len(items):
-            drawn = self._negatives[np.random.default_rng(key).integers(self._negatives.count, size=count - len(items))]
-            links = np.hstack([links, np.divmod(drawn, self._num_nodes)])
+            rng = np.random.default_rng(key)
+            drawn = self._negatives[rng.integers(self._negatives.count, size=count - len(items))]
+            links = np.hstack([links, either_way(drawn, rng)])
         inputs = {"edge_label": pad(self._labels[items], count), "input_id": pad(items.copy(), count, -1)}
         if self._graph.timeline is None:
             (seeds, ends), ranks = np.unique(links.ravel(), return_inverse=True), None

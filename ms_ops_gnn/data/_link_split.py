@@ -9,7 +9,7 @@ import numpy as np
 from ms_ops_gnn._tensors._seeds import draws
 from ms_ops_gnn.data._arrays import Tables, to_edges
 from ms_ops_gnn.data._checks import to_count, to_flag, to_ratio
-from ms_ops_gnn.data._pairs import Complement, directed_keys, to_num_nodes, undirected_keys
+from ms_ops_gnn.data._pairs import FreePairs, directed_keys, either_way, to_num_nodes, undirected_keys
 
 _CALLER = "random_link_split"
 _TRAIN, _VAL, _TEST = range(3)
@@ -34,21 +34,13 @@ def _parts(sizes: np.ndarray, val: int, test: int, rng: np.random.Generator) -> 
 
 
 def _negatives(pairs: np.ndarray, num_nodes: int, wanted: list[float], rng: np.random.Generator) -> list[np.ndarray]:
-    """For each part, other pairs (low, high) with low < high, which are numbered along the rows of a triangle."""
-    low, high = pairs[:, pairs[0] != pairs[1]]
-    free = Complement(high * (high - 1) // 2 + low, num_nodes * (num_nodes - 1) // 2)
+    """For each part, pairs that are none of these."""
+    free = FreePairs(pairs, num_nodes)
     counts = [int(min(count, 2**62)) for count in wanted]
     if sum(counts) > free.count:
         counts = [count * free.count // sum(counts) for count in counts]
-    numbers = free[rng.choice(free.count, sum(counts), replace=False)]
-    # The root is rounded, so this may be the row before.
-    high = np.sqrt(2.0 * numbers).astype(np.int64)
-    high += high * (high + 1) // 2 <= numbers
-    return np.split(np.stack([numbers - high * (high - 1) // 2, high]), np.cumsum(counts[:-1]), 1)
-
-
-def _either_way(pairs: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    return np.where(rng.random(pairs.shape[1]) < 0.5, pairs, pairs[::-1])
+    drawn = free[rng.choice(free.count, sum(counts), replace=False)]
+    return np.split(either_way(drawn, rng), np.cumsum(counts[:-1]), 1)
 
 
 def random_link_split(
@@ -111,10 +103,9 @@ def random_link_split(
     shuffled_parts = parts[pair_of_link][order]
     positives = [links.take(order[shuffled_parts == part], 1) for part in (_TRAIN, _VAL, _TEST)]
     negatives = _negatives(pairs, nodes, [ratio * links.shape[1] for ratio, links in zip(ratios, positives)], rng)
-    negatives = [_either_way(drawn, rng) for drawn in negatives]
     if is_undirected:
         # Links that all ran from low to high would stand out from the negatives that a loader draws.
-        positives = [_either_way(real, rng) for real in positives]
+        positives = [either_way(real, rng) for real in positives]
     train, validation, testing = (
         {
             "edge_index": np.compress(parts[pair_of] <= last_seen, edges, 1),

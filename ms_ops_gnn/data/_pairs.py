@@ -24,20 +24,36 @@ def directed_keys(edges: np.ndarray, num_nodes: int) -> np.ndarray:
     return edges[0].astype(np.int64) * num_nodes + edges[1]
 
 
+def _low_and_high(edges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return np.minimum(*edges, dtype=np.int64), np.maximum(*edges, dtype=np.int64)
+
+
 def undirected_keys(edges: np.ndarray, num_nodes: int) -> np.ndarray:
     """The same for an edge and its reverse."""
-    return edges.min(0).astype(np.int64) * num_nodes + edges.max(0)
+    low, high = _low_and_high(edges)
+    return low * num_nodes + high
 
 
-class Complement:
-    """The integers below `total` that are not `taken`, by rank. A draw of ranks is never rejected, however few."""
+class FreePairs:
+    """The pairs of two nodes that no edge joins either way, by rank. A draw of ranks is never rejected, however few."""
 
-    def __init__(self, taken: np.ndarray, total: int) -> None:
-        taken = np.unique(taken)
-        self.count, self._free_below = total - len(taken), taken - np.arange(len(taken))
+    def __init__(self, edges: np.ndarray, num_nodes: int) -> None:
+        low, high = _low_and_high(edges)
+        # Pairs are numbered along the rows of a triangle.
+        taken = np.unique((high * (high - 1) // 2 + low)[low != high])
+        self.count, self._free_below = num_nodes * (num_nodes - 1) // 2 - len(taken), taken - np.arange(len(taken))
 
     def __getitem__(self, ranks: np.ndarray) -> np.ndarray:
-        return ranks + search(self._free_below, ranks, "right")
+        """A row of the lower nodes, and one of the higher."""
+        numbers = ranks + search(self._free_below, ranks, "right")
+        # The root is rounded, so this may be the row before.
+        high = np.sqrt(2.0 * numbers).astype(np.int64)
+        high += high * (high + 1) // 2 <= numbers
+        return np.stack([numbers - high * (high - 1) // 2, high])
+
+
+def either_way(pairs: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    return np.where(rng.random(pairs.shape[1]) < 0.5, pairs, pairs[::-1])
 
 
 class EdgeFinder:

@@ -43,7 +43,7 @@ def test_a_batch_is_drawn_as_if_its_links_and_the_future_were_not_there(
         links, labels = np.hstack([edge_index[::-1, :3], rng.integers(nodes, size=(2, 8))]), rng.integers(1, 5, 11)
         link_time = reference.times_for(rng, 11, dtype or "i8")
         more |= {"edge_label_index": links, "edge_label": labels, "edge_label_time": link_time if dtype else None}
-    known = {*pairs(edge_index), *pairs(links), *((node, node) for node in range(nodes))}
+    known = {*joined(edge_index), *joined(links), *((node, node) for node in range(nodes))}
     assume(len(known) < nodes**2)
     more |= {"edge_time": edge_time if dtype else None, "neg_ratio": float(ratio)} | (
         {} if hides else {"hide_links": False}
@@ -81,14 +81,14 @@ def test_every_negative_is_as_likely_and_each_epoch_has_new_ones():
     loader = make(num_neighbors=[], neg_ratio=400, batch_size=5)
     first, second = (pairs(links_of(named(loader)[0]))[5:] for _ in range(2))
     counts = Counter(first)
-    assert set(counts) == {(a, b) for a, b in product(range(4), repeat=2) if a != b} - set(pairs(EDGES))
+    assert set(counts) == {(a, b) for a, b in product(range(4), repeat=2) if a != b} - joined(EDGES)
     assert chisquare(list(counts.values()))[1] > 1e-3 and first != second
 
 
 def test_the_one_pair_that_is_no_edge_is_found():
-    edge_index = np.array([pair for pair in product(range(200), repeat=2) if pair != (77, 5)]).T
+    edge_index = np.array([pair for pair in product(range(200), repeat=2) if {*pair} != {77, 5}]).T
     batch = named(make(edge_index=edge_index, num_nodes=200, edge_label_index=[[0], [1]], neg_ratio=50))[0]
-    assert pairs(links_of(batch))[1:] == [(77, 5)] * 50
+    assert set(pairs(links_of(batch))[1:]) == {(77, 5), (5, 77)}
 
 
 def test_a_tenth_of_thirty_links_is_three_negatives():
