@@ -48,6 +48,7 @@ class LinkNeighborLoader(SubgraphLoader):
         edge_time: A number for each edge. Each end of each link then has its own subgraph.
         edge_label_time: One for each link, which sees only edges that are strictly earlier. If the links are the edges,
             the default is `edge_time`. Negatives take the times of the batch's links in turn.
+        shuffle: By default, links are shuffled if they are hidden and get negatives, unless they are in order of time.
         hide_links: False keeps the edges between a link's ends. With times, those are its earlier occurrences.
 
     Attributes:
@@ -72,7 +73,7 @@ class LinkNeighborLoader(SubgraphLoader):
         edge: Mapping[str, Any] | None = None,
         replace: bool = False,
         weight: Any = None,
-        shuffle: bool = False,
+        shuffle: bool | None = None,
         seed: int | None = None,
         buckets: Buckets | int | None = None,
         drop_last: bool = False,
@@ -91,12 +92,17 @@ class LinkNeighborLoader(SubgraphLoader):
             edge_label_index, edge_label_time = edges, edge_time if edge_label_time is None else edge_label_time
         self._links = to_edges(_CALLER, "edge_label_index", edge_label_index, nodes, nodes).copy()
         count = self._links.shape[1]
-        super().__init__(np.arange(count), "links", batch_size, shuffle, seed, drop_last, epochs)
+        super().__init__(
+            np.arange(count), "links", batch_size, False if shuffle is None else shuffle, seed, drop_last, epochs
+        )
         labels = np.ones(count, np.float32) if edge_label is None else edge_label
         self._labels = to_table(_CALLER, "edge_label", labels, count, "link")
         self._take_times(edge_label_time)
         self._prepare_negatives(edges, neg_ratio)
         is_hidden = to_flag(_CALLER, "hide_links", hide_links)
+        if shuffle is None and is_hidden and self._ratio > 0:
+            # Sorted links would hide all of a node's edges at once, and only the ends of negatives would have any.
+            self._shuffle = self._graph.timeline is None or bool((self._times[1:] < self._times[:-1]).any())
         self._finder = EdgeFinder(edges[:, self._graph.order], nodes) if is_hidden else None
         inputs = {"edge_label_index": -1, "edge_label": 0, "label_mask": False, "input_id": -1}
         if self._graph.timeline is None:

@@ -85,6 +85,25 @@ def test_every_negative_is_as_likely_and_each_epoch_has_new_ones():
     assert chisquare(list(counts.values()))[1] > 1e-3 and first != second
 
 
+def test_by_default_sorted_links_do_not_stand_out_by_having_no_neighbours():
+    half = np.random.default_rng(0).integers(200, size=(2, 800))
+    loader = make(
+        edge_index=np.unique(np.hstack([half, half[::-1]]), axis=1), num_nodes=200, batch_size=64, neg_ratio=1
+    )
+    is_alone = [~np.isin(b["edge_label_index"][0, b["input_id"] >= 0], b["edge_index"][1]) for b in named(loader)]
+    assert np.concatenate(is_alone).mean() < 0.05
+
+
+def test_by_default_links_keep_their_order_unless_it_would_give_labels_away():
+    def is_in_order(**changes):
+        return named(make(batch_size=5, **changes))[0]["input_id"][:5].tolist() == [0, 1, 2, 3, 4]
+
+    assert is_in_order() and is_in_order(neg_ratio=1, shuffle=False) and is_in_order(neg_ratio=1, hide_links=False)
+    assert is_in_order(neg_ratio=1, edge_time=[1, 2, 2, 3, 4]) and not is_in_order(
+        neg_ratio=1, edge_time=[1, 3, 2, 3, 4]
+    )
+
+
 def test_the_one_pair_that_is_no_edge_is_found():
     edge_index = np.array([pair for pair in product(range(200), repeat=2) if {*pair} != {77, 5}]).T
     batch = named(make(edge_index=edge_index, num_nodes=200, edge_label_index=[[0], [1]], neg_ratio=50))[0]
@@ -97,8 +116,12 @@ def test_a_tenth_of_thirty_links_is_three_negatives():
 
 def test_labels_may_have_rows_or_negatives_of_their_own():
     rows = np.arange(10).reshape(5, 2)
-    assert named(make(edge_label=rows, neg_ratio=0.1))[1]["edge_label"].tolist() == [[6, 7], [8, 9], [0, 0]]
-    batch = named(make(edge_label_index=[[0, 0], [1, 2]], edge_label=[True, False], neg_ratio=1))[0]
+    assert named(make(edge_label=rows, neg_ratio=0.1, shuffle=False))[1]["edge_label"].tolist() == [
+        [6, 7],
+        [8, 9],
+        [0, 0],
+    ]
+    batch = named(make(edge_label_index=[[0, 0], [1, 2]], edge_label=[True, False], neg_ratio=1, shuffle=False))[0]
     assert batch["edge_label"].tolist() == [True, False, False, False]
 
 
