@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ms_ops_gnn.data._checks import to_count
-from ms_ops_gnn.data._search import search
+from ms_ops_gnn.data._search import order_of, search
 
 # Its square fits in an int64.
 _MOST_NODES = 2**31
@@ -61,7 +61,7 @@ class EdgeFinder:
 
     def __init__(self, edges: np.ndarray, num_nodes: int) -> None:
         keys = undirected_keys(edges, num_nodes)
-        self._order = np.argsort(keys)
+        self._order = order_of(keys)
         self._keys, self._num_nodes = keys[self._order], num_nodes
 
     def between(self, pairs: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from ms_ops_gnn import _C
 from ms_ops_gnn._functions.sampling import sample_arrays
 from ms_ops_gnn.data._arrays import to_edges, to_times, to_weights
 from ms_ops_gnn.data._checks import to_flag
-from ms_ops_gnn.data._search import search
+from ms_ops_gnn.data._search import order_of, search
 
 _NO_HUBS: tuple[Any, Any] = None, None
 
@@ -117,7 +117,9 @@ def sort_graph(
         raise ValueError(f"{caller}: temporal_strategy='last' needs edge_time, a time for each edge")
     dtype = edges.dtype if max(num_nodes, edges.shape[1]) < 2**31 else np.dtype(np.int64)
     keys = [key for key in (per_edge.get("edge_time"), per_edge.get("edge_type"), edges[1]) if key is not None]
-    order = np.lexsort(keys).astype(dtype, copy=False)
+    order = order_of(keys[0], "stable").astype(dtype, copy=False)
+    for key in keys[1:]:
+        order = order[order_of(key[order], "stable")]
     indptr = np.zeros(num_nodes + 1, dtype)
     np.cumsum(np.bincount(edges[1], minlength=num_nodes), out=indptr[1:])
     options = {name: values[order] for name, values in per_edge.items() if values is not None}

@@ -67,6 +67,14 @@ def test_without_times_it_is_the_loader_of_the_sorted_graph():
     assert named(make(edge_index=[[], []]))[0]["edge_index"].shape == (2, 0)
 
 
+@pytest.mark.parametrize("span", [3, 2**59 - 1, 2**59, 2**63 - 1])
+def test_times_may_span_all_of_int64(span):
+    times = [span, -span, 0, 1, -1, span - 1, 1 - span]
+    star = [range(1, 8), [0] * 7]
+    batch = named(NeighborLoader.from_edge_index(star, 8, [-1], 7, [0] * 7, edge_time=times, input_time=times))[0]
+    assert np.bincount(batch["edge_index"][1]).tolist() == [7, 1, 4, 5, 3, 6, 2]
+
+
 def test_times_of_another_dtype_are_taken_if_they_lose_nothing():
     expected = bits(make(**TIMES)[0][:-1])
     assert bits(make(**TIMES | {"edge_time": np.float32(TIMES["edge_time"])})[0][:-1]) == expected
