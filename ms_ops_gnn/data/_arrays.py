@@ -57,7 +57,7 @@ def to_nodes(caller: str, name: str, given: Any, count: int, may_repeat: bool) -
 def to_table(caller: str, name: str, given: Any, count: int, unit: str) -> np.ndarray:
     """Numbers, with a row for each of `count` units."""
     values = to_array(caller, name, given)
-    if values.dtype.kind in "OSUMm":
+    if values.dtype.kind in "OSU":
         raise TypeError(f"{caller}: {name} must hold numbers, not {values.dtype}")
     if values.shape[:1] != (count,):
         raise ValueError(f"{caller}: {name} has shape {values.shape}, but there are {count} {unit}s")
@@ -90,7 +90,7 @@ def to_weights(caller: str, name: str, given: Any, count: int) -> np.ndarray:
 def to_times(caller: str, name: str, given: Any, count: int, unit: str) -> np.ndarray:
     time = _to_vector(caller, name, given, count, unit)
     if time.dtype.kind not in "iuf":
-        advice = '. Write .astype("datetime64[s]").astype("int64")' if time.dtype.kind == "M" else ""
+        advice = '. Write .astype("datetime64[us]").astype("int64")' if time.dtype.kind == "M" else ""
         raise TypeError(f"{caller}: {name} must hold integers or floats, not {time.dtype}{advice}")
     for at in np.flatnonzero(time != time)[:1]:
         raise ValueError(f"{caller}: {name}[{at}] is NaN, which is neither before nor after any time")

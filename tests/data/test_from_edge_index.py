@@ -75,6 +75,12 @@ def test_times_may_span_all_of_int64(span):
     assert np.bincount(batch["edge_index"][1]).tolist() == [7, 1, 4, 5, 3, 6, 2]
 
 
+def test_an_attribute_may_hold_dates():
+    days = np.arange(4).astype("datetime64[D]")
+    batch = named(make(node={"day": days}, buckets=1))[0]
+    assert (batch["day"][batch["node_mask"]] == days[real(batch, "", "node_id", "node")]).all()
+
+
 def test_times_of_another_dtype_are_taken_if_they_lose_nothing():
     expected = bits(make(**TIMES)[0][:-1])
     assert bits(make(**TIMES | {"edge_time": np.float32(TIMES["edge_time"])})[0][:-1]) == expected
