@@ -19,6 +19,8 @@ def to_array(caller: str, name: str, values: Any) -> np.ndarray:
 
 def to_edges(caller: str, name: str, edge_index: Any, sources: int, targets: int) -> np.ndarray:
     """As int32 if it is that, and otherwise as int64."""
+    if isinstance(edge_index, tuple) and edge_index and np.asarray(edge_index[0]).dtype.kind == "U":
+        raise TypeError(f"{caller}: {name} takes no edge type, but has {edge_index[0]}. Write the [2, edges] alone")
     edges = to_array(caller, name, edge_index)
     if edges.ndim != 2 or len(edges) != 2:
         given = "a dict" if isinstance(edge_index, Mapping) else edges.shape

@@ -103,7 +103,7 @@ class LinkNeighborLoader(SubgraphLoader):
         if shuffle is None and is_hidden and self._ratio > 0:
             # Sorted links would hide all of a node's edges at once, and only the ends of negatives would have any.
             self._shuffle = self._graph.timeline is None or bool((self._times[1:] < self._times[:-1]).any())
-        self._finder = EdgeFinder(edges.take(self._graph.order, 1), nodes) if is_hidden else None
+        self._finder = EdgeFinder(edges[:, self._graph.order], nodes) if is_hidden else None
         inputs = {"edge_label_index": -1, "edge_label": 0, "label_mask": False, "input_id": -1}
         if self._graph.timeline is None:
             self._most_seeds = min(2 * self._most_inputs, nodes)

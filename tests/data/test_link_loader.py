@@ -129,6 +129,7 @@ def test_labels_may_have_rows_or_negatives_of_their_own():
     ("changes", "kind", "words"),
     [
         ({"edge_label_index": [[0], [4]]}, ValueError, "edge_label_index[1, 0] = 4 is out of range for 4 nodes"),
+        ({"edge_label_index": (("a", "to", "a"), EDGES)}, TypeError, "edge_label_index takes no edge type"),
         ({"edge_label_index": [[], []]}, ValueError, "0 links make no batch"),
         ({"edge_label": [1, 0]}, ValueError, "edge_label has shape (2,), but there are 5 links"),
         ({"edge_label": [1, 2, 0, 1, 1], "neg_ratio": 1}, ValueError, "edge_label[2] = 0 is a class of real links"),
