@@ -27,8 +27,8 @@ def crystal(species: np.ndarray, repeats: Sequence[int]) -> Atoms:
 
 def random_alloy(rng: np.random.Generator) -> Atoms:
     """Up to 16 atoms, strained and shaken, and perhaps a vacancy. The cell may be thinner than the cutoff."""
-    repeats = rng.permutation([1, *rng.integers(1, 3, 2)])
-    atoms = crystal(rng.choice(len(ELEMENTS), 4 * repeats.prod(), p=rng.dirichlet(np.ones(len(ELEMENTS)))), repeats)
+    repeats = rng.permutation([1, *rng.integers(1, 3, 2)]).tolist()
+    atoms = crystal(rng.choice(len(ELEMENTS), 4 * np.prod(repeats), p=rng.dirichlet(np.ones(len(ELEMENTS)))), repeats)
     atoms.set_cell(atoms.cell @ (rng.uniform(0.97, 1.04) * np.eye(3) + rng.uniform(-0.03, 0.03, (3, 3))), True)
     atoms.positions += rng.normal(0, rng.uniform(0.02, 0.15), (len(atoms), 3))
     return atoms[int(rng.random() < 0.3) :]

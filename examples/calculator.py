@@ -32,7 +32,7 @@ def arrays_of(atoms: Atoms) -> dict[str, np.ndarray]:
 class PotentialCalculator(Calculator):
     """`size` is the number of edges that the step has room for. When there are more it grows, and compiles again."""
 
-    implemented_properties = ("energy", "free_energy", "forces", "stress")
+    implemented_properties = ["energy", "free_energy", "forces", "stress"]
 
     def __init__(self, model: Potential, compiled: bool = True) -> None:
         super().__init__()
