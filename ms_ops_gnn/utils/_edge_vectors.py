@@ -10,7 +10,7 @@ from mindspore import Tensor, ops
 from .._enums import PADDED_SCATTER, SCATTER
 from .._functions.arguments import FLOAT_DTYPES, NUMERIC_DTYPES, require_tensor, to_flag
 from .._tensors import _stock
-from .._tensors._dtypes import restored, to_dtype, working
+from .._tensors._dtypes import to_dtype
 from .._tensors._shapes import differ, is_empty
 from ._arguments import check_edge_index, check_index, check_length
 from ._steps import line
@@ -75,11 +75,12 @@ def edge_vectors(
         lower = ops.minimum(source, target)
         source, target = ops.select(lower < 0, lower, source), ops.select(lower < 0, lower, target)
     # The second derivative of gathers compiles three times as quickly as that of the fused products.
-    layout, points = PADDED_SCATTER if is_padded else SCATTER, working(pos)
+    layout = PADDED_SCATTER if is_padded else SCATTER
+    points = to_dtype(pos, ms.float64 if pos.dtype == ms.float64 else ms.float32)
     start = _stock.take(points, source, _CALLER + ": edge_index[0, {}] = {}", 0, layout)
     vectors = ops.sub(start, _stock.take(points, target, _CALLER + ": edge_index[1, {}] = {}", 0, layout))
     if shifts is not None:
         cells = _stock.take(_cell_of_each_point(points, cell, batch, layout), target, _CALLER, 0, layout)
         counts = ops.reshape(to_dtype(shifts, points.dtype), (source.shape[0], pos.shape[1], 1))
         vectors = ops.add(vectors, ops.mul(counts, cells).sum(1))
-    return restored(vectors, pos.dtype)
+    return to_dtype(vectors, pos.dtype)

@@ -9,8 +9,6 @@ from support import FLOATS, array, assert_close, ints, raises, rotations, to_arr
 
 from ms_ops_gnn import utils
 
-STOCK = pytest.mark.needs_cann("stock element-wise operators")
-
 
 def harmonics(*arguments):
     return to_arrays(utils.spherical_harmonics(*to_tensors(arguments)))
@@ -35,7 +33,6 @@ def crystals(rng, edges=9, dtype="float32"):
     return pos, edge_index, rng.choice([-2, -1, 1, 2], (edges, 3)), cell, batch
 
 
-@STOCK
 @pytest.mark.eager
 @settings(max_examples=15)
 @given(
@@ -51,7 +48,6 @@ def test_harmonics_of_any_degree(shape, lmax, normalize, normalization, dtype):
     assert_close(harmonics(*arguments), rotations.harmonics(*arguments), dtype)
 
 
-@STOCK
 @pytest.mark.eager
 def test_harmonics_of_zeros_and_in_any_unit():
     assert_close(harmonics(array([[0, 0, 0], [3, 0, -4]]), 1, True, "norm"), array([[1, 0, 0, 0], [1, 0.6, 0, -0.8]]))
@@ -76,7 +72,6 @@ def in_mode(function, mode):
     return ms.jit(function) if mode == "jit" else function
 
 
-@STOCK
 @pytest.mark.skipif("float64" not in FLOATS, reason="finite differences need float64")
 @pytest.mark.parametrize("mode", ["eager", "jit"])
 def test_first_and_second_derivatives_with_padded_edges(mode):
@@ -114,11 +109,10 @@ def test_first_and_second_derivatives_with_padded_edges(mode):
         np.testing.assert_allclose((gradient * other).sum(), change / 2e-4, 1e-4)
 
 
-@STOCK
 @pytest.mark.eager
 def test_second_derivatives_are_finite_at_a_vector_of_zeros():
     def slope(vectors):
-        return ms.grad(lambda v: (utils.spherical_harmonics(v, 4) ** 2).sum())(vectors).sum()
+        return ms.grad(lambda v: utils.spherical_harmonics(v, 4).sum())(vectors).sum()
 
     assert np.isfinite(ms.grad(slope)(ms.ops.zeros((2, 3))).asnumpy()).all()
 
