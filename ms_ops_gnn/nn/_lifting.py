@@ -167,8 +167,10 @@ def _is_a_coincidence(call: Call, method: Method, name: str, values: Tensor, cou
         return False
     for _, key, role, _, _ in method[1]:
         nodes = on_side(call[5][key], side_of(call, role)) if role in ("i", "j") and key in call[5] else None
-        for length in nodes.shape if isinstance(nodes, Tensor) else ():
-            if may_equal(length, count):
+        # Padding often makes as many edges as nodes, and a method can use a value of each node only as a table.
+        shape = nodes.shape if isinstance(nodes, Tensor) else ()
+        for axis in range(len(shape)):
+            if axis != call[4] % len(shape) and may_equal(shape[axis], count):
                 return True
     return isinstance(values, Parameter) or count == 1
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 import mindspore as ms
-from mindspore import Tensor, nn
+from mindspore import Tensor, nn, ops
 
 from ms_ops_gnn._functions.arguments import FLOAT_DTYPES
 from ms_ops_gnn._tensors import _stock
@@ -56,10 +56,16 @@ class _Probe:
     @property
     def with_norms(self) -> tuple[str, ...]:
         """The methods in which one edge's result now depends on the others."""
-        return (
-            "",
-            *(name for name in ("message", "edge_update") if _networks.has_batch_norm(getattr(self._layer, name))),
-        )
+        return ("", *filter(self._calls_norm, ("message", "edge_update")))
+
+    def _calls_norm(self, name: str) -> bool:
+        """A norm that the layer applies elsewhere, to its nodes, does not count."""
+        layer, method = self._layer, getattr(self._layer, name)
+        methods = [method]
+        if inspect.ismethod(method) and "super" in method.__func__.__code__.co_names:
+            methods = [vars(kind)[name].__get__(layer) for kind in type(layer).__mro__ if name in vars(kind)]
+        is_opaque = any(_methods.hands_on_self(getattr(each, "__func__", None)) for each in methods)
+        return any(map(_networks.has_batch_norm, _networks._cells_in(methods, {} if is_opaque else {id(layer): layer})))
 
 
 def _begin(layer: MessagePassing, edge_index: Any, kwargs: dict[str, Any]) -> Call:
@@ -100,7 +106,13 @@ def _without_extra_node(call: Call, out: Any, count: Any) -> Any:
         for part in out:
             parts += (_without_extra_node(call, part, count),)
         return parts
-    axis = _lifting.axis_of(out, call[4], count + 1) if isinstance(out, Tensor) else None
+    if not isinstance(out, Tensor):
+        return out
+    axis = _lifting.axis_of(out, call[4], count + 1)
+    if axis is None and -out.ndim <= call[4] < out.ndim and not ops.isconstant(out.shape[call[4]]):
+        # A scatter with no dim_size reaches the extra node only if an edge is padding. A comparison would be a branch.
+        axis, gap = call[4] % out.ndim, out.shape[call[4]] - count - 1
+        count = out.shape[axis] - 1 // (1 + gap * gap)
     return out if axis is None else _stock.take(out, _stock.arange(0, count), call[0], axis)
 
 

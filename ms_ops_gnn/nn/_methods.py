@@ -39,6 +39,16 @@ def _definition(function: Any) -> ast.FunctionDef | None:
     return tree if isinstance(tree, ast.FunctionDef) and tree.name == function.__code__.co_name else None
 
 
+def hands_on_self(function: Any) -> bool:
+    """Whether a method may reach parts of its layer that it does not name, as by `getattr`."""
+    tree = _definition(function)
+    if tree is None:
+        return True
+    named = [node.value for node in ast.walk(tree) if isinstance(node, ast.Attribute)]
+    whole = function.__code__.co_varnames[:1]
+    return any(isinstance(node, ast.Name) and node.id in whole and node not in named for node in ast.walk(tree))
+
+
 def _is_a_selection(index: ast.expr) -> bool:
     first = index.elts[0] if isinstance(index, ast.Tuple) and index.elts else index
     return not isinstance(first, ast.Slice) and not isinstance(first, ast.Constant)

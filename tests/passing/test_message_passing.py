@@ -9,7 +9,7 @@ from mindspore import Tensor, ops
 from passing.small import EDGES, PADDED, Difference, Plain, W, X, normal, reduced
 from support import assert_close, raises, to_arrays, to_tensors
 
-from ms_ops_gnn import nn, utils
+from ms_ops_gnn import nn, scatter_sum, utils
 from ms_ops_gnn.nn import Graph, MessagePassing
 
 
@@ -77,6 +77,8 @@ def test_padding_reaches_no_result_and_no_gradient():
     expected = with_gradients(layer, X, Tensor(EDGES[:, :6]), Tensor(length))
     graph = Graph(Tensor(PADDED[:, :8]), 6, ignore_negative=True)
     assert_close(with_gradients(layer, x, graph, Tensor(np.insert(length, [0, 3], [0, np.nan]))), expected)
+    as_many_nodes = Graph(Tensor(PADDED[:, :8]), 8, ignore_negative=True), Tensor(np.insert(length, [0, 3], 0))
+    assert_close(with_gradients(layer, np.vstack([x, x[-2:]]), *as_many_nodes), expected)
     for nothing in Graph(Tensor(np.full((2, 2), -1)), 6, ignore_negative=True), Tensor(EDGES[:, :0]):
         length = Tensor(np.full(2 if isinstance(nothing, Graph) else 0, np.nan, np.float32))
         assert not any(np.any(each) for each in with_gradients(layer, x, nothing, length))
@@ -106,12 +108,45 @@ def test_a_batch_norm_counts_no_padding():
         def message(self, x_j):
             return self.norm(x_j)
 
+    class Inherits(Blind):
+        def message(self, x_j):
+            return super().message(x_j)
+
+    class ByName(Normed):
+        def message(self, x_j, name="norm"):
+            return getattr(self, name)(x_j)
+
+    class OnNodes(Normed):
+        def message(self, x_j):
+            return ops.relu(x_j)
+
     graph, rows = Graph(Tensor(PADDED), 5, ignore_negative=True), X[EDGES[0]]
+    assert_close(OnNodes().set_train()(graph, x=Tensor(X)).asnumpy(), reduced(rows.clip(0), EDGES[1], 5))
     expected = reduced((rows - rows.mean(0)) / np.sqrt(rows.var(0) + 1e-5), EDGES[1], 5)
     assert_close(Normed().set_train()(graph, x=Tensor(X)).asnumpy(), expected)
     assert_close(Blind().set_train()(Tensor(EDGES), x=Tensor(X)).asnumpy(), expected)
-    with raises(ValueError, "Blind", "batch norm", "edge_mask"):
-        Blind().set_train()(graph, x=Tensor(X))
+    for kind in Blind, Inherits, ByName:
+        with raises(ValueError, kind.__name__, "batch norm", "edge_mask"):
+            kind().set_train()(graph, x=Tensor(X))
+
+
+def test_an_aggregate_with_no_dim_size_shows_no_extra_node():
+    class Unsized(MessagePassing):
+        def construct(self, x, edge_index):
+            return self.propagate(Graph(edge_index, 5, ignore_negative=True), x=x)
+
+        def aggregate(self, inputs, index):
+            return scatter_sum(inputs, index, 0)
+
+    layer = Unsized()
+
+    def run(x, edge_index):
+        return layer(x, edge_index)
+
+    for function in run, ms.jit(run):
+        for edges, count in (PADDED, 5), (PADDED.clip(0), 3):
+            j, i = edges[:, (edges >= 0).all(0)]
+            assert_close(function(Tensor(X), Tensor(edges)).asnumpy(), reduced(X[j], i, count))
 
 
 class Scores(MessagePassing):
