@@ -65,7 +65,7 @@ class _Probe:
         if inspect.ismethod(method) and "super" in method.__func__.__code__.co_names:
             methods = [vars(kind)[name].__get__(layer) for kind in type(layer).__mro__ if name in vars(kind)]
         is_opaque = any(_methods.hands_on_self(getattr(each, "__func__", None)) for each in methods)
-        return any(map(_networks.has_batch_norm, _networks._cells_in(methods, {} if is_opaque else {id(layer): layer})))
+        return any(map(_networks.has_batch_norm, _networks.cells_in(methods, {} if is_opaque else {id(layer): layer})))
 
 
 def _begin(layer: MessagePassing, edge_index: Any, kwargs: dict[str, Any]) -> Call:

@@ -59,7 +59,7 @@ def _named_by(function: Any) -> list[Any]:
     return found
 
 
-def _cells_in(network: Any, seen: dict[int, Any]) -> list[nn.Cell]:
+def cells_in(network: Any, seen: dict[int, Any]) -> list[nn.Cell]:
     """The outermost Cells that a Cell or a function may call."""
     key = id(getattr(network, "__func__", network))
     if key in seen:
@@ -68,7 +68,7 @@ def _cells_in(network: Any, seen: dict[int, Any]) -> list[nn.Cell]:
     if isinstance(network, nn.Cell):
         return [network]
     parts = network if isinstance(network, (list, tuple)) else _named_by(network)
-    return [cell for part in parts for cell in _cells_in(part, seen)]
+    return [cell for part in parts for cell in cells_in(part, seen)]
 
 
 def _reset_stock(caller: str, cell: nn.Cell) -> None:
@@ -93,7 +93,7 @@ def reset_network(caller: str, network: Any) -> None:
         return
     if isinstance(network, nn.Cell):
         _reset_stock(caller, network)
-    for cell in network.cells() if isinstance(network, nn.Cell) else _cells_in(network, {}):
+    for cell in network.cells() if isinstance(network, nn.Cell) else cells_in(network, {}):
         reset_network(caller, cell)
 
 
@@ -104,7 +104,7 @@ def _uses_batch(norm: Any) -> bool:
 
 def has_batch_norm(network: Any) -> bool:
     """Whether a row's result depends on the other rows now."""
-    cells = (cell for outer in _cells_in(network, {}) for _, cell in outer.cells_and_names())
+    cells = (cell for outer in cells_in(network, {}) for _, cell in outer.cells_and_names())
     return any("BatchNorm" in str(type(cell).__mro__) and _uses_batch(cell) for cell in cells)
 
 
