@@ -9,8 +9,9 @@ import mindspore as ms
 
 from .. import _gradients, _vmap
 from .._generated import exports, tables
-from .._hooks import methods, rewrite, tape
+from .._hooks import methods, replay, rewrite, tape
 from .._startup import _ascend
+from .._tensors import _seeds
 
 
 def _missing(owner: Any, names: dict[str, str]) -> dict[str, Any]:
@@ -25,5 +26,6 @@ def install() -> None:
     vars(ms.ops).update(_missing(ms.ops, tables.FUNCTIONS))
     methods.install(_missing(ms.Tensor, tables.METHODS))
     tape.install()
+    replay.install(_seeds.mark, _seeds.rewind)
     rewrite.spare_functions()
     _ascend.load()

@@ -26,7 +26,13 @@ from .._tensors._compiling import is_compiling
 
 Seed = Optional[Union[int, Tensor]]
 
+_INT32_MAX = 2**31 - 1
 _NARROW_INTEGERS = (ms.int8, ms.uint8, ms.int16, ms.uint16, ms.uint32)
+
+
+def _worker() -> str:
+    thread = threading.current_thread().name
+    return thread if thread.startswith("GeneratorWorker") else ""
 
 
 class _Draws:
@@ -47,7 +53,7 @@ class _Draws:
     def _restart(self) -> None:
         self._lineage = ()
         self._counts: dict[str, Iterator[int]] = defaultdict(itertools.count)
-        self._forks, self._is_settled = 0, False
+        self._forks, self._is_settled, self._entropy = 0, False, os.urandom(8)
 
     def _reseed(self, original: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
         self.wait()
@@ -76,10 +82,21 @@ class _Draws:
         if self.is_in_a_graph:
             pynative_executor.sync()
 
+    def position(self) -> int:
+        """How many seeds this thread's functions and layers have drawn."""
+        self.wait()
+        count = next(self._counts[_worker()])
+        self.move_to(count)
+        return count
+
+    def move_to(self, count: int) -> None:
+        self.wait()
+        self._counts[_worker()] = itertools.count(count)
+
     def next(self, stream: str = "") -> int:
-        seeds, thread = (ms.get_seed(), self._manual_seed), threading.current_thread().name
-        stream += thread if thread.startswith("GeneratorWorker") else ""
-        key = (seeds, next(self._counts[stream]), *self._lineage, *stream) if seeds != (None, None) else os.urandom(8)
+        seeds, stream = (ms.get_seed(), self._manual_seed), stream + _worker()
+        source = seeds if seeds != (None, None) else (self._entropy, os.getpid())
+        key = (source, next(self._counts[stream]), *self._lineage, *stream)
         return int.from_bytes(hashlib.blake2b(repr(key).encode(), digest_size=8).digest(), "little", signed=True)
 
 
@@ -91,18 +108,34 @@ def draws() -> _Draws:
     return _draws().settle()
 
 
+def mark() -> int:
+    """What `rewind` takes to repeat the draws from here on. It installs no hook in a program that has drawn nothing."""
+    return _draws().position() if _draws.cache_info().currsize else 0
+
+
+def rewind(count: int) -> None:
+    if _draws.cache_info().currsize:
+        _draws().move_to(count)
+
+
 @cache
 def _drawing_op() -> ops.Custom:
-    """Its side effect keeps a graph from merging, dropping or reordering its calls."""
+    """Its side effect keeps a graph from merging, dropping or reordering its calls. A recomputation keeps them."""
     op = ops.Custom(lambda _: np.array([_draws().next()]), lambda _: (1,), lambda _: ms.int64, func_type="pyfunc")
-    return op.add_prim_attr("side_effect_io", True)
+    return op.add_prim_attr("side_effect_io", True).add_prim_attr("recompute", False)
+
+
+def _is_exporting() -> bool:
+    # The compiler may ask from a thread of its own, and does not say what it compiles for.
+    frames = (frame for top in sys._current_frames().values() for frame, _ in traceback.walk_stack(top))
+    return any(
+        f.f_code.co_name == "export" and f.f_globals.get("__name__", "").startswith("mindspore.") for f in frames
+    )
 
 
 @ops.constexpr(reuse_result=False)
 def _seed_op(caller: str) -> ops.Custom:
-    # The compiler may ask from a thread of its own, and does not say what it compiles for.
-    frames = (frame for top in sys._current_frames().values() for frame, _ in traceback.walk_stack(top))
-    if any(f.f_code.co_name == "export" and f.f_globals.get("__name__", "").startswith("mindspore.") for f in frames):
+    if _is_exporting():
         raise ValueError(
             f"{caller}: an exported model cannot ask Python for a seed. Pass seed=, as a Tensor input of the model "
             "for new draws in each call, or as an int for the same"
@@ -136,3 +169,19 @@ def seed_tensor(caller: str, seed: Seed) -> Tensor:
     if seed is not None:
         return _as_tensor(caller, seed) if ops.isconstant(seed) else ops.scalar_to_tensor(seed, ms.int64)
     return _seed_op(caller)(_as_tensor(caller, 0)) if is_compiling() else _fresh_seed(caller)
+
+
+@ops.constexpr(reuse_result=False)
+def _stock_draw() -> ops.UniformInt | None:
+    """A seeded one repeats in each of its calls. A trace comes here for every call, but an export does not."""
+    if jit_context() is not None:
+        return ops.UniformInt(1, 1 + draws().next() % _INT32_MAX)
+    return ops.UniformInt() if _is_exporting() else None
+
+
+def seed_in_any_mode(caller: str) -> Tensor:
+    """For a layer on CPU, which has no `seed` argument. Where Python cannot be asked, a stock op draws it."""
+    draw = _stock_draw() if is_compiling() or jit_context() is not None else None
+    if draw is None:
+        return seed_tensor(caller, None)
+    return draw((1,), Tensor(0, ms.int32), Tensor(_INT32_MAX, ms.int32))

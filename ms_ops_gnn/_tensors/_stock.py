@@ -109,8 +109,8 @@ def rsqrt(tensor: Tensor) -> Tensor:
     return ops.exp(ops.log(tensor) * full((1,), -0.5, tensor.dtype)) if _on_ascend() else ops.rsqrt(tensor)
 
 
-def dropout_scale(dropout: Any, shape: tuple[int, ...], dtype: Any) -> Tensor:
-    """What the nn.Dropout `dropout` makes of ones."""
+def dropout_scale(shape: tuple[int, ...], p: float) -> Tensor:
+    """What dropout makes of float32 ones."""
     if _on_ascend():
-        return ops.cast(mint.rand(shape) >= dropout.p, ms.float32) * (1 / (1 - dropout.p))
-    return dropout(ops.ones(shape, dtype))
+        return ops.cast(mint.rand(shape) >= p, ms.float32) * (1 / (1 - p))
+    return ops.dropout(ops.ones(shape, ms.float32), p)

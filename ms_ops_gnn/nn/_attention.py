@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from mindspore import Parameter, Tensor, nn, ops
+from mindspore import Parameter, Tensor, ops
 
 from ms_ops_gnn import csr_transpose, gather_rows, ptr2ind, segment_mean_csr
 from ms_ops_gnn._tensors import _stock
-from ms_ops_gnn._tensors._dtypes import restored, to_dtype
+from ms_ops_gnn._tensors._dtypes import restored
+from ms_ops_gnn.nn import _dropout
 from ms_ops_gnn.nn._arguments import to_size, to_sizes
 from ms_ops_gnn.nn._edge_features import edge_list, in_callers_order, to_fill
 from ms_ops_gnn.nn._graph import as_graph
@@ -29,14 +30,12 @@ class Attention(Layer):
         fill_value: Any = "mean",
     ) -> None:
         super().__init__()
-        if not 0 <= dropout < 1:
-            raise ValueError(f"{caller}: dropout must be at least 0 and below 1, not {dropout}")
         self._caller, self._concat, self._add_self_loops = caller, bool(concat), bool(add_self_loops)
         self.in_channels, self._channels = in_channels, to_sizes(caller, "in_channels", in_channels)
         self.out_channels, self.heads = to_size(caller, "out_channels", out_channels), to_size(caller, "heads", heads)
         self._width = self.heads * self.out_channels
         self._result_width = self._width if concat else self.out_channels
-        self._dropout = nn.Dropout(p=float(dropout)) if dropout else None
+        self._dropout = _dropout.to_chance(caller, dropout)
         self.edge_dim: Any = None if edge_dim is None else to_size(caller, "edge_dim", edge_dim)
         self.fill_value: Any = to_fill(caller, fill_value, self.edge_dim)
         self._initial_fill = fill_value.asnumpy().copy() if isinstance(fill_value, Parameter) else None
@@ -56,9 +55,9 @@ def begin(layer: Attention, x: Sides, edge_index: Any, edge_attr: Any, size: Any
 
 
 def dropout_scale(layer: Attention, graph: Any, dtype: Any) -> Tensor | None:
-    if layer._dropout is None or not layer.training:
+    if layer._dropout == 0 or not layer.training:
         return None
-    return to_dtype(_stock.dropout_scale(layer._dropout, (graph.indices.shape[0], layer.heads), dtype), dtype)
+    return _dropout.dropout_scale(layer._caller, (graph.indices.shape[0], layer.heads), dtype, layer._dropout)
 
 
 def by_head(rows: Tensor, heads: int) -> Tensor:

@@ -31,13 +31,13 @@ def _learned_from(rows: Tensor, parameter: Tensor) -> Tensor:
 
 
 @ops.constexpr(reuse_result=False)
-def _on_cpu() -> bool:
+def on_cpu() -> bool:
     return _C.device() == "CPU"
 
 
 def takes_own_kernels() -> bool:
     """On CPU ours are quicker, and keep a step to one pool of threads, where two would spin against each other."""
-    return _on_cpu() and is_native("segment_matmul", "Linear")
+    return on_cpu() and is_native("segment_matmul", "Linear")
 
 
 def _like(parameter: Tensor | None, rows: Tensor) -> Tensor | None:

@@ -9,12 +9,12 @@ from typing import Any
 from mindspore import Tensor, nn, ops
 
 from ms_ops_gnn._tensors import _stock
-from ms_ops_gnn._tensors._dtypes import restored, to_dtype, working
+from ms_ops_gnn._tensors._dtypes import restored, working
 from ms_ops_gnn.nn import _networks
 from ms_ops_gnn.nn._activations import plain_name, to_activation
 from ms_ops_gnn.nn._arguments import check_mask, to_size
 from ms_ops_gnn.nn._batch_norm import BatchNorm
-from ms_ops_gnn.nn._dense import takes_own_kernels
+from ms_ops_gnn.nn._dropout import dropout, to_chance
 from ms_ops_gnn.nn._layer import check_features
 from ms_ops_gnn.nn._linear_layer import Linear
 
@@ -22,16 +22,10 @@ from ms_ops_gnn.nn._linear_layer import Linear
 class _Dropout(nn.Cell):
     def __init__(self, p: Any) -> None:
         super().__init__()
-        if isinstance(p, bool) or not isinstance(p, numbers.Real) or not 0 <= float(p) < 1:
-            raise ValueError(f"MLP: dropout must be at least 0 and below 1, not {p!r}")
-        self.stock = nn.Dropout(p=float(p))
+        self.p = to_chance("MLP", p)
 
     def construct(self, x: Tensor) -> Tensor:
-        if not self.training:
-            return x
-        if takes_own_kernels():
-            return self.stock(x)
-        return x * to_dtype(_stock.dropout_scale(self.stock, x.shape, x.dtype), x.dtype)
+        return dropout("MLP", x, self.p) if self.training else x
 
 
 def _widths(channel_list: Any, first: Any, hidden: Any, last: Any, num_layers: Any) -> list[int]:

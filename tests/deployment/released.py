@@ -273,6 +273,15 @@ def norm_results(x, mask, weight):
     return out, real.mean(0), real.var(0, ddof=1), (scaled[mask] * real).sum(0), real.sum(0)
 
 
+class Dropout(ms.nn.Cell):
+    def construct(self, x, seed):
+        return (primitives.dropout(x, seed, 0.25, "model"),)
+
+
+def dropout_arguments(inputs):
+    return inputs.edge_features.astype(np.float32), np.array([inputs.edges])
+
+
 def tensor_products(gnn, x, y, weight, row, col, coefficients):
     return (gnn.tensor_product_coo(x, y, weight, row, col, PATHS, coefficients, None, True),)
 
@@ -294,6 +303,7 @@ MODELS = {
     "release_0_2_points": (Points, point_arguments, partial(point_calls, reference)),
     "release_0_2_sampling": (Sampling, sampling_arguments, sampling_results),
     "release_0_3_fused": (Fused, fused_arguments, fused_results),
+    "release_0_3_dropout": (Dropout, dropout_arguments, lambda x, seed: (OPS["dropout"].expected(x, seed, 0.25),)),
     "release_0_3_norm": (Norm, norm_arguments, norm_results),
     "release_0_3_points": (PaddedPoints, padded_point_arguments, partial(padded_point_calls, reference)),
     "release_0_3_selective": (Selective, selective_arguments, partial(selective_calls, reference)),

@@ -5,6 +5,7 @@ With the argument "hooked" it imports the package, and makes its first call as l
 
 import contextlib
 import json
+import random
 import sys
 
 import mindspore as ms
@@ -76,6 +77,17 @@ def square_of_first(pair):
     return pair[0] ** 2
 
 
+class Sampled(nn.Cell):
+    def construct(self, x):
+        # A draw that is not MindSpore's, as ours are not.
+        return x * float((ms_ops_gnn._tensors._seeds.draws().next() if IS_HOOKED else random.getrandbits(64)) % 2**24)
+
+
+def replay():
+    value, gradient = ms.value_and_grad(lambda x: ms.recompute(Sampled(), x))(Tensor([1.0]))
+    return value.tolist() == gradient.tolist()
+
+
 def cast():
     net = Scale().to_float(ms.float16)
     with contextlib.suppress(TypeError):
@@ -90,5 +102,5 @@ def tape():
 
 
 compiled_scale(X)
-CHECKS = view_history, split, unstack, fresh_weights, leaves, cast, tape
+CHECKS = view_history, split, unstack, fresh_weights, leaves, replay, cast, tape
 print(json.dumps({check.__name__: check() for check in CHECKS}))

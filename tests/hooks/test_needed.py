@@ -16,7 +16,9 @@ def outcomes():
     return [json.loads(run_python(program, way).splitlines()[-1]) for way in ("stock", "hooked")]
 
 
-@pytest.mark.parametrize("fault", ["view_history", "split", "unstack", "fresh_weights", "leaves", "cast", "tape"])
+@pytest.mark.parametrize(
+    "fault", ["view_history", "split", "unstack", "fresh_weights", "leaves", "replay", "cast", "tape"]
+)
 def test_a_program_is_right_only_with_the_hook(outcomes, fault):
     is_needed = fault != "split" or not ms.__version__.startswith("2.7")
     assert [is_right[fault] for is_right in outcomes] == [not is_needed, True]

@@ -21,6 +21,7 @@ CALLS = {
     "dense_product": lambda v: (v(4, 3), v(2, 3), v(2), False, True, True),
     "dense_product-plain": lambda v: (v(4, 3), v(3, 2), None, False, False, False),
     "dense_product-summed": lambda v: (v(4, 3), v(4, 2), None, True, False, False),
+    "dropout": lambda v: (v(9, 61), np.array([7]), 0.25),
     "spmm_add": lambda v: (v(4, 3), *EDGE_LIST, v(8), None, None, None, v(4, 3), v(1), v(3), None, MEAN, True),
     "spmm_add-back": lambda v: (v(4, 3), *EDGE_LIST, v(8), None, None, None, None, v(1), None, 4, SUM, False),
 }
@@ -34,6 +35,10 @@ def _on_own_kernels():
 
 def run(op, *arguments):
     return to_arrays(getattr(primitives, op)(*to_tensors(arguments), "test"))
+
+
+def as_tuple(grads):
+    return grads if isinstance(grads, tuple) else (grads,)
 
 
 class Call:
@@ -74,7 +79,7 @@ def test_two_derivatives(label):
 
     def slope(*floats):
         grads = ms.grad(lambda *floats: (call.function(*floats) ** 2).sum(), positions)(*floats)
-        return sum((grad * direction).sum() for grad, direction in zip(grads, directions))
+        return sum((grad * direction).sum() for grad, direction in zip(as_tuple(grads), directions))
 
     def loss(*floats):
         return (call.expected(*floats) ** 2).sum()
@@ -88,7 +93,7 @@ def test_two_derivatives(label):
     value, grads = to_arrays(ms.value_and_grad(slope, positions)(*to_tensors(call.floats)))
     np.testing.assert_allclose(value, change(loss, along)(*call.floats), 1e-5)
     other = Call(label, seed=2).floats
-    curvature = sum((grad * each).sum() for grad, each in zip(grads, other))
+    curvature = sum((grad * each).sum() for grad, each in zip(as_tuple(grads), other))
     np.testing.assert_allclose(curvature, change(change(loss, along), other)(*call.floats), 1e-4)
 
 
@@ -99,6 +104,7 @@ def test_two_derivatives(label):
         ("dense_product", (0,)),
         ("dense_product", (1,)),
         ("dense_product-summed", (0,)),
+        ("dropout", (0,)),
         ("spmm_add", (0, 3)),
     ],
     ids=str,
