@@ -19,6 +19,7 @@ import mindspore as ms
 import numpy as np
 from mindspore import Tensor, ops
 from mindspore.common.generator import default_generator
+from mindspore.ops.operations._pyfunc_registry import add_pyfunc
 
 from .._hooks import reseeding
 from .._mindspore import jit_context, pynative_executor
@@ -26,6 +27,8 @@ from .._tensors._compiling import is_compiling
 
 Seed = Optional[Union[int, Tensor]]
 
+# MindSpore names a graph's Python function by its address, which a graph from the compile cache would not find.
+_DRAWING_ID = int.from_bytes(b"gnn-rng", "big")
 _INT32_MAX = 2**31 - 1
 _NARROW_INTEGERS = (ms.int8, ms.uint8, ms.int16, ms.uint16, ms.uint32)
 
@@ -44,6 +47,7 @@ class _Draws:
 
     def __init__(self) -> None:
         self.is_in_a_graph, self.restarts = False, 0
+        self._manual_seed: int | None = None
         self._restart()
         process: Any = multiprocessing.current_process()
         if type(process).__module__.startswith("mindspore."):  # A worker that no fork has numbered.
@@ -118,11 +122,21 @@ def rewind(count: int) -> None:
         _draws().move_to(count)
 
 
+def _draw_in_a_graph(_: Any) -> np.ndarray:
+    _draws().is_in_a_graph = True
+    return np.array([_draws().next()])
+
+
+add_pyfunc(_DRAWING_ID, _draw_in_a_graph)
+
+
 @cache
 def _drawing_op() -> ops.Custom:
     """Its side effect keeps a graph from merging, dropping or reordering its calls. A recomputation keeps them."""
-    op = ops.Custom(lambda _: np.array([_draws().next()]), lambda _: (1,), lambda _: ms.int64, func_type="pyfunc")
-    return op.add_prim_attr("side_effect_io", True).add_prim_attr("recompute", False)
+    op = ops.Custom(_draw_in_a_graph, lambda _: (1,), lambda _: ms.int64, func_type="pyfunc")
+    for name, value in ("side_effect_io", True), ("recompute", False), ("fn_id", _DRAWING_ID):
+        op.add_prim_attr(name, value)
+    return op
 
 
 def _is_exporting() -> bool:

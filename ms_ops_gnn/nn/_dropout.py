@@ -14,13 +14,15 @@ from mindspore import Tensor, ops
 from ms_ops_gnn._generated import primitives
 from ms_ops_gnn._tensors import _stock
 from ms_ops_gnn._tensors._dtypes import to_dtype
-from ms_ops_gnn._tensors._seeds import seed_in_any_mode
+from ms_ops_gnn._tensors._seeds import draws, seed_in_any_mode
 from ms_ops_gnn.nn._dense import on_cpu
 
 
 def to_chance(caller: str, p: Any) -> float:
     if not isinstance(p, numbers.Real) or not 0 <= float(p) < 1:
         raise ValueError(f"{caller}: dropout must be at least 0 and below 1, not {p!r}")
+    if p:
+        draws()  # A graph from the compile cache runs without being compiled, and cannot read the global seeds itself.
     return float(p)
 
 

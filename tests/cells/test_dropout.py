@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from layers.layer_reference import EDGES, NODES, normal, tensor
 from ops import OPS
-from support import array, assert_close, at_any_thread_count, to_arrays
+from support import array, assert_close, at_any_thread_count, run_python, to_arrays
 
 from ms_ops_gnn import nn, utils
 from ms_ops_gnn._generated import primitives
@@ -71,6 +71,25 @@ def test_masks_differ_where_python_is_not_asked_for_a_seed(way, tmp_path, monkey
         function = ms.jit(lambda x: net(x), capture_mode="trace")
         function(X)
     assert len(set(history(function))) == 6
+
+
+CACHED = """
+import mindspore as ms
+from ms_ops_gnn import nn
+
+ms.set_context(mode=ms.GRAPH_MODE)
+ms.manual_seed(1)
+mlp = nn.MLP([1, 64], 0.5, None, None, False).set_train()
+for _ in range(2):
+    print((mlp(ms.Tensor([[1.0]])).asnumpy() == 0).tolist())
+"""
+
+
+def test_a_graph_from_the_compile_cache_draws_the_same(tmp_path):
+    (tmp_path / "train.py").write_text(CACHED)
+    cache = {"MS_COMPILER_CACHE_ENABLE": "1", "MS_COMPILER_CACHE_PATH": str(tmp_path / "cache")}
+    first, second = (run_python(tmp_path / "train.py", **cache).splitlines()[-2:] for _ in range(2))
+    assert first == second and first[0] != first[1] and list(tmp_path.rglob("*.mindir"))
 
 
 def assert_one_mask(function):
