@@ -9,7 +9,7 @@ import mindspore as ms
 
 from .. import _gradients, _vmap
 from .._generated import exports, tables
-from .._hooks import methods, replay, rewrite, tape
+from .._hooks import methods, replay, rewrite, tape, trace
 from .._startup import _ascend
 from .._tensors import _seeds
 
@@ -26,6 +26,7 @@ def install() -> None:
     vars(ms.ops).update(_missing(ms.ops, tables.FUNCTIONS))
     methods.install(_missing(ms.Tensor, tables.METHODS))
     tape.install()
+    trace.install()
     replay.install(_seeds.mark, _seeds.rewind)
     rewrite.spare_functions()
     _ascend.load()

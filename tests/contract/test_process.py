@@ -11,10 +11,12 @@ def snapshot(owner):
     return {name: inspect.getattr_static(owner, name) for name in dir(owner)}
 owners = ms, ms.ops, ms.nn, ms.mint, ms.Tensor
 before = [snapshot(owner) for owner in owners]
-import ms_ops_gnn
+from ms_ops_gnn._startup import _ascend
 for owner, old in zip(owners, before):
     new = snapshot(owner)
-    assert [name for name in old if new[name] is not old[name]] == []
+    # With an NPU, these first raise our own pending error: see _hooks/reads.py.
+    waiting = ["__float__", "__index__", "__int__"] if owner is ms.Tensor and _ascend._kernels else []
+    assert [name for name in old if new[name] is not old[name]] == waiting
     print(*sorted(name for name in set(new) - set(old) if not inspect.ismodule(new[name]) and name[0] != "_"))
 print(ms.ops.scatter(ms.Tensor([0, 0]), 0, ms.Tensor([1]), ms.Tensor([7])).tolist())
 """

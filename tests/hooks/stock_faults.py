@@ -4,6 +4,7 @@ With the argument "hooked" it imports the package, and makes its first call as l
 """
 
 import contextlib
+import gc
 import json
 import random
 import sys
@@ -88,6 +89,26 @@ def replay():
     return value.tolist() == gradient.tolist()
 
 
+def doubled(x, *others):
+    return x * 2
+
+
+def tripled(x):
+    return x * 3
+
+
+def trace():
+    traced = ms.jit(doubled, capture_mode="trace")
+    for _ in range(2):
+        given = [Tensor([1.0]) for _ in range(100)]
+        traced(*given)
+    addresses = set(map(id, given))
+    del given
+    gc.collect()
+    reborn = next(each for each in [Tensor([1.0, 2.0]) for _ in range(5000)] if id(each) in addresses)
+    return ms.jit(tripled, capture_mode="bytecode")(reborn).tolist() == [3, 6]
+
+
 def cast():
     net = Scale().to_float(ms.float16)
     with contextlib.suppress(TypeError):
@@ -102,5 +123,5 @@ def tape():
 
 
 compiled_scale(X)
-CHECKS = view_history, split, unstack, fresh_weights, leaves, replay, cast, tape
+CHECKS = view_history, split, unstack, fresh_weights, leaves, replay, trace, cast, tape
 print(json.dumps({check.__name__: check() for check in CHECKS}))

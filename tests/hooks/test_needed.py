@@ -17,7 +17,7 @@ def outcomes():
 
 
 @pytest.mark.parametrize(
-    "fault", ["view_history", "split", "unstack", "fresh_weights", "leaves", "replay", "cast", "tape"]
+    "fault", ["view_history", "split", "unstack", "fresh_weights", "leaves", "replay", "trace", "cast", "tape"]
 )
 def test_a_program_is_right_only_with_the_hook(outcomes, fault):
     is_needed = fault != "split" or not ms.__version__.startswith("2.7")
