@@ -33,7 +33,7 @@ version-build-%: version-env-%
 
 # Above all, whatever rests on MindSpore's private parts: the tape, Tensor methods, errors, and values read in a graph.
 VERSION_TESTS ?= tests/install/test_versions.py tests/test_traps.py tests/methods/test_method_spellings.py \
-  tests/methods/test_bystanders.py tests/hooks tests/layers/test_learned_graph.py \
+  tests/methods/test_bystanders.py tests/hooks tests/layers/test_learned_graph.py tests/cells/test_dropout.py \
   tests/compat/test_compat.py::test_out_may_be_a_view \
   tests/robustness/test_recovery.py -k "not says_how_to_go_on" \
   $(addprefix tests/contract/test_,gradients.py literal_cases.py errors.py sampling.py \

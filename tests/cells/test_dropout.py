@@ -1,5 +1,7 @@
 """The layers' dropout on CPU: each call has its own mask, a seed repeats them, and a gradient uses the one applied."""
 
+import inspect
+
 import mindspore as ms
 import numpy as np
 import pytest
@@ -110,6 +112,8 @@ def assert_one_mask(function):
 @pytest.mark.parametrize("kind", ["mlp", "gat", "edges"])
 @pytest.mark.parametrize("options", [{}, {"use_reentrant": False}], ids=["reentrant", "hooks"])
 def test_an_eager_recomputation_repeats_the_draws(kind, options):
+    if options.keys() - inspect.signature(ms.recompute).parameters.keys():
+        pytest.skip("this MindSpore has only the reentrant way")
     net = Dropped(kind)
     assert_one_mask(lambda x: ms.recompute(net, x, **options))
 
