@@ -4,7 +4,7 @@ import mindspore as ms
 import numpy as np
 import pytest
 from layers.layer_reference import CHANNELS, EDGES, X, gcn, normal, parameters_of, slopes, tensor
-from ops import ASCEND_ONLY, STORED_ONLY
+from ops import ASCEND_ONLY, STORED_ONLY, dropout
 from programs import SAMPLE, SIZED, Block, FloatProgram, groups
 from shares import IN_FULL
 from support import to_arrays
@@ -14,7 +14,7 @@ from support.graphs import Program, calls_of, compiled_nodes
 from support.inputs import Inputs
 
 from ms_ops_gnn import nn
-from ms_ops_gnn._generated import tables
+from ms_ops_gnn._generated import primitives, tables
 
 CALLED = {op: name for op, name in tables.PRIMITIVES.items() if op not in ASCEND_ONLY | STORED_ONLY}
 SERVING = {op: name for op, name in CALLED.items() if tables.SERVES[op]}
@@ -113,14 +113,15 @@ def test_the_primitives_that_only_layers_call(request, way):
     dense = ms.nn.Dense(3, 4)
     gin, cotangent = nn.GINConv(ms.nn.SequentialCell(dense, ms.nn.ReLU())), normal(1, len(X), 4)
     norm.update_parameters_name("norm.")
+    seed = ms.Tensor([5])
 
     def function(x):
-        return gin(norm(conv(x, edges)), edges)
+        return primitives.dropout(gin(norm(conv(x, edges)), edges), seed, 0.25, "test")
 
     def expected(values):
         rows, p = gcn(parameters_of(conv), values[0]) / np.sqrt(1 + 1e-5), parameters_of(dense)
         np.add.at(rows, EDGES[1], rows[EDGES[0]])
-        return (np.maximum(rows @ p["weight"].T + p["bias"], 0) * cotangent).sum()
+        return (dropout.expected(np.maximum(rows @ p["weight"].T + p["bias"], 0), 5, 0.25) * cotangent).sum()
 
     (slope,) = slopes(expected, [X])
     with compiled_nodes() as kinds:
