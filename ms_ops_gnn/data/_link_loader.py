@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ms_ops_gnn._functions.sampling import checked_fanouts
-from ms_ops_gnn.data._arrays import to_edges, to_table, to_times
+from ms_ops_gnn.data._arrays import to_edges, to_table
 from ms_ops_gnn.data._buckets import Buckets, pad
 from ms_ops_gnn.data._checks import to_flag, to_ratio
 from ms_ops_gnn.data._pairs import EdgeFinder, FreePairs, directed_keys, either_way, to_num_nodes
@@ -97,7 +97,8 @@ class LinkNeighborLoader(SubgraphLoader):
         )
         labels = np.ones(count, np.float32) if edge_label is None else edge_label
         self._labels = to_table(_CALLER, "edge_label", labels, count, "link")
-        self._take_times(edge_label_time)
+        meaning = "a time for each of edge_label_index"
+        self._take_times("edge_label_time", edge_label_time, count, "link", meaning, is_strict=True)
         self._prepare_negatives(edges, neg_ratio)
         is_hidden = to_flag(_CALLER, "hide_links", hide_links)
         if shuffle is None and is_hidden and self._ratio > 0:
@@ -110,15 +111,6 @@ class LinkNeighborLoader(SubgraphLoader):
         else:
             self._most_seeds, inputs["edge_label_time"] = 2 * self._most_inputs, 0
         self._arrange(*untyped(self._graph, node, edge), inputs, layered, buckets)
-
-    def _take_times(self, times: Any) -> None:
-        if self._graph.timeline is not None:
-            if times is None:
-                raise ValueError(f"{_CALLER}: edge_time needs edge_label_time, a time for each of edge_label_index")
-            self._times = to_times(_CALLER, "edge_label_time", times, len(self._labels), "link").copy()
-            self._ranks = self._graph.timeline.ranks("edge_label_time", self._times, is_strict=True)
-        elif times is not None:
-            raise ValueError(f"{_CALLER}: edge_label_time needs edge_time, a time for each edge")
 
     def _prepare_negatives(self, edges: np.ndarray, neg_ratio: float) -> None:
         self._ratio, nodes = to_ratio(_CALLER, "neg_ratio", neg_ratio), self._num_nodes

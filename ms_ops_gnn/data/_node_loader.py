@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from ms_ops_gnn.data._arrays import to_times
 from ms_ops_gnn.data._sampled_graph import Edges, Nodes, SampledGraph
 from ms_ops_gnn.data._subgraph_loader import Kind, Sample, SubgraphLoader
 
@@ -31,17 +30,13 @@ class NodeLoader(SubgraphLoader):
         layered: bool,
     ) -> None:
         super().__init__(np.arange(len(seeds)), "input nodes", batch_size, shuffle, seed, drop_last, epochs)
-        self._graph, self._seeds, caller = graph, seeds, self._name
+        self._graph, self._seeds = graph, seeds
         self._most_inputs = self._most_seeds = min(self._batch_size, len(seeds))
         self._prefix, inputs = nodes[self._seed_type].prefix, {}
+        meaning = "the latest time that each input node may see"
+        self._take_times("input_time", input_time, len(seeds), "input node", meaning, is_strict=False)
         if graph.timeline is not None:
-            if input_time is None:
-                raise ValueError(f"{caller}: edge_time needs input_time, the latest time that each input node may see")
-            self._times = to_times(caller, "input_time", input_time, len(seeds), "input node").copy()
-            self._ranks = graph.timeline.ranks("input_time", self._times)
             inputs = {f"{self._prefix}input_id": -1, f"{self._prefix}input_time": 0}
-        elif input_time is not None:
-            raise ValueError(f"{caller}: input_time needs edge_time, a time for each edge")
         self._arrange(nodes, edges, inputs, layered, buckets)
 
     def _by_type(self, nodes: Nodes, edges: Edges) -> tuple[Sequence[Nodes], Sequence[Edges]]:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ms_ops_gnn.data._arrays import Tables, to_tables
+from ms_ops_gnn.data._arrays import Tables, to_tables, to_times
 from ms_ops_gnn.data._buckets import Buckets, mask, pad
 from ms_ops_gnn.data._checks import to_count, to_flag
 from ms_ops_gnn.data._loader import Batch, Loader
@@ -63,6 +63,16 @@ class SubgraphLoader(Loader):
 
     def _sample(self, items: np.ndarray, key: int, epoch: Any) -> Sample:
         raise NotImplementedError
+
+    def _take_times(self, name: str, times: Any, count: int, unit: str, meaning: str, is_strict: bool) -> None:
+        """Keeps and ranks the times of `count` inputs, which must be given exactly if the edges have times."""
+        if self._graph.timeline is not None:
+            if times is None:
+                raise ValueError(f"{self._name}: edge_time needs {name}, {meaning}")
+            self._times = to_times(self._name, name, times, count, unit).copy()
+            self._ranks = self._graph.timeline.ranks(name, self._times, is_strict)
+        elif times is not None:
+            raise ValueError(f"{self._name}: {name} needs edge_time, a time for each edge")
 
     def _arrange(
         self, nodes: Sequence[Kind], edges: Sequence[Kind], inputs: Mapping[str, Any], layered: bool, buckets: Any
