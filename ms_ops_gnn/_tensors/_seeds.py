@@ -90,7 +90,7 @@ class _Draws:
         """How many seeds this thread's functions and layers have drawn."""
         self.wait()
         count = next(self._counts[_worker()])
-        self.move_to(count)
+        self._counts[_worker()] = itertools.count(count)
         return count
 
     def move_to(self, count: int) -> None:
