@@ -6,11 +6,11 @@ import operator
 from collections.abc import Sequence
 from typing import Any
 
-import mindspore as ms
 from mindspore import Tensor, ops
 
 from .._enums import SCATTER
 from .._generated import routes
+from .._tensors._degrees import weight_dtype
 from .._tensors._dtypes import to_dtype
 from .arguments import FLOAT_DTYPES, INDEX_DTYPES, Size, require_tensor, size_or_implied, to_flag
 
@@ -68,7 +68,7 @@ def tensor_product_coo(
     require_tensor(caller, "coefficients", coefficients, FLOAT_DTYPES, "floats")
     flat, is_padded = _flat_paths(caller, paths), to_flag(caller, "ignore_negative", ignore_negative)
     size = size_or_implied(caller, "dim_size", dim_size, row, SCATTER)
-    wide = to_dtype(coefficients, ms.float64 if x.dtype == ms.float64 else ms.float32)
+    wide = to_dtype(coefficients, weight_dtype(x.dtype))
     return routes.tensor_product(
         caller, x, y, weight, None, row, col, wide, flat, size, ignore_negative=is_padded, with_out=True
     )[0]

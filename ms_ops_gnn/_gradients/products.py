@@ -10,6 +10,7 @@ from mindspore import Tensor
 from .._enums import COLUMN, EDGE, FLOAT32, FLOAT64, MAX, MIN, ROW, SCATTER, SHARED, SUM
 from .._functions.products import Edges
 from .._generated import primitives
+from .._tensors._degrees import weight_dtype
 from .._tensors._dtypes import float_type
 from .._tensors._shapes import shape_of
 from .._tensors._stock import full
@@ -78,7 +79,7 @@ def _part_grad(
 ) -> Tensor:
     parts = (grad if target == ROW else None, grad if target == COLUMN else None, grad if target == EDGE else None)
     if factor is None and rank is not None:  # `grad` lacks axes, and nothing else would have them
-        ones = full(part.shape[1:], 1, ms.float64 if part.dtype == ms.float64 else ms.float32)
+        ones = full(part.shape[1:], 1, weight_dtype(part.dtype))
         return product_like(part, side, product, ones, SHARED, parts, False, scale)
     return product_like(part, side, product, factor, factor_by, parts, False, scale)
 

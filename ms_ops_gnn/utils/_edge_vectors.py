@@ -10,6 +10,7 @@ from mindspore import Tensor, ops
 from .._enums import PADDED_SCATTER, SCATTER
 from .._functions.arguments import FLOAT_DTYPES, NUMERIC_DTYPES, require_tensor, to_flag
 from .._tensors import _stock
+from .._tensors._degrees import weight_dtype
 from .._tensors._dtypes import to_dtype
 from .._tensors._shapes import differ, is_empty
 from ._arguments import check_edge_index, check_index, check_length
@@ -76,7 +77,7 @@ def edge_vectors(
         source, target = ops.select(lower < 0, lower, source), ops.select(lower < 0, lower, target)
     # The second derivative of gathers compiles three times as quickly as that of the fused products.
     layout = PADDED_SCATTER if is_padded else SCATTER
-    points = to_dtype(pos, ms.float64 if pos.dtype == ms.float64 else ms.float32)
+    points = to_dtype(pos, weight_dtype(pos.dtype))
     start = _stock.take(points, source, _CALLER + ": edge_index[0, {}] = {}", 0, layout)
     vectors = ops.sub(start, _stock.take(points, target, _CALLER + ": edge_index[1, {}] = {}", 0, layout))
     if shifts is not None:

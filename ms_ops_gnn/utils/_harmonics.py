@@ -6,13 +6,13 @@ from functools import cache
 from math import pi
 from typing import Any
 
-import mindspore as ms
 import numpy as np
 from mindspore import Tensor, ops
 
 from .._enums import PADDED_SCATTER, SCATTER, SUM
 from .._functions.arguments import FLOAT_DTYPES, require_tensor, to_flag
 from .._tensors import _stock
+from .._tensors._degrees import weight_dtype
 from .._tensors._dtypes import to_dtype
 from .._tensors._shapes import differ, is_empty
 from ._arguments import to_count
@@ -96,7 +96,7 @@ def spherical_harmonics(vectors: Tensor, lmax: int, normalize: bool = True, norm
         return ops.zeros(shape, vectors.dtype)
     for length in vectors.shape[:-1]:
         count = count * length
-    rows = ops.reshape(to_dtype(vectors, ms.float64 if vectors.dtype == ms.float64 else ms.float32), (count, 3))
+    rows = ops.reshape(to_dtype(vectors, weight_dtype(vectors.dtype)), (count, 3))
     axes = ops.transpose(rows, (1, 0))
     out = _by_component(_directions(axes) if is_normalized else axes, highest, normalization)
     return to_dtype(ops.reshape(ops.transpose(out, (1, 0)), shape), vectors.dtype)
